@@ -1,0 +1,97 @@
+//! An agent's choice, with the evidence for it.
+
+use wide::f32x4;
+
+use crate::error::{Error, Result};
+use crate::game::{Game, Move, Position};
+use crate::rng::Rng;
+
+/// A score for each legal move, in the order of [`crate::Game::moves`], and the move chosen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Decision {
+    scores: Vec<f32>,
+    tied: Vec<usize>,
+    choice: usize,
+    components: Vec<(&'static str, Vec<f32>)>,
+}
+
+impl Decision {
+    /// Chooses the highest score, and breaks a tie at random. Each score must lie in `[-1, 1]`.
+    pub fn from_scores(scores: Vec<f32>, rng: &mut Rng) -> Result<Self> {
+        if let Some(score) = scores.iter().find(|score| !(-1.0..=1.0).contains(*score)) {
+            return Err(Error::Failed(format!(
+                "the agent gave the score {score}; scores must lie in [-1, 1]"
+            )));
+        }
+        if scores.is_empty() {
+            return Err(Error::Failed("the agent scored no move".to_owned()));
+        }
+        let mut tied = Vec::new();
+        best_moves(&scores, &mut tied);
+        Ok(Self::among(scores, tied, rng))
+    }
+
+    /// For an agent that prefers the moves in `tied` on more grounds than their scores.
+    pub(crate) fn among(scores: Vec<f32>, tied: Vec<usize>, rng: &mut Rng) -> Self {
+        Self { choice: rng.pick(&tied), scores, tied, components: Vec::new() }
+    }
+
+    pub(crate) fn with_component(mut self, name: &'static str, scores: &[f32]) -> Self {
+        self.components.push((name, scores.to_vec()));
+        self
+    }
+
+    /// Each move's score, from -1 (the mover loses) to 1 (the mover wins).
+    pub fn scores(&self) -> &[f32] {
+        &self.scores
+    }
+
+    /// The number of the chosen move.
+    pub fn choice(&self) -> usize {
+        self.choice
+    }
+
+    /// The decision must be one of `position`.
+    pub(crate) fn chosen_move(&self, game: &Game, position: &Position) -> Move {
+        game.rules().nth_move(position, self.choice as u128).expect("a score for each move")
+    }
+
+    /// The numbers of the moves that the choice was drawn from.
+    pub fn tied(&self) -> &[usize] {
+        &self.tied
+    }
+
+    /// The scores that each part of the agent gave, by the part's name.
+    pub fn components(&self) -> impl Iterator<Item = (&str, &[f32])> {
+        self.components.iter().map(|(name, scores)| (*name, scores.as_slice()))
+    }
+}
+
+/// The largest of `values`, none of which is NaN, or minus infinity if there are none.
+#[inline]
+pub(crate) fn maximum(values: &[f32]) -> f32 {
+    let larger = |a: f32, b: f32| if b > a { b } else { a };
+    let Some(&last) = values.last_chunk::<4>() else {
+        return values.iter().copied().fold(f32::NEG_INFINITY, larger);
+    };
+    // The last four overlap the whole groups, which a maximum does not mind.
+    let groups = values.as_chunks::<4>().0.iter();
+    let [a, b, c, d] = groups
+        .fold(f32x4::from_array(last), |best, &group| best.fast_max(f32x4::from_array(group)))
+        .to_array();
+    larger(larger(a, b), larger(c, d))
+}
+
+/// Replaces `tied` by the numbers of the highest scores.
+#[inline]
+pub(crate) fn best_moves(scores: &[f32], tied: &mut Vec<usize>) {
+    let best = maximum(scores);
+    tied.resize(scores.len(), 0);
+    // Without a branch, since which moves are best is unpredictable.
+    let mut found = 0;
+    for (number, &score) in scores.iter().enumerate() {
+        tied[found] = number;
+        found += usize::from(score == best);
+    }
+    tied.truncate(found);
+}

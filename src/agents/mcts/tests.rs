@@ -1,0 +1,128 @@
+//! MCTS against a plain recursive UCT that draws the same random numbers.
+
+use super::*;
+use crate::game::tests::{children, nim, random_games, unfinished};
+use crate::game::{Play, Position};
+
+struct PlainNode {
+    position: Position,
+    number: usize,
+    visits: u32,
+    /// For the player who moved here.
+    total: i32,
+    tried: usize,
+    children: Vec<PlainNode>,
+}
+
+fn leaf(position: Position, number: usize) -> PlainNode {
+    PlainNode { position, number, visits: 0, total: 0, tried: 0, children: vec![] }
+}
+
+fn play_out(game: &Game, position: &Position, horizon: u64, rng: &mut Rng) -> i32 {
+    match children(game, position) {
+        next if next.is_empty() => game.play().end_value(),
+        _ if horizon == 0 => 0,
+        next => -play_out(game, &next[rng.below(next.len())], horizon - 1, rng),
+    }
+}
+
+/// The result for the mover at `node`.
+fn simulate(game: &Game, node: &mut PlainNode, settings: Settings, rng: &mut Rng) -> i32 {
+    if game.is_over(&node.position) {
+        return game.play().end_value();
+    }
+    if node.children.is_empty() {
+        node.children =
+            children(game, &node.position).into_iter().zip(0..).map(|(child, n)| leaf(child, n)).collect();
+    }
+    let (place, result) = if node.tried < node.children.len() {
+        let drawn = node.tried + rng.below(node.children.len() - node.tried);
+        node.children.swap(node.tried, drawn);
+        node.tried += 1;
+        (node.tried - 1, -play_out(game, &node.children[node.tried - 1].position, settings.horizon, rng))
+    } else {
+        let parent_visits = f64::from(node.children.iter().map(|child| child.visits).sum::<u32>());
+        // Rounded at the same steps as the real search, so that near ties fall the same way.
+        let bonus = (settings.exploration * libm::log(parent_visits).sqrt()) as f32;
+        let uct = |child: &PlainNode| {
+            let visits = f64::from(child.visits);
+            child.total as f32 * (1.0 / visits) as f32 + bonus * (1.0 / visits.sqrt()) as f32
+        };
+        let best = node.children.iter().map(uct).fold(f32::MIN, f32::max);
+        let place = node.children.iter().position(|child| uct(child) == best).unwrap();
+        (place, -simulate(game, &mut node.children[place], settings, rng))
+    };
+    node.children[place].visits += 1;
+    node.children[place].total += result;
+    result
+}
+
+#[test]
+fn visits_and_means_match_plain_uct_on_the_graph_and_on_piles() {
+    for (game, seed) in random_games(60).into_iter().chain([Game::default()]).zip(0..) {
+        let start = game.start();
+        if game.is_over(&start) {
+            continue;
+        }
+        let (simulations, horizon) = ([1, 7, 400][seed as usize % 3], [30, 2][seed as usize % 5 / 4]);
+        let settings = Settings { simulations, horizon, ..Settings::default() };
+        let (mut plain, mut rng) = (leaf(start.clone(), 0), Rng::new(seed));
+        for _ in 0..simulations {
+            simulate(&game, &mut plain, settings, &mut rng);
+        }
+        plain.children.sort_by_key(|child| child.number);
+        let visits: Vec<f32> = plain.children.iter().map(|child| child.visits as f32).collect();
+        let means: Vec<f32> =
+            plain.children.iter().map(|child| child.total as f32 / child.visits.max(1) as f32).collect();
+        let mut mcts = Mcts::new(settings);
+        for root in [game.root(&start), Root::Piles(&start), game.root(&start)] {
+            mcts.search(&game, root, &mut Rng::new(seed));
+            assert_eq!((mcts.preferences(), mcts.scores()), (&visits[..], &means[..]), "{game}");
+        }
+    }
+}
+
+fn mover_wins(game: &Game, position: &Position) -> bool {
+    let next = children(game, position);
+    if next.is_empty() {
+        game.play() == Play::Misere
+    } else {
+        next.iter().any(|child| !mover_wins(game, child))
+    }
+}
+
+#[test]
+fn every_proof_is_true_and_small_positions_get_one() {
+    for (play, transpositions) in
+        [(Play::Misere, false), (Play::Misere, true), (Play::Normal, false), (Play::Normal, true)]
+    {
+        let game = nim(&[2, 3, 3], play);
+        let mut mcts =
+            Mcts::new(Settings { simulations: 5_000, transpositions, proofs: true, ..Settings::default() });
+        for position in unfinished(&game) {
+            for root in [game.root(&position), Root::Piles(&position)] {
+                mcts.search(&game, root, &mut Rng::new(1));
+                for (child, &preference) in children(&game, &position).iter().zip(mcts.preferences()) {
+                    assert!(
+                        preference.is_finite() || (preference > 0.0) != mover_wins(&game, child),
+                        "{position}"
+                    );
+                }
+                let expected = if mover_wins(&game, &position) { f32::INFINITY } else { f32::NEG_INFINITY };
+                assert_eq!(crate::agents::maximum(mcts.preferences()), expected, "{position}");
+            }
+        }
+    }
+}
+
+#[test]
+fn with_transpositions_it_finds_the_one_winning_move_of_three_four_five() {
+    let game = nim(&[3, 4, 5], Play::Misere);
+    let (start, mut tied) = (game.start(), vec![]);
+    let mut mcts = Mcts::new(Settings { simulations: 10_000, transpositions: true, ..Settings::default() });
+    for seed in 0..20 {
+        mcts.search(&game, game.root(&start), &mut Rng::new(seed));
+        crate::agents::best_moves(mcts.preferences(), &mut tied);
+        assert_eq!(children(&game, &start)[tied[0]], Position::new(&[1, 4, 5]), "seed {seed}");
+    }
+}

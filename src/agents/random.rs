@@ -1,0 +1,24 @@
+//! The baseline that plays any legal move with equal chance.
+
+use super::{Agent, Decision, moves_to_score};
+use crate::error::{Result, bad_input};
+use crate::game::{Game, Move, Position};
+use crate::rng::Rng;
+
+#[derive(Clone)]
+pub(crate) struct Random;
+
+impl Agent for Random {
+    fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
+        Decision::from_scores(vec![0.0; moves_to_score(game, position)?], rng)
+    }
+
+    fn choose(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Move> {
+        let number = rng.below_huge(game.rules().move_count(position).max(1));
+        game.rules().nth_move(position, number).ok_or_else(|| bad_input!("the game is over at {position}"))
+    }
+
+    fn is_instant(&self) -> bool {
+        true
+    }
+}

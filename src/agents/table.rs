@@ -1,0 +1,172 @@
+//! The learned values of one board, in one dense array.
+
+use super::maximum;
+use crate::error::{Result, bad_input};
+use crate::game::{Game, Id, Index, Position};
+use crate::text::{self, keywords};
+
+keywords! {
+    /// What the table keeps a value for.
+    pub(crate) enum Layout {
+        /// Each position, for the player who just moved there.
+        Afterstate = "afterstate",
+        /// Each move of each position.
+        StateAction = "state-action",
+    }
+}
+
+/// An entry's place in the table.
+pub(crate) type Entry = u32;
+
+/// An entry that was never updated. It computes as 0, so telling it apart costs no memory or time.
+pub(crate) const UNSEEN: f32 = -0.0;
+
+#[inline]
+fn is_seen(value: f32) -> bool {
+    value.to_bits() != UNSEEN.to_bits()
+}
+
+#[derive(Clone)]
+pub(crate) struct Table {
+    game: Game,
+    layout: Layout,
+    values: Vec<f32>,
+    /// For the state-action layout, where each position's entries start, and then where they all end.
+    firsts: Vec<Entry>,
+    seen: u64,
+}
+
+impl Table {
+    pub fn entries_needed(game: &Game, layout: Layout) -> f64 {
+        if layout == Layout::Afterstate { game.size().positions } else { game.size().moves }
+    }
+
+    pub fn bytes_needed(game: &Game, layout: Layout) -> f64 {
+        let firsts = if layout == Layout::Afterstate { 0.0 } else { game.size().positions };
+        4.0 * (Self::entries_needed(game, layout) + firsts)
+    }
+
+    /// An empty vector with room for the board's values.
+    pub fn allocate(game: &Game, layout: Layout) -> Result<Vec<f32>> {
+        let entries = Self::entries_needed(game, layout);
+        let mut values = Vec::new();
+        if entries <= f64::from(Entry::MAX) && values.try_reserve_exact(entries as usize).is_ok() {
+            return Ok(values);
+        }
+        Err(bad_input!(
+            "the table for {game} needs {}, more than this machine or the limit of 2^32 entries allows; \
+             use fewer or smaller piles",
+            text::bytes(Self::bytes_needed(game, layout))
+        ))
+    }
+
+    pub fn untrained(game: &Game, layout: Layout) -> Result<Self> {
+        let mut values = Self::allocate(game, layout)?;
+        values.resize(Self::entries_needed(game, layout) as usize, UNSEEN);
+        Self::from_values(game, layout, values)
+    }
+
+    /// `values` must have [`Table::entries_needed`] entries.
+    pub fn from_values(game: &Game, layout: Layout, values: Vec<f32>) -> Result<Self> {
+        let index = game.index()?;
+        let mut firsts = Vec::new();
+        if layout == Layout::StateAction {
+            let mut buffer = Vec::new();
+            firsts.reserve_exact(index.len() + 1);
+            firsts.push(0);
+            for id in index.ids() {
+                firsts.push(firsts[id as usize] + index.children(id, &mut buffer).len() as Entry);
+            }
+        }
+        let seen = values.iter().filter(|&&value| is_seen(value)).count() as u64;
+        Ok(Self { game: game.clone(), layout, values, firsts, seen })
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn index(&self) -> &Index {
+        self.game.index().expect("the index was built with the table")
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// How many entries have been updated.
+    pub fn seen(&self) -> u64 {
+        self.seen
+    }
+
+    #[inline]
+    pub fn get(&self, entry: Entry) -> f32 {
+        self.values[entry as usize]
+    }
+
+    #[inline]
+    pub fn set(&mut self, entry: Entry, value: f32) {
+        let old = std::mem::replace(&mut self.values[entry as usize], value);
+        self.seen = self.seen + u64::from(is_seen(value)) - u64::from(is_seen(old));
+    }
+
+    /// The entry of move `number` of position `id`, which leads to `child`.
+    #[inline]
+    pub fn move_entry(&self, id: Id, number: usize, child: Id) -> Entry {
+        if self.layout == Layout::Afterstate { child } else { self.firsts[id as usize] + number as Entry }
+    }
+
+    /// The entry for arriving at `id` by any move, if the layout has one.
+    #[inline]
+    pub fn arrival_entry(&self, id: Id) -> Option<Entry> {
+        (self.layout == Layout::Afterstate).then_some(id)
+    }
+
+    #[inline]
+    fn row(&self, id: Id) -> &[f32] {
+        &self.values[self.firsts[id as usize] as usize..self.firsts[id as usize + 1] as usize]
+    }
+
+    /// Replaces `scores` by the value of each move of `id`, whose results are `children`.
+    #[inline]
+    pub fn read_moves(&self, id: Id, children: &[Id], scores: &mut Vec<f32>) {
+        scores.clear();
+        match self.layout {
+            Layout::Afterstate => scores.extend(children.iter().map(|&child| self.get(child))),
+            Layout::StateAction => scores.extend_from_slice(self.row(id)),
+        }
+    }
+
+    /// The value of each move of a position on any board: 0 where the table has none.
+    pub fn scores(&self, game: &Game, position: &Position) -> Vec<f32> {
+        let index = self.index();
+        let mut scores = Vec::new();
+        if let Some(id) = index.id(position) {
+            self.read_moves(id, index.children(id, &mut Vec::new()), &mut scores);
+        } else {
+            let arrival = |step| self.arrival_entry(index.id(&position.after(step))?);
+            scores.extend(
+                game.rules().moves(position).map(|step| arrival(step).map_or(0.0, |entry| self.get(entry))),
+            );
+        }
+        // Adding 0 turns the unseen marker into a plain 0, which prints without a sign.
+        scores.iter_mut().for_each(|score| *score += 0.0);
+        scores
+    }
+
+    /// What an unfinished position is worth to its mover.
+    pub fn value(&self, id: Id) -> f32 {
+        match self.layout {
+            Layout::Afterstate => -self.get(id),
+            Layout::StateAction => maximum(self.row(id)),
+        }
+    }
+
+    /// Whether anything was ever learned about position `id`.
+    pub fn knows(&self, id: Id) -> bool {
+        match self.layout {
+            Layout::Afterstate => is_seen(self.get(id)),
+            Layout::StateAction => self.row(id).iter().any(|&value| is_seen(value)),
+        }
+    }
+}

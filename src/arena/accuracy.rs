@@ -1,0 +1,261 @@
+//! Accuracy: the share of winning, unfinished positions in which an agent's move wins.
+//!
+//! Positions count once each up to pile order. Where the agent would break a tie at random, the
+//! position gets the share of the tied moves that win.
+
+use serde::Serialize;
+
+use super::interval::wilson;
+use crate::agents::{Agent, Decision, checked_decision};
+use crate::error::{Result, bad_input, require};
+use crate::game::{Census, Game, Id, Move, PlacedMove, Position};
+use crate::parallel::Workers;
+use crate::rng::{Purpose, Rng};
+use crate::text;
+use crate::theory::Oracle;
+
+/// Boards up to these sizes are marked in full unless a sample is asked for.
+const EXACT_FOR_SEARCHES: f64 = 150_000.0;
+const EXACT_FOR_INSTANT_AGENTS: f64 = 30_000_000.0;
+const DEFAULT_SAMPLE: u64 = 2_000;
+const MAX_SAMPLE: u64 = 100_000_000;
+const MAX_MISTAKES: usize = 1_000_000;
+
+/// Which positions [`evaluate`] marks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// All of them where that is quick, and otherwise a sample of 2,000.
+    #[default]
+    Auto,
+    /// All of them.
+    Exact,
+    /// This many, drawn uniformly with replacement.
+    Sample(u64),
+}
+
+/// How to [`evaluate`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct EvalOptions {
+    /// Seeds the sample and the agent's own randomness.
+    pub seed: u64,
+    /// Which positions to mark.
+    pub coverage: Coverage,
+    /// How many of the wrong positions to list.
+    pub mistakes: usize,
+}
+
+impl Default for EvalOptions {
+    fn default() -> Self {
+        Self { seed: 1, coverage: Coverage::Auto, mistakes: 10 }
+    }
+}
+
+/// What [`evaluate`] found.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The share of the marked positions in which the agent's move wins.
+    pub accuracy: f64,
+    /// How many winning positions were marked.
+    pub positions: u64,
+    /// Whether those were all the winning positions, and not a sample.
+    pub exact: bool,
+    /// The 95% interval of a sample.
+    pub interval: Option<[f64; 2]>,
+    /// In how many of the positions the agent may play a losing move.
+    pub wrong_positions: u64,
+    /// The first of those.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A winning position in which the agent may play a losing move.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The position, smallest pile first.
+    pub piles: Vec<u64>,
+    /// The share of the agent's tied moves that win.
+    pub share: f64,
+    /// One of its moves that loses.
+    pub losing_move: PlacedMove,
+    /// A move that wins.
+    pub winning_move: PlacedMove,
+}
+
+/// A sum of the shares that positions missed. It is in fixed point, so the order of adding is
+/// immaterial, and an accuracy is exactly 1 only if nothing was missed.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Missed(u128);
+
+impl Missed {
+    const ONE: f64 = (1u64 << 60) as f64;
+
+    #[inline]
+    pub fn add_position(&mut self, losing: usize, tied: usize) {
+        self.0 += u128::from((losing as f64 / tied as f64 * Self::ONE) as u64);
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+
+    pub fn accuracy(self, positions: u64) -> f64 {
+        (positions as f64 - self.0 as f64 / Self::ONE) / positions as f64
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    positions: u64,
+    missed: Missed,
+    wrong: u64,
+    mistakes: Vec<Mistake>,
+}
+
+impl Tally {
+    fn mark(
+        &mut self,
+        game: &Game,
+        oracle: &Oracle,
+        position: &Position,
+        decision: &Decision,
+        listed: usize,
+    ) {
+        let tied =
+            decision.tied().iter().filter_map(|&number| game.rules().nth_move(position, number as u128));
+        let losing: Vec<Move> = tied.filter(|&step| !oracle.move_wins(position, step)).collect();
+        self.positions += 1;
+        self.missed.add_position(losing.len(), decision.tied().len());
+        self.wrong += u64::from(!losing.is_empty());
+        if !losing.is_empty() && self.mistakes.len() < listed {
+            let piles = position.ascending();
+            let place = |step| PlacedMove::first(&piles, step).expect("a move of this position");
+            self.mistakes.push(Mistake {
+                share: 1.0 - losing.len() as f64 / decision.tied().len() as f64,
+                losing_move: place(losing[0]),
+                winning_move: place(oracle.winning_moves(position)[0]),
+                piles,
+            });
+        }
+    }
+
+    fn add(&mut self, other: Self, listed: usize) {
+        self.positions += other.positions;
+        self.missed.add(other.missed);
+        self.wrong += other.wrong;
+        self.mistakes.extend(other.mistakes);
+        self.mistakes.truncate(listed);
+    }
+}
+
+/// Marks `agent` against the exact solution of `game`, on the current rayon pool.
+pub fn evaluate(agent: &dyn Agent, game: &Game, options: &EvalOptions) -> Result<Evaluation> {
+    let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
+    let size = game.size();
+    let sample = match options.coverage {
+        // Many moves a position cost as much as many positions.
+        Coverage::Auto => (size.positions.max(size.moves / 100.0) > exact_up_to).then_some(DEFAULT_SAMPLE),
+        Coverage::Exact => None,
+        Coverage::Sample(count) => Some(count),
+    };
+    let workers = Workers::new(dyn_clone::clone_box(agent));
+    let decide = |agent: &mut Box<dyn Agent + '_>, at: &Position, rng: &mut Rng| {
+        checked_decision(&mut **agent, game, at, rng)
+    };
+    mark(game, sample, options, &workers, decide)
+}
+
+/// Marks the decisions of `decide` on a sample of that size, or else on every winning position.
+pub(crate) fn mark<W: Clone + Send + Sync>(
+    game: &Game,
+    sample: Option<u64>,
+    options: &EvalOptions,
+    workers: &Workers<W>,
+    decide: impl Fn(&mut W, &Position, &mut Rng) -> Result<Decision> + Sync,
+) -> Result<Evaluation> {
+    game.listed_move_count(&game.start())?;
+    require!(
+        options.mistakes <= MAX_MISTAKES,
+        "at most {} mistakes can be listed",
+        text::count(MAX_MISTAKES as u64)
+    );
+    let oracle = Oracle::new(game)?;
+    let counts = |position: &Position| !game.is_over(position) && oracle.mover_wins(position);
+    let (count, source): (usize, Source) = match sample {
+        None => (game.index()?.len(), every_position(game, counts)?),
+        Some(count) => (count as usize, sampled_positions(game, count, options.seed, counts)?),
+    };
+    let mut total = Tally::default();
+    // In waves, so that a board full of mistakes does not list them all at once.
+    const WAVE: usize = 1 << 16;
+    for first in (0..count).step_by(WAVE) {
+        let listed = options.mistakes - total.mistakes.len();
+        let tallies = workers.map_blocks(
+            first..count.min(first + WAVE),
+            (count / 64).clamp(1, 256),
+            |worker, block| {
+                let mut tally = Tally::default();
+                for (number, position) in block.filter_map(|number| Some((number, source(number)?))) {
+                    let decision = decide(
+                        worker,
+                        &position,
+                        &mut Rng::stream(options.seed, Purpose::Marking, number as u64),
+                    )?;
+                    tally.mark(game, &oracle, &position, &decision, listed);
+                }
+                Ok(tally)
+            },
+        )?;
+        tallies.into_iter().for_each(|tally| total.add(tally, options.mistakes));
+    }
+    require_winning_positions(game, total.positions)?;
+    let accuracy = total.missed.accuracy(total.positions);
+    Ok(Evaluation {
+        accuracy,
+        positions: total.positions,
+        exact: sample.is_none(),
+        interval: sample.map(|_| wilson(accuracy, total.positions)),
+        wrong_positions: total.wrong,
+        mistakes: total.mistakes,
+    })
+}
+
+pub(super) fn require_winning_positions(game: &Game, count: u64) -> Result<()> {
+    require!(
+        count > 0,
+        "{game} has no position with a winning move, so accuracy means nothing; use larger piles"
+    );
+    Ok(())
+}
+
+/// The position with a given number, if it is one to mark.
+type Source<'a> = Box<dyn Fn(usize) -> Option<Position> + Sync + 'a>;
+
+fn every_position<'a>(game: &'a Game, counts: impl Fn(&Position) -> bool + Sync + 'a) -> Result<Source<'a>> {
+    let index = game.index()?;
+    Ok(Box::new(move |number| Some(index.position(number as Id)).filter(&counts)))
+}
+
+fn sampled_positions<'a>(
+    game: &'a Game,
+    count: u64,
+    seed: u64,
+    counts: impl Fn(&Position) -> bool + Sync + 'a,
+) -> Result<Source<'a>> {
+    require!(
+        (1..=MAX_SAMPLE).contains(&count),
+        "a sample must have 1 to {} positions",
+        text::count(MAX_SAMPLE)
+    );
+    let census = Census::take(&game.start());
+    let census =
+        census.ok_or_else(|| bad_input!("{game} has too many positions to sample; use smaller piles"))?;
+    // Bounded, for the boards that have nothing to find.
+    const DRAWS: usize = 200;
+    Ok(Box::new(move |number| {
+        let mut rng = Rng::stream(seed, Purpose::Sampling, number as u64);
+        (0..DRAWS).map(|_| census.sample(&mut rng)).find(&counts)
+    }))
+}

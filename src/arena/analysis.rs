@@ -1,0 +1,69 @@
+//! One decision in detail, in the user's pile order.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::agents::{Agent, checked_decision};
+use crate::error::{Result, require};
+use crate::game::{Game, PlacedMove};
+use crate::rng::Rng;
+use crate::text;
+use crate::theory::Oracle;
+
+/// Each listed move repeats all the piles.
+const MAX_LISTED_PILES: u128 = 10_000_000;
+
+/// What [`analyze`] found.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The agent's move, or none if the game is over.
+    #[serde(rename = "move")]
+    pub chosen: Option<PlacedMove>,
+    /// Every legal move, by pile and then by take.
+    pub moves: Vec<ScoredMove>,
+}
+
+/// A legal move, with the agent's view of it and the truth.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ScoredMove {
+    /// The move.
+    #[serde(flatten)]
+    pub placed: PlacedMove,
+    /// The agent's score, from -1 to 1.
+    pub score: f32,
+    /// The score from each part of the agent, by the part's name.
+    pub components: BTreeMap<String, f32>,
+    /// Whether the move wins with best play. In a lost position none does.
+    pub optimal: bool,
+}
+
+/// Asks `agent` for its move at the start of `game`, and marks each legal move.
+pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Analysis> {
+    let start = game.start();
+    let moves = game.moves(&start)?;
+    if moves.is_empty() {
+        return Ok(Analysis { chosen: None, moves: Vec::new() });
+    }
+    let user_moves: usize =
+        game.piles().iter().map(|&pile| moves.iter().filter(|step| step.size() == pile).count()).sum();
+    require!(
+        user_moves as u128 * game.piles().len() as u128 <= MAX_LISTED_PILES,
+        "there are too many moves to list: moves times piles may be at most {}; use fewer piles",
+        text::count(MAX_LISTED_PILES as u64)
+    );
+    let oracle = Oracle::new(game)?;
+    let decision = checked_decision(agent, game, &start, rng)?;
+    let scored = |(number, placed): (usize, PlacedMove)| ScoredMove {
+        placed,
+        score: decision.scores()[number],
+        components: decision.components().map(|(name, scores)| (name.to_owned(), scores[number])).collect(),
+        optimal: oracle.move_wins(&start, moves[number]),
+    };
+    Ok(Analysis {
+        chosen: PlacedMove::first(game.piles(), moves[decision.choice()]),
+        moves: PlacedMove::all(game.piles(), &moves).into_iter().map(scored).collect(),
+    })
+}

@@ -1,0 +1,77 @@
+//! Marks a table on its own board by index alone. This gives the same accuracy as `evaluate`, and
+//! is quick enough to run many times during training.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::accuracy::{Missed, require_winning_positions};
+use crate::agents::maximum;
+use crate::agents::table::Table;
+use crate::error::Result;
+use crate::game::{Game, Id};
+use crate::theory::Oracle;
+
+const BLOCK: usize = 1024;
+
+pub(crate) struct AnswerKey {
+    /// By position: whether the mover loses.
+    lost: Vec<bool>,
+    /// How many unfinished positions the mover wins.
+    pub winning: u64,
+}
+
+impl AnswerKey {
+    pub fn new(game: &Game) -> Result<Self> {
+        let (index, oracle) = (game.index()?, Oracle::new(game)?);
+        let ids = index.ids().into_par_iter().with_min_len(BLOCK);
+        let lost: Vec<bool> = ids.map(|id| !oracle.mover_wins(&index.position(id))).collect();
+        let winning = index.ids().filter(|&id| !lost[id as usize] && !index.is_over(id)).count() as u64;
+        require_winning_positions(game, winning)?;
+        Ok(Self { lost, winning })
+    }
+
+    pub fn accuracy(&self, table: &Table) -> f64 {
+        self.missed(table, 0..self.lost.len()).accuracy(self.winning)
+    }
+
+    /// Whether the accuracy is at least `threshold`. It starts from the large positions, which are
+    /// learned last, and gives up as soon as too much is missed.
+    pub fn reaches(&self, table: &Table, threshold: f64) -> bool {
+        let (mut missed, mut end, mut wave) = (Missed::default(), self.lost.len(), 64);
+        while end > 0 && missed.accuracy(self.winning) >= threshold {
+            let first = end.saturating_sub(wave);
+            missed.add(self.missed(table, first..end));
+            (end, wave) = (first, (2 * wave).min(64 * BLOCK));
+        }
+        missed.accuracy(self.winning) >= threshold
+    }
+
+    fn missed(&self, table: &Table, ids: Range<usize>) -> Missed {
+        let block = |number: usize| {
+            let first = ids.start + number * BLOCK;
+            self.missed_in_block(table, first as Id..ids.end.min(first + BLOCK) as Id)
+        };
+        (0..ids.len().div_ceil(BLOCK)).into_par_iter().map(block).reduce(Missed::default, |mut sum, part| {
+            sum.add(part);
+            sum
+        })
+    }
+
+    fn missed_in_block(&self, table: &Table, ids: Range<Id>) -> Missed {
+        let (index, mut missed) = (table.index(), Missed::default());
+        let (mut buffer, mut scores) = (Vec::new(), Vec::new());
+        for id in ids.filter(|&id| !self.lost[id as usize] && !index.is_over(id)) {
+            let children = index.children(id, &mut buffer);
+            table.read_moves(id, children, &mut scores);
+            let best = maximum(&scores);
+            let (mut losing, mut tied) = (0, 0);
+            for (&child, _) in children.iter().zip(&scores).filter(|(_, score)| **score == best) {
+                tied += 1;
+                losing += usize::from(!self.lost[child as usize]);
+            }
+            missed.add_position(losing, tied);
+        }
+        missed
+    }
+}

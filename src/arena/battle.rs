@@ -1,0 +1,160 @@
+//! Games between two agents. They swap seats after each, since the start position decides a game
+//! between good players.
+
+use serde::Serialize;
+
+use super::interval::wilson;
+use crate::agents::Agent;
+use crate::error::{Error, Result, require};
+use crate::game::{Game, Move, Position};
+use crate::parallel::Workers;
+use crate::rng::{Purpose, Rng};
+use crate::text;
+
+const MAX_GAMES: u64 = 1_000_000_000;
+
+/// How to [`battle`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct BattleOptions {
+    /// How many games to play. The first agent starts the first game, the third, and so on.
+    pub games: u64,
+    /// Seeds both agents' randomness.
+    pub seed: u64,
+}
+
+impl Default for BattleOptions {
+    fn default() -> Self {
+        Self { games: 1_000, seed: 1 }
+    }
+}
+
+/// What [`battle`] found. Each pair of counts is the first agent's, then the second's.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Battle {
+    /// How many games were played.
+    pub games: u64,
+    /// The games that each won.
+    pub wins: [u64; 2],
+    /// The games that each started.
+    pub games_started: [u64; 2],
+    /// The games that each started and won.
+    pub wins_when_starting: [u64; 2],
+    /// The first agent's share of the wins.
+    pub win_rate: f64,
+    /// Wilson's 95% interval for that share.
+    pub interval: [f64; 2],
+    /// The mean length of a game, counting both players' moves.
+    pub moves_per_game: f64,
+}
+
+/// One finished game. Sides are 0 for the first agent and 1 for the second.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Finished {
+    pub starter: usize,
+    pub winner: usize,
+    pub moves: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Score {
+    /// `wins[starter][winner]`.
+    wins: [[u64; 2]; 2],
+    moves: u64,
+}
+
+impl Score {
+    pub fn record(&mut self, finished: Finished) {
+        self.wins[finished.starter][finished.winner] += 1;
+        self.moves += finished.moves;
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.wins
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.wins.as_flattened())
+            .for_each(|(sum, part)| *sum += part);
+        Self { wins: self.wins, moves: self.moves + other.moves }
+    }
+
+    pub fn result(&self) -> Battle {
+        let wins = [0, 1].map(|side| self.wins[0][side] + self.wins[1][side]);
+        let games = wins[0] + wins[1];
+        let win_rate = wins[0] as f64 / games as f64;
+        Battle {
+            games,
+            wins,
+            games_started: self.wins.map(|started| started[0] + started[1]),
+            wins_when_starting: [self.wins[0][0], self.wins[1][1]],
+            win_rate,
+            interval: wilson(win_rate, games),
+            moves_per_game: self.moves as f64 / games as f64,
+        }
+    }
+}
+
+impl BattleOptions {
+    pub(crate) fn check(&self, game: &Game) -> Result<()> {
+        require!(
+            (1..=MAX_GAMES).contains(&self.games),
+            "a battle must have 1 to {} games",
+            text::count(MAX_GAMES)
+        );
+        require!(!game.is_over(&game.start()), "{game} has no first move; use larger piles");
+        Ok(())
+    }
+}
+
+/// Plays two agents against each other from the start of `game`, on the current rayon pool.
+pub fn battle(first: &dyn Agent, second: &dyn Agent, game: &Game, options: &BattleOptions) -> Result<Battle> {
+    let workers = Workers::new((dyn_clone::clone_box(first), dyn_clone::clone_box(second)));
+    play_all(game, options, &workers, |agents, side, position, rng| match side {
+        0 => agents.0.choose(game, position, rng),
+        _ => agents.1.choose(game, position, rng),
+    })
+}
+
+pub(crate) fn play_all<W: Clone + Send + Sync>(
+    game: &Game,
+    options: &BattleOptions,
+    workers: &Workers<W>,
+    choose: impl Fn(&mut W, usize, &Position, &mut Rng) -> Result<Move> + Sync,
+) -> Result<Battle> {
+    options.check(game)?;
+    let games = options.games as usize;
+    let scores = workers.map_blocks(0..games, games.div_ceil(256), |worker, block| {
+        let mut score = Score::default();
+        for number in block {
+            score.record(play_one(game, options.seed, number as u64, |side, at, rng| {
+                choose(worker, side, at, rng)
+            })?);
+        }
+        Ok(score)
+    })?;
+    Ok(scores.into_iter().fold(Score::default(), Score::merged).result())
+}
+
+/// Plays game `number` of a battle.
+pub(crate) fn play_one(
+    game: &Game,
+    seed: u64,
+    number: u64,
+    mut choose: impl FnMut(usize, &Position, &mut Rng) -> Result<Move>,
+) -> Result<Finished> {
+    let mut rng = Rng::stream(seed, Purpose::Battle, number);
+    let starter = (number % 2) as usize;
+    let (mut position, mut side, mut moves) = (game.start(), starter, 0);
+    while !game.is_over(&position) {
+        let step = choose(side, &position, &mut rng)?;
+        if !position.piles().contains(&step.size()) || !game.rules().allows(step) {
+            let (take, size) = (step.take(), step.size());
+            return Err(Error::Failed(format!(
+                "at {position}: taking {take} from a pile of {size} is not legal"
+            )));
+        }
+        (position, side, moves) = (position.after(step), 1 - side, moves + 1);
+    }
+    Ok(Finished { starter, winner: if game.play().end_value() > 0 { side } else { 1 - side }, moves })
+}

@@ -1,0 +1,7 @@
+//! Measuring: accuracy against the theory, battles, and one position in detail.
+
+pub(crate) mod accuracy;
+pub(crate) mod analysis;
+pub(crate) mod answer_key;
+pub(crate) mod battle;
+pub(crate) mod interval;

@@ -1,0 +1,135 @@
+//! The ZIP archive, as `docs/brain-format.md` describes it.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+
+use super::table_bytes;
+use crate::agents::table::Table;
+use crate::error::{Error, Result, bad_input, require};
+use crate::text;
+use crate::training::{Config, Measurement, State, Totals};
+
+pub(crate) const FORMAT_VERSION: u64 = 1;
+const MANIFEST: &str = "manifest.json";
+const HISTORY: &str = "history.json";
+const TABLE: &str = "table.bin";
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+/// Several times what the most measurements that a config allows can take.
+const MAX_HISTORY_BYTES: u64 = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest<C> {
+    format_version: u64,
+    config: C,
+    statistics: Statistics,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Statistics {
+    #[serde(flatten)]
+    totals: Totals,
+    table_entries: u64,
+    last_measurement: Option<Measurement>,
+}
+
+pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
+    // Nothing about the machine or the moment goes in, so equal brains are equal files.
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .compression_level(Some(2))
+        .last_modified_time(DateTime::default())
+        .system(System::Unix)
+        .unix_permissions(0o644);
+    let statistics = Statistics {
+        totals: state.totals,
+        table_entries: state.table.seen(),
+        last_measurement: state.history.last().cloned(),
+    };
+    let mut zip = ZipWriter::new(file);
+    zip.start_file(MANIFEST, options)?;
+    zip.write_all(&serde_json::to_vec_pretty(&Manifest {
+        format_version: FORMAT_VERSION,
+        config: &state.config,
+        statistics,
+    })?)?;
+    zip.start_file(HISTORY, options)?;
+    zip.write_all(&serde_json::to_vec(&state.history)?)?;
+    zip.start_file(TABLE, options.large_file(state.table.values().len() >= 1 << 29))?;
+    let mut buffered = BufWriter::with_capacity(1 << 16, &mut zip);
+    table_bytes::write(state.table.values(), &state.undo, &mut buffered)?;
+    buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    zip.finish()?;
+    Ok(())
+}
+
+pub(super) fn damaged(cause: impl Display) -> Error {
+    bad_input!("the brain is damaged ({cause}); copy it again from its source, or train it again")
+}
+
+pub(super) fn read(path: &Path) -> Result<State> {
+    let file =
+        File::open(path).map_err(|cause| bad_input!("cannot read the brain: {cause}; check the path"))?;
+    let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
+        bad_input!(
+            "this is not a whole ZIP file ({cause}); give the brain.zip that `train` wrote, or copy it again"
+        )
+    })?;
+    require!(
+        zip.index_for_name(MANIFEST).is_some(),
+        "this ZIP has no {MANIFEST}; give the brain.zip that `train` wrote"
+    );
+    let manifest: Value = read_json(&mut zip, MANIFEST, MAX_MANIFEST_BYTES)?;
+    match manifest["format_version"].as_u64() {
+        Some(FORMAT_VERSION) => {}
+        Some(newer) if newer > FORMAT_VERSION => {
+            return Err(bad_input!(
+                "the brain has format version {newer}, and this program reads up to {FORMAT_VERSION}; upgrade nim-arena"
+            ));
+        }
+        _ => return Err(damaged(format!("{MANIFEST} has no valid format_version"))),
+    }
+    let Manifest::<Value> { config: settings, statistics, .. } =
+        serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
+    let mut config = Config::default();
+    config.merge(&settings).and_then(|()| config.check()).map_err(|cause| cause.within(MANIFEST))?;
+    let history: Vec<Measurement> = read_json(&mut zip, HISTORY, MAX_HISTORY_BYTES)?;
+    let Totals { episodes, moves, mcts_nodes } = statistics.totals;
+    let in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();
+    if !in_order || episodes > config.0.training.episodes || moves.max(mcts_nodes) > u64::MAX / 2 {
+        return Err(damaged("its counts and its history disagree"));
+    }
+    let (game, layout) = (config.game(), config.0.q.table);
+    let entry = zip.by_name(TABLE).map_err(|cause| damaged(format!("{TABLE}: {cause}")))?;
+    let (values, undo) = table_bytes::read(&config, entry.size(), BufReader::with_capacity(1 << 16, entry))?;
+    let table = Arc::new(Table::from_values(game, layout, values)?);
+    Ok(State { config, table, totals: statistics.totals, history, undo })
+}
+
+fn read_json<T: DeserializeOwned>(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    name: &str,
+    limit: u64,
+) -> Result<T> {
+    let in_entry = |cause: &dyn Display| damaged(format!("{name}: {cause}"));
+    let entry = zip.by_name(name).map_err(|cause| in_entry(&cause))?;
+    if entry.size() > limit {
+        return Err(in_entry(&format!(
+            "{} is past the limit of {}",
+            text::bytes(entry.size() as f64),
+            text::bytes(limit as f64)
+        )));
+    }
+    let mut bytes = Vec::new();
+    entry.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| in_entry(&cause))?;
+    serde_json::from_slice(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
+        .map_err(|cause| in_entry(&cause))
+}

@@ -1,0 +1,105 @@
+//! A trained agent with its config and history, and the ZIP archive that holds one.
+
+mod archive;
+pub(crate) mod recipe;
+mod table_bytes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub(crate) use archive::FORMAT_VERSION;
+pub use recipe::load_agent;
+
+use crate::agents::Agent;
+use crate::agents::ensemble::Ensemble;
+use crate::error::Result;
+use crate::game::Game;
+use crate::parallel::Stop;
+use crate::training::{Config, Measurement, State, Trainer};
+
+/// The file that a run's folder keeps its brain in.
+pub(crate) const FILE_NAME: &str = "brain.zip";
+
+/// A trained agent, with the config that made it and the measurements along the way.
+#[derive(Clone)]
+pub struct Brain(pub(crate) State);
+
+/// Trains an agent by self-play, on the current rayon pool. The config alone decides the result.
+pub fn train(config: &Config) -> Result<Brain> {
+    let mut trainer = Trainer::start(config)?;
+    trainer.finish(&Stop::default())?;
+    Ok(Brain(trainer.state))
+}
+
+/// How much of a board a table has learned anything about.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(crate) struct Knowledge {
+    /// The unfinished positions of the board that have a learned value.
+    pub known_positions: u64,
+    /// Their share of all its unfinished positions; an upper bound if the board is too large to count.
+    pub share: f64,
+}
+
+impl Brain {
+    /// Reads a brain from its ZIP file, or from the folder of the run that made it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
+        archive::read(path).map(Self).map_err(|cause| cause.within(path.display()))
+    }
+
+    /// Writes the brain as one ZIP file. Any file at `path` is replaced all at once or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        save(&self.0, path.as_ref())
+    }
+
+    /// The settings that it was trained with.
+    pub fn config(&self) -> &Config {
+        &self.0.config
+    }
+
+    /// How many episodes it has played.
+    pub fn episodes(&self) -> u64 {
+        self.0.totals.episodes
+    }
+
+    /// Its measurements, oldest first.
+    pub fn history(&self) -> &[Measurement] {
+        &self.0.history
+    }
+
+    /// The whole agent: the table and the searches, as it was trained. It plays any board.
+    pub fn agent(&self) -> Box<dyn Agent> {
+        Box::new(self.ensemble())
+    }
+
+    /// What it learned alone, with no search.
+    pub fn learned_agent(&self) -> Box<dyn Agent> {
+        Box::new(Ensemble::q(Arc::clone(&self.0.table)))
+    }
+
+    fn ensemble(&self) -> Ensemble {
+        Ensemble::new(self.0.config.voter(), Some(Arc::clone(&self.0.table)))
+    }
+
+    pub(crate) fn knowledge(&self, game: &Game) -> Knowledge {
+        let (table, start) = (&self.0.table, game.start());
+        let (index, same_board) = (table.index(), table.game().start() == start);
+        let on_board = |id| same_board || game.reaches(&start, &index.position(id));
+        let known =
+            index.ids().filter(|&id| table.knows(id) && !index.is_over(id) && on_board(id)).count() as u64;
+        Knowledge { known_positions: known, share: known as f64 / (game.size().positions - 1.0).max(1.0) }
+    }
+}
+
+impl std::fmt::Debug for Brain {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Brain({}, {} episodes)", self.config().game(), self.episodes())
+    }
+}
+
+pub(crate) fn save(state: &State, path: &Path) -> Result<()> {
+    crate::files::write_with(path, |file| archive::write(state, file))
+}

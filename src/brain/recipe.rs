@@ -1,0 +1,109 @@
+//! Agents by name: `random`, `optimal`, `mcts:simulations=500`, `PATH.zip`, `q:PATH.zip` and so on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Brain;
+use crate::agents::ensemble::Ensemble;
+use crate::agents::random::Random;
+use crate::agents::{Agent, mcts, minimax};
+use crate::error::{Result, bad_input};
+use crate::game::Game;
+use crate::text;
+use crate::theory::Optimal;
+use crate::training::{Config, keys};
+
+const NAMES: [&str; 4] = ["random", "optimal", "mcts", "minimax"];
+
+/// An agent that has been named and loaded, but not yet given a game.
+pub(crate) enum Recipe {
+    Random,
+    Optimal,
+    Mcts(mcts::Settings),
+    Minimax(minimax::Settings),
+    Whole(Brain),
+    Learned(Brain),
+}
+
+/// Makes the agent that `name` describes, as the command line does, and checks that it can play `game`.
+///
+/// A name is `random`, `optimal`, `mcts`, `minimax`, either search with settings as in
+/// `mcts:simulations=500,exploration=1`, the path of a brain, or `q:` and that path for its table alone.
+pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
+    Recipe::parse(name)?.agent(game)
+}
+
+impl Recipe {
+    pub fn parse(name: &str) -> Result<Self> {
+        let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
+        let with_options = |section: &str| {
+            let mut config = Config::default();
+            for option in rest.split([',', ';', ':']).filter(|option| !option.trim().is_empty()) {
+                let (key, value) = keys::split_assignment(option)?;
+                let key = format!("{section}.{}", key.trim());
+                config.set(&key, value)?;
+            }
+            Ok(config.0)
+        };
+        let within_name = |cause: crate::Error| cause.within(format!("agent {}", text::quote(name)));
+        match text::fold(kind).as_str() {
+            "random" if rest.is_empty() => Ok(Self::Random),
+            "optimal" if rest.is_empty() => Ok(Self::Optimal),
+            "mcts" => Ok(Self::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
+            "minimax" => Ok(Self::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
+            "q" if !rest.is_empty() => Brain::load(rest).map(Self::Learned),
+            _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
+                Brain::load(name).map(Self::Whole)
+            }
+            kind => {
+                let guess = text::nearest(kind, NAMES)
+                    .map(|nearest| format!("did you mean `{nearest}`? "))
+                    .unwrap_or_default();
+                Err(bad_input!(
+                    "{} is not an agent or a file; {guess}the agents are random, optimal, mcts, mcts:simulations=500, \
+                     minimax, minimax:depth=10, PATH.zip and q:PATH.zip",
+                    text::quote(name)
+                ))
+            }
+        }
+    }
+
+    pub fn brain(&self) -> Option<&Brain> {
+        match self {
+            Self::Whole(brain) | Self::Learned(brain) => Some(brain),
+            _ => None,
+        }
+    }
+
+    pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
+        let mut ensemble = match self {
+            Self::Random => return Ok(Box::new(Random)),
+            Self::Optimal => return Ok(Box::new(Optimal::new(game)?)),
+            Self::Mcts(settings) => Ensemble::mcts(*settings),
+            Self::Minimax(settings) if settings.cutoff == minimax::Cutoff::Table => {
+                return Err(bad_input!(
+                    "cutoff=table needs a table; train a brain with minimax.cutoff = \"table\""
+                ));
+            }
+            Self::Minimax(settings) => Ensemble::minimax(*settings),
+            Self::Whole(brain) => brain.ensemble(),
+            Self::Learned(brain) => Ensemble::q(Arc::clone(&brain.0.table)),
+        };
+        ensemble.check(game)?;
+        Ok(Box::new(ensemble))
+    }
+
+    /// Why what the agent learned may mislead it in `game`, if it may.
+    pub fn warning(&self, game: &Game) -> Option<String> {
+        let home = self.brain()?.config().game();
+        (home.play() != game.play()).then(|| {
+            format!(
+                "it was trained for {} play, and this game is {} play, so its table will misjudge endings; \
+                 train a brain with game.play = \"{}\"",
+                home.play().name(),
+                game.play().name(),
+                game.play()
+            )
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! `nim-arena analyze`.
+
+use clap::Args;
+
+use super::options::{AGENT_HELP, GameFlags, heading};
+use super::output::Output;
+use crate::arena::analysis::{Analysis, analyze};
+use crate::error::Result;
+use crate::rng::Rng;
+use crate::text;
+
+#[derive(Args)]
+pub(super) struct Analyze {
+    #[arg(help = AGENT_HELP)]
+    agent: String,
+    /// Seeds the agent's searches and tie-breaks
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+impl Analyze {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let (game, mut entrants) = self.game.with_agents([&self.agent])?;
+        let analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
+        output.finish(&entrants[0].about(&game, &analysis), || {
+            heading(&game, &entrants) + &describe(&self.agent, &analysis)
+        })
+    }
+}
+
+fn describe(agent: &str, analysis: &Analysis) -> String {
+    let Some(chosen) = &analysis.chosen else {
+        return "The game is over, so there is no move.".to_owned();
+    };
+    let parts: Vec<&str> = ["q", "mcts", "minimax"]
+        .into_iter()
+        .filter(|&part| analysis.moves[0].components.contains_key(part))
+        .collect();
+    let parts = if parts.len() > 1 { parts } else { Vec::new() };
+    let header = [
+        &["", "pile", "take", "leaves"][..],
+        &parts,
+        &[if parts.is_empty() { "score" } else { "vote" }, "in theory"],
+    ]
+    .concat();
+    let mut rows = vec![header.into_iter().map(str::to_owned).collect::<Vec<_>>()];
+    for scored in &analysis.moves {
+        let (step, pointer) = (&scored.placed, if scored.placed == *chosen { ">" } else { "" });
+        let mut row =
+            vec![pointer.to_owned(), step.pile.to_string(), step.take.to_string(), text::list(&step.result)];
+        row.extend(
+            parts
+                .iter()
+                .map(|&part| scored.components[part])
+                .chain([scored.score])
+                .map(|score| format!("{score:+.3}")),
+        );
+        row.push(if scored.optimal { "wins" } else { "loses" }.to_owned());
+        rows.push(row);
+    }
+    format!("{}\n{agent} would {chosen}.", text::columns(&rows))
+}

@@ -1,0 +1,42 @@
+//! `nim-arena bench`.
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Map, Value, json};
+
+use super::output::Output;
+use crate::error::{Result, require};
+use crate::{bench, text};
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// How long to time each workload
+    #[arg(long, default_value_t = 1.0)]
+    seconds: f64,
+}
+
+impl Bench {
+    pub fn run(self, output: &Output) -> Result<()> {
+        require!(
+            (0.0..=3600.0).contains(&self.seconds),
+            "--seconds is {}, but must be from 0 to 3600",
+            self.seconds
+        );
+        let results = bench::run(Duration::from_secs_f64(self.seconds))?;
+        let workloads: Map<String, Value> =
+            results.workloads.iter().map(|(name, rate)| ((*name).to_owned(), json!(rate))).collect();
+        output.finish(&json!({ "signature": results.signature, "play": "misere", "workloads": workloads }), || {
+            let mut rows = vec![["workload", "per second", "unit", "set-up, once"].map(str::to_owned).to_vec()];
+            rows.extend(results.workloads.iter().map(|(name, rate)| {
+                let setup = format!("{:.2} ms", rate.setup_seconds * 1e3);
+                vec![(*name).to_owned(), text::count(rate.per_second.round() as u64), rate.unit.to_owned(), setup]
+            }));
+            format!(
+                "One thread, misère play. Small is [1,3,5,7] and large is [1,3,...,13].\n{}\nsignature {}",
+                text::columns(&rows),
+                results.signature
+            )
+        })
+    }
+}

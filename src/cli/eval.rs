@@ -1,0 +1,72 @@
+//! `nim-arena eval`.
+
+use clap::Args;
+
+use super::options::{AGENT_HELP, GameFlags, heading};
+use super::output::Output;
+use crate::arena::accuracy::{Coverage, EvalOptions, Evaluation, evaluate};
+use crate::error::Result;
+use crate::text::{self, count, percent};
+
+#[derive(Args)]
+pub(super) struct Eval {
+    #[arg(help = AGENT_HELP)]
+    agent: String,
+    /// Mark a seeded sample of N winning positions [default: all, unless the board is large]
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
+    /// Mark every winning position, however long it takes
+    #[arg(long, conflicts_with = "sample")]
+    exact: bool,
+    /// How many of the wrong positions to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    mistakes: usize,
+    /// Seeds the sample and the agent's searches
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+impl Eval {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let (game, entrants) = self.game.with_agents([&self.agent])?;
+        let coverage =
+            if self.exact { Coverage::Exact } else { self.sample.map_or(Coverage::Auto, Coverage::Sample) };
+        let marks = evaluate(
+            &*entrants[0].agent,
+            &game,
+            &EvalOptions { seed: self.seed, coverage, mistakes: self.mistakes },
+        )?;
+        output.finish(&entrants[0].about(&game, &marks), || {
+            heading(&game, &entrants) + &describe(&self.agent, &marks)
+        })
+    }
+}
+
+fn describe(agent: &str, marks: &Evaluation) -> String {
+    let (accuracy, positions) = (percent(marks.accuracy), count(marks.positions));
+    let verdict = match marks.interval {
+        None => format!("Accuracy of {agent}: {accuracy}, exact over all {positions} winning positions."),
+        Some([low, high]) => format!(
+            "Accuracy of {agent}: {accuracy} in a sample of {positions} winning positions (95% interval {} to {}).",
+            percent(low),
+            percent(high)
+        ),
+    };
+    if marks.mistakes.is_empty() {
+        return verdict;
+    }
+    let mut rows = vec![["position", "right", "may move to", "should move to"].map(str::to_owned).to_vec()];
+    rows.extend(marks.mistakes.iter().map(|mistake| {
+        let results = [&mistake.losing_move, &mistake.winning_move].map(|step| text::list(&step.result));
+        [[text::list(&mistake.piles), percent(mistake.share)], results].concat()
+    }));
+    let more =
+        if marks.wrong_positions > marks.mistakes.len() as u64 { " (--mistakes N lists more)" } else { "" };
+    format!(
+        "{verdict}\nIt may go wrong in {} of them{more}:\n{}",
+        count(marks.wrong_positions),
+        text::columns(&rows)
+    )
+}

@@ -1,0 +1,46 @@
+//! `nim-arena inspect`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::heading;
+use super::output::Output;
+use super::train::describe_summary;
+use crate::brain::{Brain, FORMAT_VERSION};
+use crate::error::Result;
+use crate::text::count;
+use crate::training::{Costs, Summary};
+
+#[derive(Args)]
+pub(super) struct Inspect {
+    /// A brain's ZIP file, or the folder of its run
+    brain: PathBuf,
+}
+
+impl Inspect {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let Brain(state) = Brain::load(&self.brain)?;
+        let config = &state.config;
+        let contents = json!({
+            "format_version": FORMAT_VERSION,
+            "config": config,
+            "episodes": state.totals.episodes,
+            "table_entries": state.table.seen(),
+            "table_capacity": state.table.values().len(),
+            "history": state.history,
+        });
+        output.finish(&contents, || {
+            format!(
+                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{}\n\n{}",
+                heading(config.game(), &[]),
+                count(state.totals.episodes),
+                count(config.0.training.episodes),
+                Summary::of(&state, &Costs::default())
+                    .map_or("It has not been measured.".to_owned(), |summary| describe_summary(&summary)),
+                config.to_toml().trim_end()
+            )
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! The command line: parse, call the library, print.
+
+mod analyze;
+mod battle;
+mod bench;
+mod eval;
+mod inspect;
+mod options;
+mod output;
+mod play;
+mod solve;
+mod sticks;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::parallel::Stop;
+use output::Output;
+
+const MAX_THREADS: i64 = 1_024;
+
+/// Train agents on Nim, and mark them exactly against the solved game
+#[derive(Parser)]
+#[command(name = "nim-arena", version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on stdout, and nothing else there
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    /// Threads to use; results never depend on it [default: the available CPUs]
+    #[arg(long, global = true, value_name = "N", help_heading = "Global options")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train an agent by self-play, and save its brain, metrics and plots
+    Train(train::Train),
+    /// Mark an agent against the exact solution, and list the positions that it gets wrong
+    Eval(eval::Eval),
+    /// Show an agent's score for each move of a position
+    Analyze(analyze::Analyze),
+    /// Say who wins a position, how, and why
+    Solve(solve::Solve),
+    /// Play two agents against each other, swapping seats
+    Battle(battle::Battle),
+    /// Play against an agent in the terminal
+    Play(play::Play),
+    /// Show what a brain holds
+    Inspect(inspect::Inspect),
+    /// Time the searches and self-play on one thread
+    Bench(bench::Bench),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The whole `nim-arena` program, for its `main`. This is not part of the library's interface.
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse_from(options::join_piles(std::env::args_os()));
+    let (output, stop) = (Output::new(arguments.json), Stop::default());
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.unwrap_or(0).into())
+        .stack_size(16 << 20)
+        .build();
+    let result = pool
+        .map_err(|cause| {
+            Error::Failed(format!("cannot start the threads: {cause}; try fewer with --threads"))
+        })
+        .and_then(|pool| pool.install(|| arguments.command.run(&output, &stop)));
+    ExitCode::from(match result {
+        Ok(()) => 0,
+        // A stop without a signal means that whoever read the output has gone, which is no failure.
+        Err(Error::Stopped) => stop.signal().map_or(0, |signal| 128 + signal as u8),
+        Err(error) => {
+            output::note(format!("error: {error}"));
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+        }
+    })
+}
+
+impl Command {
+    fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        match self {
+            Self::Train(command) => command.run(output, stop),
+            Self::Eval(command) => command.run(output),
+            Self::Analyze(command) => command.run(output),
+            Self::Solve(command) => command.run(output),
+            Self::Battle(command) => command.run(output),
+            Self::Play(command) => command.run(output),
+            Self::Inspect(command) => command.run(output),
+            Self::Bench(command) => command.run(output),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "nim-arena", &mut script);
+                let script = String::from_utf8_lossy(&script);
+                output.finish(&serde_json::json!({ "script": script }), || script.trim_end().to_owned())
+            }
+        }
+    }
+}
+
+/// From here on, Ctrl-C and SIGTERM raise `stop` and leave the process to finish by itself.
+fn catch_signals(stop: &Stop) -> Result<()> {
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register_usize(signal, stop.flag(), signal as usize)
+            .map_err(|cause| Error::Failed(format!("cannot catch signals: {cause}")))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! The flags and arguments that several commands share.
+
+use std::ffi::OsString;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::output::note;
+use crate::agents::Agent;
+use crate::brain::Knowledge;
+use crate::brain::recipe::Recipe;
+use crate::error::Result;
+use crate::game::{Game, Play, Rules, parse_piles};
+use crate::text;
+
+pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], minimax[:depth=10], \
+    PATH.zip (a whole brain) or q:PATH.zip (its table alone)";
+
+#[derive(Args)]
+#[command(next_help_heading = "Game (a brain brings its own, and these override it)")]
+pub(super) struct GameFlags {
+    /// Pile sizes, such as 3,4,5 or 1,3,...,13 [default: 1,3,5,7]
+    #[arg(long, allow_hyphen_values = true)]
+    piles: Option<String>,
+    /// misere (whoever moves last loses) or normal (wins) [default: misere]
+    #[arg(long)]
+    play: Option<Play>,
+    /// What a move may do [default: nim]
+    #[arg(long)]
+    rules: Option<Rules>,
+}
+
+/// An agent, ready to play.
+pub(super) struct Entrant {
+    pub name: String,
+    pub agent: Box<dyn Agent>,
+    pub knowledge: Option<Knowledge>,
+}
+
+impl GameFlags {
+    pub fn over(&self, base: &Game) -> Result<Game> {
+        let piles = self.piles.as_deref().map_or_else(|| Ok(base.piles().to_vec()), parse_piles);
+        let (play, rules) = (self.play.unwrap_or(base.play()), self.rules.as_ref().unwrap_or(base.rules()));
+        let game = piles
+            .and_then(|piles| Game::new(&piles, play, rules.clone()))
+            .map_err(|cause| cause.within("--piles"))?;
+        Ok(if game == *base { base.clone() } else { game })
+    }
+
+    /// Loads the agents, and settles the game: the first brain's, unless the flags say otherwise.
+    pub fn with_agents<const N: usize>(&self, names: [&str; N]) -> Result<(Game, [Entrant; N])> {
+        let recipes = names.iter().map(|name| Recipe::parse(name)).collect::<Result<Vec<_>>>()?;
+        let home = recipes.iter().find_map(Recipe::brain).map(|brain| brain.config().game().clone());
+        let game = self.over(&home.unwrap_or_default())?;
+        let mut entrants = Vec::new();
+        for (name, recipe) in names.iter().zip(&recipes) {
+            let agent = recipe.agent(&game).map_err(|cause| cause.within(name))?;
+            if let Some(warning) = recipe.warning(&game) {
+                note(format!("warning: {name}: {warning}"));
+            }
+            entrants.push(Entrant {
+                name: (*name).to_owned(),
+                agent,
+                knowledge: recipe.brain().map(|brain| brain.knowledge(&game)),
+            });
+        }
+        Ok((game, entrants.try_into().ok().expect("one entrant for each name")))
+    }
+}
+
+/// The lines that open every result: the game, and how much of it each brain knows.
+pub(super) fn heading(game: &Game, entrants: &[Entrant]) -> String {
+    let mut lines = format!("{game} ({})\n", game.play().meaning());
+    for (name, knowledge) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.knowledge?))) {
+        let (known, share) = (text::count(knowledge.known_positions), text::percent(knowledge.share));
+        lines +=
+            &format!("{name} has learned values for {known} unfinished positions of this board ({share})\n");
+    }
+    lines
+}
+
+/// A result with the game and the agent that it is about.
+#[derive(Serialize)]
+pub(super) struct AboutAgent<'a, T> {
+    game: &'a Game,
+    agent: &'a str,
+    knowledge: Option<Knowledge>,
+    #[serde(flatten)]
+    result: &'a T,
+}
+
+impl Entrant {
+    pub fn about<'a, T>(&'a self, game: &'a Game, result: &'a T) -> AboutAgent<'a, T> {
+        AboutAgent { game, agent: &self.name, knowledge: self.knowledge, result }
+    }
+}
+
+/// Makes `--piles 1 3 5 7` one value, as if it had been quoted.
+pub(super) fn join_piles(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_piles =
+        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || "[],;. ".contains(c));
+    let mut joined: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        match joined.as_mut_slice() {
+            [.., flag, piles] if flag == "--piles" && argument.to_str().is_some_and(is_piles) => {
+                piles.extend([" ".into(), argument])
+            }
+            _ => joined.push(argument),
+        }
+    }
+    joined
+}

@@ -1,0 +1,56 @@
+//! Where words go: results to stdout, progress and warnings to stderr.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+pub(super) struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    /// Prints a command's result, as JSON or for people.
+    pub fn finish(&self, result: &impl Serialize, for_people: impl FnOnce() -> String) -> Result<()> {
+        let text = match self.json {
+            true => serde_json::to_string(result)
+                .map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?,
+            false => for_people(),
+        };
+        written(writeln!(io::stdout(), "{text}"))
+    }
+
+    /// Prints something on the way to the result. With `--json` it goes to stderr.
+    pub fn show(&self, text: impl Display) -> Result<()> {
+        let mut out: Box<dyn Write> = if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        written(write!(out, "{text}").and_then(|()| out.flush()))
+    }
+}
+
+fn written(result: io::Result<()>) -> Result<()> {
+    result.map_err(|cause| match cause.kind() {
+        ErrorKind::BrokenPipe => Error::Stopped,
+        _ => Error::Failed(format!("cannot write the output: {cause}")),
+    })
+}
+
+/// A line on stderr. If that is closed there is nobody to tell.
+pub(super) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A bar on stderr, which draws only on a terminal.
+pub(super) fn progress_bar(done: u64, total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left\n{{msg}}");
+    let style = ProgressStyle::with_template(&template).expect("a valid template");
+    let bar = ProgressBar::new(total).with_style(style).with_position(done);
+    bar.reset_eta();
+    bar
+}

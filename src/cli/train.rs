@@ -1,0 +1,163 @@
+//! `nim-arena train`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::output::{Output, note, progress_bar};
+use crate::error::{Error, Result};
+use crate::parallel::Stop;
+use crate::run::{Existing, Report, Run};
+use crate::text::{self, count, percent};
+use crate::training::{Config, Costs, State, keys};
+
+/// How often progress is logged where there is no terminal to draw a bar on.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub(super) struct Train {
+    /// A TOML file of settings, each optional [default: the built-in settings]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Change one setting, such as game.piles=[3,4,5]; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Short for --set seed=N
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The folder for the brain, metrics and plots [default: runs/<the config's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Continue the run in that folder; raise training.episodes to extend a finished one
+    #[arg(long)]
+    resume: bool,
+    /// Replace the run in that folder
+    #[arg(long, conflicts_with = "resume")]
+    force: bool,
+}
+
+impl Train {
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        let name = self.config.as_deref().and_then(Path::file_stem).unwrap_or("default".as_ref());
+        let folder = self.out.clone().unwrap_or_else(|| Path::new("runs").join(name));
+        let existing = match (self.resume, self.force) {
+            (true, _) => Existing::Resume,
+            (_, true) => Existing::Replace,
+            _ => Existing::Refuse,
+        };
+        let given = self.config.as_ref().map(Config::from_file).transpose()?;
+        super::catch_signals(stop)?;
+        let mut run = Run::open(&folder, existing, given, |config| self.edit(config))?;
+        let (done, goal) = (run.state().totals.episodes, run.state().config.0.training.episodes);
+        if self.resume {
+            note(format!("resuming {} at episode {} of {}", folder.display(), count(done), count(goal)));
+        }
+        let (bar, mut logged) = (progress_bar(done, goal, "episodes"), Instant::now());
+        let on_terminal = std::io::stderr().is_terminal();
+        let result = run.finish(stop, |state, costs| {
+            if on_terminal {
+                bar.set_position(state.totals.episodes);
+                bar.set_message(standing(state, costs));
+            } else if logged.elapsed() >= LOG_INTERVAL {
+                note(format!(
+                    "episode {}: {}",
+                    count(state.totals.episodes),
+                    standing(state, costs).replace('\n', "; ")
+                ));
+                logged = Instant::now();
+            }
+        });
+        bar.finish_and_clear();
+        if matches!(result, Err(Error::Stopped)) {
+            let episodes = count(run.state().totals.episodes);
+            note(format!(
+                "stopped and saved at episode {episodes}; continue with: train --out {} --resume",
+                folder.display()
+            ));
+        }
+        let report = result?;
+        output.finish(&report, || describe(&report, &folder))
+    }
+
+    fn edit(&self, config: &mut Config) -> Result<()> {
+        for setting in &self.set {
+            keys::split_assignment(setting)
+                .and_then(|(key, value)| config.set(key, value))
+                .map_err(|cause| cause.within("--set"))?;
+        }
+        self.seed.map_or(Ok(()), |seed| config.set("seed", &seed.to_string()))
+    }
+}
+
+fn standing(state: &State, costs: &Costs) -> String {
+    let (Some(first), Some(last)) = (state.history.first(), state.history.last()) else {
+        return "measuring the untrained agent".to_owned();
+    };
+    let cost = costs.total.unwrap_or_default();
+    format!(
+        "accuracy: learned {}, acting {}, untrained {}\nwins: {} against random, {} against optimal; ε {:.3}\n\
+         table: {} entries; cost: {} search nodes, {:.1} CPU seconds",
+        percent(last.learned_accuracy),
+        percent(last.acting_accuracy),
+        percent(first.acting_accuracy),
+        percent(last.win_rate_random),
+        percent(last.win_rate_optimal),
+        last.epsilon,
+        count(state.table.seen()),
+        count(state.totals.mcts_nodes + cost.minimax_nodes),
+        cost.cpu_seconds
+    )
+}
+
+fn describe(report: &Report, folder: &Path) -> String {
+    let summary = &report.summary;
+    let cost = match (summary.search_nodes, summary.cpu_seconds) {
+        (Some(nodes), Some(seconds)) => {
+            format!("{} search nodes and {seconds:.2} CPU seconds, measuring excluded", count(nodes))
+        }
+        _ => "unknown, as timings.json was missing".to_owned(),
+    };
+    format!(
+        "{} ({}), seed {}\n{}\nCost: {cost}.\nThe brain, metrics and plots are in {}",
+        summary.game,
+        summary.game.play().meaning(),
+        summary.seed,
+        describe_summary(summary),
+        folder.display()
+    )
+}
+
+pub(super) fn describe_summary(summary: &crate::training::Summary) -> String {
+    let last = &summary.last;
+    let row = |name: &str, value: String| vec![name.to_owned(), value];
+    let figures = text::columns(&[
+        row("learned accuracy (table alone)", percent(last.learned_accuracy)),
+        row("acting accuracy (whole agent)", percent(last.acting_accuracy)),
+        row("untrained accuracy (whole agent)", percent(summary.untrained_accuracy)),
+        row("wins against random", percent(last.win_rate_random)),
+        row("wins against optimal (50% is perfect)", percent(last.win_rate_optimal)),
+        row(
+            "table entries updated",
+            format!("{} of {}", count(last.table_entries), count(summary.table_capacity)),
+        ),
+    ]);
+    let mut lines = vec![format!("After {} episodes:\n{figures}", count(last.episodes))];
+    lines.extend(summary.acting_interval.map(|[low, high]| {
+        let sample = count(last.acting_positions);
+        format!(
+            "The whole agent was marked on a sample of {sample} positions (acting: {} to {}).",
+            percent(low),
+            percent(high)
+        )
+    }));
+    lines.extend(summary.thresholds.iter().map(|crossing| {
+        let threshold = format!("{}%", (crossing.learned_accuracy * 1e8).round() / 1e6);
+        match crossing.episodes {
+            Some(episodes) => format!("Learned accuracy reached {threshold} by episode {}.", count(episodes)),
+            None => format!("Learned accuracy did not reach {threshold}."),
+        }
+    }));
+    lines.join("\n")
+}

@@ -1,0 +1,54 @@
+//! The one error type.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why something could not be done. The message names the cause and, where there is one, the fix.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A bad setting, file or value, or a request past a stated limit.
+    #[error("{0}")]
+    Input(String),
+    /// Any other failure, such as a full disk or an agent that gave no valid answer.
+    #[error("{0}")]
+    Failed(String),
+    /// The work was asked to stop before it was done.
+    #[error("stopped before the work was done")]
+    Stopped,
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Says where the error arose, such as a file or a key.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        match self {
+            Self::Input(message) => Self::Input(format!("{place}: {message}")),
+            Self::Failed(message) => Self::Failed(format!("{place}: {message}")),
+            Self::Stopped => Self::Stopped,
+        }
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl Display) -> Self {
+        Self::Failed(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+/// Builds an [`Error::Input`] from a format string.
+macro_rules! bad_input {
+    ($($message:tt)*) => { $crate::error::Error::Input(format!($($message)*)) };
+}
+
+/// Returns an [`Error::Input`] unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::bad_input!($($message)*));
+        }
+    };
+}
+
+pub(crate) use {bad_input, require};

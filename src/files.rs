@@ -1,0 +1,110 @@
+//! Reading text as editors save it, and writing files so that a crash never leaves half of one.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result, bad_input, require};
+use crate::text;
+
+const PARTIAL_PREFIX: &str = ".partial-";
+
+/// Reads a text file of at most `limit` bytes: UTF-8, UTF-16 with a byte order mark, or Latin-1.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|cause| bad_input!("cannot read {}: {cause}; check the path", path.display()))?;
+    require!(
+        bytes.len() as u64 <= limit,
+        "{} is larger than the limit of {}; check that it is the right file",
+        path.display(),
+        text::bytes(limit as f64)
+    );
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    let decoded = match bytes.as_slice() {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|not| not.as_bytes().iter().map(|&b| char::from(b)).collect()),
+    };
+    Ok(decoded.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Replaces `path` all at once with what `fill` writes, or leaves it as it was.
+pub(crate) fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let attempt = || -> io::Result<()> {
+        // Opened by hand, since `tempfile` would make it readable by its owner alone.
+        let partial =
+            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |name| File::create_new(name))?;
+        let mut writer = BufWriter::new(partial.as_file());
+        fill(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        partial.as_file().sync_all()?;
+        partial.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::writing(path, cause))
+}
+
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| file.write_all(contents.as_ref()))
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_with(path, |file| {
+        serde_json::to_writer_pretty(&mut *file, value)?;
+        file.write_all(b"\n")
+    })
+}
+
+pub(crate) fn write_csv(path: &Path, rows: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
+    write_with(path, |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        rows.into_iter().try_for_each(|row| writer.serialize(row))?;
+        writer.flush()
+    })
+}
+
+/// Makes an output folder and proves that it takes files, before any long work.
+pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map(drop).map_err(|cause| {
+        bad_input!("cannot write to the folder {}: {cause}; choose another with --out", folder.display())
+    })
+}
+
+/// Keeps other processes out of `folder` for as long as the returned file lives.
+pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
+    let path = folder.join(".lock");
+    let lock = File::create(&path).map_err(|cause| Error::writing(&path, cause))?;
+    match lock.try_lock() {
+        Ok(()) => remove_partial_files(folder),
+        Err(TryLockError::WouldBlock) => {
+            let folder = folder.display();
+            return Err(bad_input!(
+                "another process is writing to {folder}; wait for it, or choose another --out"
+            ));
+        }
+        // Some network file systems have no locks. Writes are atomic without them.
+        Err(TryLockError::Error(_)) => {}
+    }
+    Ok(lock)
+}
+
+/// Clears what a killed process was in the middle of writing.
+fn remove_partial_files(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}

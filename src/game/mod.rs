@@ -1,0 +1,186 @@
+//! Rules, positions, moves, and the dense index of the positions that a board can reach.
+
+mod census;
+mod graph;
+mod index;
+mod piles;
+mod position;
+mod ranking;
+mod rules;
+mod space;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use census::{Census, Size};
+pub(crate) use graph::Graph;
+pub(crate) use index::{Id, Index};
+pub use piles::PlacedMove;
+pub(crate) use piles::{parse_numbers, parse_piles};
+pub use position::{Move, Position};
+pub use rules::{Play, Rules};
+pub(crate) use space::{Root, Space, Unindexed};
+
+use crate::error::{Error, Result, require};
+use crate::text;
+
+/// The largest pile, which is also the largest integer that TOML holds.
+pub(crate) const MAX_PILE: u64 = i64::MAX as u64;
+pub(crate) const MAX_PILES: usize = 1_000;
+/// The most moves that are ever listed, scored or searched in one position.
+pub(crate) const MAX_LISTED_MOVES: u64 = 100_000;
+
+/// A start position and the rules to play it by. Clones are cheap and share one index.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Setup", try_from = "Setup")]
+pub struct Game(Arc<Shared>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Setup {
+    #[serde(deserialize_with = "piles::deserialize")]
+    piles: Vec<u64>,
+    play: Play,
+    rules: Rules,
+}
+
+struct Shared {
+    setup: Setup,
+    size: OnceLock<Size>,
+    index: OnceLock<Result<Index>>,
+}
+
+impl Game {
+    /// A game on up to 1,000 piles, each of up to 2^63 - 1 sticks.
+    pub fn new(piles: &[u64], play: Play, rules: Rules) -> Result<Self> {
+        require!(!piles.is_empty(), "there are no piles; give at least one, such as 1,3,5,7");
+        require!(piles.len() <= MAX_PILES, "{} piles are too many; the limit is {MAX_PILES}", piles.len());
+        require!(piles.iter().all(|&pile| pile <= MAX_PILE), "a pile is too large; the limit is {MAX_PILE}");
+        let setup = Setup { piles: piles.to_vec(), play, rules };
+        Ok(Self(Arc::new(Shared { setup, size: OnceLock::new(), index: OnceLock::new() })))
+    }
+
+    /// The piles at the start, in the order given.
+    pub fn piles(&self) -> &[u64] {
+        &self.0.setup.piles
+    }
+
+    /// Who wins when the moves run out.
+    pub fn play(&self) -> Play {
+        self.0.setup.play
+    }
+
+    /// What a move may do.
+    pub fn rules(&self) -> &Rules {
+        &self.0.setup.rules
+    }
+
+    /// The position at the start.
+    pub fn start(&self) -> Position {
+        Position::new(self.piles())
+    }
+
+    /// Whether the mover has no move.
+    pub fn is_over(&self, position: &Position) -> bool {
+        self.rules().move_count(position) == 0
+    }
+
+    /// The legal moves, in the order that an agent scores them: the largest pile first, and in each
+    /// pile the largest take first. Equal piles give one set of moves. More than 100,000 is an error.
+    pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut moves = Vec::with_capacity(self.listed_move_count(position)?);
+        moves.extend(self.rules().moves(position));
+        Ok(moves)
+    }
+
+    pub(crate) fn listed_move_count(&self, position: &Position) -> Result<usize> {
+        let moves = self.rules().move_count(position);
+        require!(
+            moves <= u128::from(MAX_LISTED_MOVES),
+            "the piles are too large to list or search: {} moves, and the limit is {}. Use smaller piles; \
+             `solve`, and battles of `optimal` and `random`, take any size",
+            text::big_count(moves as f64),
+            text::count(MAX_LISTED_MOVES)
+        );
+        Ok(moves as usize)
+    }
+
+    /// Whether some line of play from the start leads to `position`.
+    pub(crate) fn reaches(&self, start: &Position, position: &Position) -> bool {
+        let (board, piles) = (start.piles(), position.piles());
+        piles.len() <= board.len() && piles.iter().zip(board).all(|(pile, bound)| pile <= bound)
+    }
+
+    /// No position that the board reaches has more moves than this.
+    pub(crate) fn most_moves(&self) -> u64 {
+        // Equal piles share their moves, so the most come when the piles all differ.
+        let mut largest_free = u64::MAX;
+        let distinct = |&pile: &u64| {
+            let size = pile.min(largest_free);
+            largest_free = size.saturating_sub(1);
+            size
+        };
+        self.start().piles().iter().map(distinct).fold(0, u64::saturating_add)
+    }
+
+    /// How much the start position can reach, found without building anything large.
+    pub(crate) fn size(&self) -> Size {
+        *self.0.size.get_or_init(|| Size::of(&self.start()))
+    }
+
+    /// The dense index, built on first use.
+    pub(crate) fn index(&self) -> Result<&Index> {
+        self.0.index.get_or_init(|| Index::build(self)).as_ref().map_err(Error::clone)
+    }
+
+    /// Where a search of `position` starts: in the move graph if the board is small enough for one.
+    pub(crate) fn root<'a>(&'a self, position: &'a Position) -> Root<'a> {
+        let node = || {
+            let index = self.size().fits_graph().then(|| self.index().ok())??;
+            Some(Root::Node(index.graph()?, index.id(position)?))
+        };
+        node().unwrap_or(Root::Piles(position))
+    }
+}
+
+impl Default for Game {
+    /// Misère Nim on `[1,3,5,7]`.
+    fn default() -> Self {
+        Self::new(&[1, 3, 5, 7], Play::Misere, Rules::nim()).expect("the default board is within the limits")
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.setup == other.0.setup
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Game({self})")
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} on {}, {} play", self.rules(), text::list(self.piles()), self.play().name())
+    }
+}
+
+impl From<Game> for Setup {
+    fn from(game: Game) -> Self {
+        game.0.setup.clone()
+    }
+}
+
+impl TryFrom<Setup> for Game {
+    type Error = Error;
+    fn try_from(setup: Setup) -> Result<Self> {
+        Self::new(&setup.piles, setup.play, setup.rules)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,117 @@
+//! Piles as people see them: typed in many ways, and kept in their own order.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::{MAX_PILE, MAX_PILES, Move};
+use crate::error::{Result, bad_input, require};
+use crate::text;
+
+/// A move in the user's own pile order.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PlacedMove {
+    /// The pile that is moved in, numbered from 0.
+    pub pile: usize,
+    /// How many sticks are removed.
+    pub take: u64,
+    /// All the piles afterwards. An emptied pile stays as 0; a split puts both parts in its place.
+    pub result: Vec<u64>,
+}
+
+impl PlacedMove {
+    pub(crate) fn at(piles: &[u64], pile: usize, step: Move) -> Self {
+        let mut parts: Vec<u64> = step.parts().collect();
+        if parts.is_empty() {
+            parts.push(0);
+        }
+        Self { pile, take: step.take(), result: [&piles[..pile], &parts, &piles[pile + 1..]].concat() }
+    }
+
+    /// `step` on the first of `piles` that has its size.
+    pub(crate) fn first(piles: &[u64], step: Move) -> Option<Self> {
+        piles.iter().position(|&size| size == step.size()).map(|pile| Self::at(piles, pile, step))
+    }
+
+    /// Each of `moves` on every pile that has its size, by pile and then by take, with its number in `moves`.
+    pub(crate) fn all(piles: &[u64], moves: &[Move]) -> Vec<(usize, Self)> {
+        let mut placed = Vec::new();
+        for (pile, &size) in piles.iter().enumerate() {
+            let here = moves.iter().enumerate().filter(|(_, step)| step.size() == size);
+            placed.extend(here.map(|(number, &step)| (number, Self::at(piles, pile, step))));
+        }
+        placed.sort_by_key(|(_, step)| (step.pile, step.take));
+        placed
+    }
+}
+
+impl fmt::Display for PlacedMove {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "take {} from pile {}, leaving {}", self.take, self.pile, text::list(&self.result))
+    }
+}
+
+fn words(typed: &str) -> impl Iterator<Item = &str> {
+    typed
+        .split(|c: char| c.is_whitespace() || ",;[](){}\"'\u{FEFF}".contains(c))
+        .filter(|word| !word.is_empty())
+}
+
+fn parse_number(word: &str) -> Result<u64> {
+    let digits = word.strip_suffix(".0").unwrap_or(word).replace('_', "");
+    let shown = text::quote(word);
+    require!(
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
+        "{shown} is not a whole number of 0 or more"
+    );
+    // `1,000` would otherwise be read, silently, as a pile of 1 and an empty one.
+    require!(
+        digits.len() != 3 || !digits.starts_with('0'),
+        "{shown} looks like thousands; write 1000, not 1,000"
+    );
+    let number = digits.parse().ok().filter(|&number| number <= MAX_PILE);
+    number.ok_or_else(|| bad_input!("{shown} is past the limit of {MAX_PILE}"))
+}
+
+/// Reads whole numbers written as `1 3`, `1,3`, `1;3` or `[1, 3]`.
+pub(crate) fn parse_numbers(typed: &str) -> Result<Vec<u64>> {
+    words(typed).map(parse_number).collect()
+}
+
+/// Reads piles as [`parse_numbers`] does, and `1,3,...,13` as the whole run.
+pub(crate) fn parse_piles(typed: &str) -> Result<Vec<u64>> {
+    let number = |word| parse_number(word).map_err(|cause| bad_input!("{cause}; write piles like 1,3,5,7"));
+    let mut piles: Vec<u64> = Vec::new();
+    let mut words = words(typed);
+    while let Some(word) = words.next() {
+        if !matches!(word, "..." | "…") {
+            piles.push(number(word)?);
+            continue;
+        }
+        match (piles.last_chunk().copied(), words.next().map(number).transpose()?) {
+            (Some([a, b]), Some(end)) if a < b && b < end && (end - b) % (b - a) == 0 => {
+                let room = MAX_PILES.saturating_sub(piles.len()) as u64;
+                require!((end - b) / (b - a) <= room, "that is too many piles; the limit is {MAX_PILES}");
+                piles.extend((1..=(end - b) / (b - a)).map(|steps| b + steps * (b - a)));
+            }
+            _ => {
+                return Err(bad_input!("`...` needs even, rising steps up to a last pile, as in 1,3,...,13"));
+            }
+        }
+    }
+    Ok(piles)
+}
+
+/// Reads piles from a config: a list, a number, or text in any form that [`parse_piles`] takes.
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<u64>, D::Error> {
+    let typed = match Value::deserialize(source)? {
+        Value::String(typed) => typed,
+        Value::Array(items) if items.iter().any(Value::is_array) => {
+            return Err(serde::de::Error::custom("this is a list of boards; give one, such as [1, 3, 5, 7]"));
+        }
+        other => other.to_string(),
+    };
+    parse_piles(&typed).map_err(serde::de::Error::custom)
+}

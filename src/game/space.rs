@@ -1,0 +1,104 @@
+//! What a search needs of a game. A search is written once, and runs on the move graph of a small
+//! board or on the piles of a large one. Both order moves alike, so the results are the same.
+
+use std::hash::Hash;
+
+use super::{Graph, Id, Move, Position, Rules};
+use crate::rng::scramble;
+
+pub(crate) trait Space {
+    type State: Clone;
+    /// Tells positions apart.
+    type Key: Copy + Eq + Hash;
+
+    fn key(state: &Self::State) -> Self::Key;
+    fn move_count(&self, state: &Self::State) -> usize;
+    fn after(&self, state: &Self::State, number: usize) -> Self::State;
+    fn children<'a>(&'a self, state: &'a Self::State) -> impl DoubleEndedIterator<Item = Self::State> + 'a;
+}
+
+/// The position to search, in the fastest form that its board allows.
+#[derive(Clone, Copy)]
+pub(crate) enum Root<'a> {
+    Node(&'a Graph, Id),
+    Piles(&'a Position),
+}
+
+impl Space for Graph {
+    type State = Id;
+    type Key = Id;
+
+    #[inline]
+    fn key(&id: &Id) -> Id {
+        id
+    }
+
+    #[inline]
+    fn move_count(&self, &id: &Id) -> usize {
+        self.count(id)
+    }
+
+    #[inline]
+    fn after(&self, &id: &Id, number: usize) -> Id {
+        self.child(id, number)
+    }
+
+    #[inline]
+    fn children<'a>(&'a self, &id: &'a Id) -> impl DoubleEndedIterator<Item = Id> + 'a {
+        self.children_of(id).iter().copied()
+    }
+}
+
+/// A position on a board too large for a graph.
+#[derive(Clone)]
+pub(crate) struct Unindexed {
+    pub position: Position,
+    /// The sum of a random number for each pile's size, so a move updates it in constant time.
+    fingerprint: u128,
+}
+
+impl Unindexed {
+    pub fn new(position: &Position) -> Self {
+        let fingerprint = position.piles().iter().map(|&size| mark(size)).fold(0, u128::wrapping_add);
+        Self { position: position.clone(), fingerprint }
+    }
+
+    #[inline]
+    fn after(&self, step: Move) -> Self {
+        let without = self.fingerprint.wrapping_sub(mark(step.size()));
+        Self {
+            position: self.position.after(step),
+            fingerprint: step.parts().map(mark).fold(without, u128::wrapping_add),
+        }
+    }
+}
+
+#[inline]
+fn mark(size: u64) -> u128 {
+    u128::from(scramble(size)) << 64 | u128::from(scramble(!size))
+}
+
+impl Space for Rules {
+    type State = Unindexed;
+    type Key = [u64; 2];
+
+    #[inline]
+    fn key(state: &Unindexed) -> [u64; 2] {
+        [state.fingerprint as u64, (state.fingerprint >> 64) as u64]
+    }
+
+    #[inline]
+    fn move_count(&self, state: &Unindexed) -> usize {
+        Rules::move_count(self, &state.position) as usize
+    }
+
+    #[inline]
+    fn after(&self, state: &Unindexed, number: usize) -> Unindexed {
+        state.after(self.nth_move(&state.position, number as u128).expect("a number below the move count"))
+    }
+
+    #[inline]
+    fn children<'a>(&'a self, state: &'a Unindexed) -> impl DoubleEndedIterator<Item = Unindexed> + 'a {
+        self.moves(&state.position).map(|step| state.after(step))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `nim-arena` command.
+
+fn main() -> std::process::ExitCode {
+    nim_arena::run_command_line()
+}

@@ -1,0 +1,70 @@
+//! Helpers for parallel work whose result does not depend on the thread count.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+
+/// Working memory, such as a search tree and a cache, lent to one task at a time.
+pub(crate) struct Workers<T> {
+    prototype: T,
+    /// One shelf a thread, so a worker's memory stays in the cache of the core that filled it.
+    idle: Vec<Mutex<Option<Box<T>>>>,
+}
+
+impl<T: Clone + Send + Sync> Workers<T> {
+    pub fn new(prototype: T) -> Self {
+        Self { prototype, idle: (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect() }
+    }
+
+    pub fn with<R>(&self, task: impl FnOnce(&mut T) -> R) -> R {
+        let shelf = &self.idle[rayon::current_thread_index().unwrap_or(0) % self.idle.len()];
+        let open = || shelf.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = open().take();
+        let mut worker = taken.unwrap_or_else(|| Box::new(self.prototype.clone()));
+        let result = task(&mut worker);
+        *open() = Some(worker);
+        result
+    }
+
+    /// Runs `task` on each block of `items`, and returns the results in order. The blocks are fixed
+    /// by `block`, so sums of floats over them are the same on any number of threads.
+    pub fn map_blocks<R: Send>(
+        &self,
+        items: Range<usize>,
+        block: usize,
+        task: impl Fn(&mut T, Range<usize>) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        (0..items.len().div_ceil(block))
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|number| {
+                let first = items.start + number * block;
+                self.with(|worker| task(worker, first..items.end.min(first + block)))
+            })
+            .collect()
+    }
+}
+
+/// A request to stop, raised from another thread or a signal handler.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Stop(Arc<AtomicUsize>);
+
+impl Stop {
+    /// The flag to store a signal's number in.
+    pub fn flag(&self) -> Arc<AtomicUsize> {
+        Arc::clone(&self.0)
+    }
+
+    pub fn signal(&self) -> Option<usize> {
+        Some(self.0.load(Ordering::Relaxed)).filter(|&number| number != 0)
+    }
+
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.signal().is_some() { Err(Error::Stopped) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,71 @@
+//! Seeded random streams that are the same on every platform.
+
+use rand::{Rng as _, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// A seeded source of randomness (xoshiro256++). Everything random takes one as an argument.
+#[derive(Debug, Clone)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+/// What a stream is for. Streams with different purposes are independent, so measuring never
+/// changes what is learned. The numbers are part of every published result.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Purpose {
+    Episode = 1,
+    Marking = 2,
+    Sampling = 3,
+    Battle = 4,
+    Measuring = 5,
+}
+
+impl Rng {
+    /// The stream that `seed` names.
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// The stream of one episode, game or position, whichever thread runs it.
+    #[inline]
+    pub(crate) fn stream(seed: u64, purpose: Purpose, number: u64) -> Self {
+        Self::new(derive_seed(seed, purpose, number))
+    }
+
+    /// A uniform index in `0..count`, or 0 if `count` is 0.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        // Multiply and shift, written here since `rand` changes its range sampling between
+        // versions. The bias is count / 2^64.
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    /// A uniform number in `0..count`, for counts too large for [`Rng::below`] to be unbiased.
+    pub(crate) fn below_huge(&mut self, count: u128) -> u128 {
+        (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) % count
+    }
+
+    /// A uniform number in `[0, 1)`.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// One of `items`, which must not be empty. A single item uses no randomness.
+    #[inline]
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        if items.len() == 1 { items[0] } else { items[self.below(items.len())] }
+    }
+}
+
+#[inline]
+pub(crate) fn derive_seed(seed: u64, purpose: Purpose, number: u64) -> u64 {
+    scramble(scramble(scramble(seed) ^ purpose as u64) ^ number)
+}
+
+/// The SplitMix64 step: a bijection in which each input bit affects every output bit.
+#[inline]
+pub(crate) fn scramble(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}

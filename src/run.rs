@@ -1,0 +1,211 @@
+//! A training run in its folder: starting, resuming, checkpoints, and the files that it leaves.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::brain::{self, Brain};
+use crate::error::{Error, Result, bad_input, require};
+use crate::files;
+use crate::parallel::Stop;
+use crate::report::training::{NAMES, charts};
+use crate::training::{Config, Costs, State, Summary, Trainer};
+
+const CONFIG: &str = "config.toml";
+const METRICS: &str = "metrics.csv";
+const SUMMARY: &str = "summary.json";
+const TIMINGS: &str = "timings.json";
+const METRICS_REFRESH: Duration = Duration::from_secs(1);
+
+/// What to do if the folder already holds a run.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Existing {
+    Refuse,
+    Resume,
+    Replace,
+}
+
+pub(crate) struct Run {
+    folder: PathBuf,
+    trainer: Trainer,
+    _lock: File,
+}
+
+/// The contents of `summary.json`.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    pub version: &'static str,
+    pub brain: String,
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub training_wall_seconds: f64,
+    pub measuring_wall_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct ExtraMetrics {
+    untrained_accuracy: f64,
+    search_nodes: Option<u64>,
+    cpu_seconds: Option<f64>,
+}
+
+impl Run {
+    /// Checks everything and gets ready to train. The config is `given`, or else the run's own, or else
+    /// the default, and then changed by `edit`. An error leaves the folder's files as they were.
+    pub fn open(
+        folder: &Path,
+        existing: Existing,
+        given: Option<Config>,
+        edit: impl Fn(&mut Config) -> Result<()>,
+    ) -> Result<Self> {
+        let stored_config = folder.join(CONFIG);
+        let edited = |mut config: Config| edit(&mut config).map(|()| config);
+        let claim = || files::prepare_folder(folder).and_then(|()| files::lock_folder(folder));
+        if existing == Existing::Resume && folder.join(brain::FILE_NAME).exists() {
+            let _lock = claim()?;
+            let Brain(state) = Brain::load(folder)?;
+            let config = edited(given.unwrap_or_else(|| state.config.clone()))?;
+            let costs = files::read_text(&folder.join(TIMINGS), 1 << 26)
+                .ok()
+                .and_then(|json| serde_json::from_str(&json).ok());
+            let trainer = Trainer::resume(continued(state, config)?, costs.unwrap_or_default())?;
+            return Ok(Self { folder: folder.to_owned(), trainer, _lock });
+        }
+        let config = edited(match given {
+            Some(config) => config,
+            // The run was killed before its first checkpoint.
+            None if existing == Existing::Resume && stored_config.exists() => {
+                Config::from_file(&stored_config)?
+            }
+            None => Config::default(),
+        })?;
+        config.check()?;
+        let refuse_existing = || match outputs(folder)
+            .find(|path| existing == Existing::Refuse && path.exists())
+        {
+            Some(path) => Err(bad_input!(
+                "{} already exists; add --resume to continue that run, --force to replace it, or choose another --out",
+                path.display()
+            )),
+            None => Ok(()),
+        };
+        refuse_existing()?;
+        let _lock = claim()?;
+        // Another process may have finished a run here before the lock was ours.
+        refuse_existing()?;
+        let trainer = Trainer::start(&config)?;
+        remove(outputs(folder))?;
+        Ok(Self { folder: folder.to_owned(), trainer, _lock })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.trainer.state
+    }
+
+    /// Trains to the end, calling `watch` often. A stop saves a checkpoint and returns [`Error::Stopped`].
+    pub fn finish(&mut self, stop: &Stop, mut watch: impl FnMut(&State, &Costs)) -> Result<Report> {
+        files::write(&self.folder.join(CONFIG), self.state().config.to_toml())?;
+        let interval = Duration::from_secs_f64(self.state().config.0.training.checkpoint_seconds);
+        let (mut saved, mut refreshed, mut rows_written) = (Instant::now(), Instant::now(), 0);
+        loop {
+            let more = match self.trainer.step(stop) {
+                Err(Error::Stopped) => return self.checkpoint().and(Err(Error::Stopped)),
+                other => other?,
+            };
+            watch(&self.trainer.state, &self.trainer.costs);
+            if !more {
+                return self.write_results();
+            }
+            if saved.elapsed() >= interval {
+                self.checkpoint()?;
+                saved = Instant::now();
+            } else if self.state().history.len() > rows_written && refreshed.elapsed() >= METRICS_REFRESH {
+                self.write_metrics()?;
+                (refreshed, rows_written) = (Instant::now(), self.state().history.len());
+            }
+        }
+    }
+
+    fn checkpoint(&self) -> Result<()> {
+        // Timings first: a kill in between then counts work that is done twice, and never loses any.
+        files::write_json(&self.folder.join(TIMINGS), &self.trainer.costs)?;
+        brain::save(self.state(), &self.folder.join(brain::FILE_NAME))?;
+        // The summary and plots of a run that is being extended no longer describe its brain.
+        remove(results(&self.folder))?;
+        self.write_metrics()
+    }
+
+    fn write_metrics(&self) -> Result<()> {
+        let history = &self.state().history;
+        let rows = history.iter().map(|row| {
+            let (search_nodes, cpu_seconds) = self.trainer.costs.up_to(row);
+            (row, ExtraMetrics { untrained_accuracy: history[0].acting_accuracy, search_nodes, cpu_seconds })
+        });
+        files::write_csv(&self.folder.join(METRICS), rows)
+    }
+
+    fn write_results(&self) -> Result<Report> {
+        self.checkpoint()?;
+        let Trainer { state, costs, .. } = &self.trainer;
+        charts(state).par_iter().zip(NAMES).try_for_each(|(chart, name)| chart.save(&self.folder, name))?;
+        let report = Report {
+            version: env!("CARGO_PKG_VERSION"),
+            brain: self.folder.join(brain::FILE_NAME).display().to_string(),
+            summary: Summary::of(state, costs).expect("a finished run has been measured"),
+            training_wall_seconds: costs.training_wall_seconds,
+            measuring_wall_seconds: costs.measuring_wall_seconds,
+        };
+        files::write_json(&self.folder.join(SUMMARY), &report)?;
+        Ok(report)
+    }
+}
+
+/// The files that only a finished run has.
+fn results(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let plots = NAMES.into_iter().flat_map(|name| ["svg", "png"].map(|kind| format!("{name}.{kind}")));
+    plots.chain([SUMMARY.to_owned()]).map(|name| folder.join(name))
+}
+
+fn outputs(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    [brain::FILE_NAME, CONFIG, METRICS, TIMINGS]
+        .into_iter()
+        .map(|name| folder.join(name))
+        .chain(results(folder))
+}
+
+fn remove(paths: impl Iterator<Item = PathBuf>) -> Result<()> {
+    paths
+        .filter(|path| path.exists())
+        .try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause)))
+}
+
+/// `state` under `config`, which may differ only in ways that leave the learning as it would have been.
+fn continued(mut state: State, config: Config) -> Result<State> {
+    let may_change = |key: &str| {
+        key.starts_with("measure.")
+            || matches!(
+                key,
+                "training.episodes" | "training.checkpoint_seconds" | "training.memory_limit_mib"
+            )
+    };
+    let mut config = config.resolved();
+    if let Some((key, old, new)) =
+        state.config.differences(&config).into_iter().find(|(key, ..)| !may_change(key))
+    {
+        return Err(bad_input!(
+            "cannot resume with {key} = {new}: the run has {old}. Keep that, or start a new run with another --out"
+        ));
+    }
+    let (done, goal) = (state.totals.episodes, config.0.training.episodes);
+    require!(
+        goal >= done,
+        "the run has played {done} episodes, more than training.episodes = {goal}; raise that with --set"
+    );
+    // The same game, but this one has its index built.
+    config.0.game = state.config.game().clone();
+    state.config = config;
+    Ok(state)
+}

@@ -1,0 +1,151 @@
+//! Reading typed words, and writing numbers for people.
+
+use std::fmt::Display;
+
+use crate::error::{Result, bad_input};
+
+/// Defines an enum of keywords that reads any case and spelling, and writes the canonical one.
+macro_rules! keywords {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident {
+        $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(into = "String", try_from = "String")]
+        #[non_exhaustive]
+        $visibility enum $name { $($(#[$variant_meta])* $variant,)+ }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::Error;
+            fn from_str(typed: &str) -> $crate::Result<Self> {
+                $crate::text::choose(typed, &[$(($word, Self::$variant)),+])
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str(match self { $(Self::$variant => $word),+ })
+            }
+        }
+
+        $crate::text::stored_as_text!($name);
+    };
+}
+
+/// The conversions that let serde store a type by its `Display` and `FromStr`.
+macro_rules! stored_as_text {
+    ($name:ident) => {
+        impl From<$name> for String {
+            fn from(value: $name) -> String {
+                value.to_string()
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = $crate::Error;
+            fn try_from(typed: String) -> $crate::Result<Self> {
+                typed.parse()
+            }
+        }
+    };
+}
+
+pub(crate) use {keywords, stored_as_text};
+
+/// A keyword without the differences that people do not mean: case, accents, `_` for `-`.
+pub(crate) fn fold(typed: &str) -> String {
+    let lower = typed.trim().to_lowercase();
+    lower.replace(['è', 'é'], "e").replace(['\u{300}', '\u{301}'], "").replace(['_', ' '], "-")
+}
+
+pub(crate) fn choose<T: Copy>(typed: &str, choices: &[(&str, T)]) -> Result<T> {
+    let folded = fold(typed);
+    choices.iter().find(|(word, _)| *word == folded).map(|&(_, value)| value).ok_or_else(|| {
+        bad_input!(
+            "{} is not known; use {}",
+            quote(typed),
+            join(choices.iter().map(|(word, _)| word), " or ")
+        )
+    })
+}
+
+/// The candidate that `typed` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(100).collect();
+    let scored =
+        candidates.into_iter().map(|word| (strsim::normalized_damerau_levenshtein(&typed, word), word));
+    scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
+}
+
+/// A user's text for a message: quoted, shortened, and free of control characters.
+pub(crate) fn quote(typed: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String = typed.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("`{shown}{}`", if typed.chars().nth(LONGEST).is_some() { "..." } else { "" })
+}
+
+pub(crate) fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// Piles as `[1,3,5,7]`.
+pub(crate) fn list(piles: &[u64]) -> String {
+    format!("[{}]", join(piles, ","))
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A count that may be past any integer type.
+pub(crate) fn big_count(number: f64) -> String {
+    match number {
+        ..1e15 => count(number as u64),
+        ..1e300 => format!("{number:.1e}"),
+        _ => "1e300 or more".to_owned(),
+    }
+}
+
+pub(crate) fn bytes(size: f64) -> String {
+    if size < 1e18 {
+        indicatif::BinaryBytes(size as u64).to_string()
+    } else {
+        format!("{} bytes", big_count(size))
+    }
+}
+
+/// A share as a percentage, which reads 100% only if it is.
+pub(crate) fn percent(share: f64) -> String {
+    match share {
+        1.0 => "100%".to_owned(),
+        0.9995..1.0 => format!("{:.4}%", (share * 1e6).floor() / 1e4),
+        _ => format!("{:.1}%", share * 100.0),
+    }
+}
+
+/// Rows as aligned columns: the first to the left, the rest to the right.
+pub(crate) fn columns(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column == 0 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+        });
+        format!("  {}", join(cells, "  ")).trim_end().to_owned()
+    };
+    join(rows.iter().map(line), "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_short_of_one_never_reads_as_one_hundred_percent() {
+        assert_eq!(percent(1.0), "100%");
+        assert_eq!(percent(1.0 - 1e-9), "99.9999%");
+        assert_eq!(percent(0.175_428), "17.5%");
+    }
+}

@@ -1,0 +1,56 @@
+//! Bouton's rule (1901). The mover loses exactly if every binary column of the pile sizes has an even
+//! sum. In misère play the verdict is reversed once no pile is larger than 1.
+
+use crate::game::{Move, Play, Position};
+use crate::text;
+
+pub(super) fn nim_sum(piles: &[u64]) -> u64 {
+    piles.iter().fold(0, |sum, pile| sum ^ pile)
+}
+
+fn is_reversed(piles: &[u64], play: Play) -> bool {
+    play == Play::Misere && piles.iter().all(|&pile| pile <= 1)
+}
+
+pub(super) fn mover_wins(piles: &[u64], play: Play) -> bool {
+    (nim_sum(piles) != 0) != is_reversed(piles, play)
+}
+
+/// The only moves that can win: those that leave a nim-sum of 0 or, for the misère ending, of 1.
+pub(super) fn candidates(position: &Position) -> impl Iterator<Item = Move> {
+    let sum = nim_sum(position.piles());
+    let lefts = move |size: u64| [size ^ sum, size ^ sum ^ 1].into_iter().filter(move |&left| left < size);
+    position.sizes().flat_map(move |size| lefts(size).map(move |left| Move::leaving(size, left, 0)))
+}
+
+/// Labelled numbers in binary, one above the other, with their sum without carries beneath.
+fn binary_columns(rows: &[(String, u64)]) -> String {
+    let values: Vec<u64> = rows.iter().map(|row| row.1).collect();
+    let width = values.iter().max().map_or(1, |largest| largest.max(&1).ilog2() + 1);
+    let line = |label: &str, value: u64| {
+        let digits = (0..width).rev().map(|bit| value >> bit & 1);
+        vec![label.to_owned(), value.to_string(), text::join(digits, if width <= 16 { " " } else { "" })]
+    };
+    let mut lines: Vec<_> = rows.iter().map(|(label, value)| line(label, *value)).collect();
+    lines.push(line("nim-sum", nim_sum(&values)));
+    text::columns(&lines)
+}
+
+pub(super) fn explain(piles: &[u64], play: Play) -> String {
+    let rows: Vec<_> = piles.iter().enumerate().map(|(pile, &size)| (format!("pile {pile}"), size)).collect();
+    let large_piles = piles.iter().filter(|&&pile| pile > 1).count();
+    let reason = if piles.iter().all(|&pile| pile == 0) {
+        "No sticks are left, so the game is over."
+    } else if is_reversed(piles, play) {
+        "No pile is larger than 1, so misère play reverses the rule:\n\
+         the mover wins with an even number of piles, and loses with an odd number."
+    } else if nim_sum(piles) == 0 {
+        "Every column has an even number of ones, and any move makes some column odd."
+    } else if play == Play::Misere && large_piles == 1 {
+        "Only one pile is larger than 1. In misère play the mover cuts it\n\
+         so as to leave an odd number of single sticks."
+    } else {
+        "Some column has an odd number of ones. A winning move makes every column even."
+    };
+    format!("{}\n\n{reason}", binary_columns(&rows))
+}

@@ -1,0 +1,205 @@
+//! Every setting of a training run.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::keys;
+use super::starts::Order;
+use crate::agents::ensemble::{self, Voter};
+use crate::agents::table::Table;
+use crate::agents::{mcts, minimax, q};
+use crate::error::{Result, require};
+use crate::game::Game;
+use crate::text;
+
+const MAX_MEASUREMENTS: u64 = 100_000;
+const MIB: f64 = (1 << 20) as f64;
+
+/// The settings of a training run, by the dotted keys that `docs/config.md` lists.
+///
+/// ```
+/// let mut config = nim_arena::Config::default();
+/// config.set("game.piles", "[3, 4, 5]")?;
+/// assert!(config.set("q.learning_rate", "7").is_err());
+/// # Ok::<(), nim_arena::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Default)]
+#[serde(transparent)]
+pub struct Config(pub(crate) Sections);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sections {
+    pub seed: u64,
+    pub game: Game,
+    pub q: q::Settings,
+    pub mcts: mcts::Settings,
+    pub minimax: minimax::Settings,
+    pub ensemble: ensemble::Settings,
+    pub training: Training,
+    pub measure: Measure,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Training {
+    pub episodes: u64,
+    pub epsilon_start: f64,
+    pub epsilon_decay: f64,
+    pub epsilon_floor: f64,
+    pub starts: Order,
+    #[serde(with = "auto")]
+    pub round_size: Option<u64>,
+    pub checkpoint_seconds: f64,
+    pub memory_limit_mib: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Measure {
+    #[serde(with = "auto")]
+    pub every: Option<u64>,
+    pub sample: u64,
+    pub games: u64,
+    pub thresholds: Vec<f64>,
+}
+
+impl Default for Sections {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            game: Game::default(),
+            q: q::Settings::default(),
+            mcts: mcts::Settings::default(),
+            minimax: minimax::Settings::default(),
+            ensemble: ensemble::Settings::default(),
+            training: Training {
+                episodes: 2_000,
+                epsilon_start: 1.0,
+                epsilon_decay: 0.995,
+                epsilon_floor: 0.05,
+                starts: Order::Random,
+                round_size: None,
+                checkpoint_seconds: 10.0,
+                memory_limit_mib: 4_096,
+            },
+            measure: Measure { every: None, sample: 500, games: 50, thresholds: vec![0.95, 1.0] },
+        }
+    }
+}
+
+impl Config {
+    /// The defaults, changed by whatever a TOML file sets.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut config) = (path.as_ref(), Self::default());
+        config.merge(&keys::read_file(path)?).map_err(|cause| cause.within(path.display()))?;
+        Ok(config)
+    }
+
+    /// Sets one dotted key to a value written as in TOML, where quotes are optional.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set_value(key, &keys::parse_value(value))
+    }
+
+    pub(crate) fn set_value(&mut self, key: &str, value: &Value) -> Result<()> {
+        self.0 = keys::with_setting(&self.0, key, value)?;
+        Ok(())
+    }
+
+    /// Sets everything in a tree of tables.
+    pub(crate) fn merge(&mut self, tree: &Value) -> Result<()> {
+        keys::flatten(tree).iter().try_for_each(|(key, value)| self.set_value(key, value))
+    }
+
+    /// The game to train on.
+    pub fn game(&self) -> &Game {
+        &self.0.game
+    }
+
+    /// Every setting, as a file that [`Config::from_file`] reads back.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("every setting fits in TOML")
+    }
+
+    /// Larger boards take larger rounds: threads stay busy, and the table still changes little in one.
+    pub(crate) fn round_size(&self) -> u64 {
+        let automatic = || 1 << ((self.game().size().positions / 64.0) as u64).clamp(8, 4_096).ilog2();
+        self.0.training.round_size.unwrap_or_else(automatic)
+    }
+
+    /// The config with the round size fixed, as a run stores it.
+    pub(crate) fn resolved(mut self) -> Self {
+        self.0.training.round_size = Some(self.round_size());
+        self
+    }
+
+    pub(crate) fn voter(&self) -> Voter {
+        Voter::new(self.0.ensemble, self.0.mcts, self.0.minimax)
+    }
+
+    /// The dotted keys whose values differ, with the value here and the value there.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<(String, Value, Value)> {
+        let pairs = keys::settings(&self.0).into_iter().zip(keys::settings(&other.0));
+        pairs
+            .filter(|(here, there)| here != there)
+            .map(|((key, here), (_, there))| (key, here, there))
+            .collect()
+    }
+
+    /// Checks what no single key can, and the limits, before anything large is allocated.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Sections { game, ensemble, training, measure, .. } = &self.0;
+        require!(
+            ensemble.q + ensemble.mcts + ensemble.minimax > 0.0,
+            "the weights ensemble.q, ensemble.mcts and ensemble.minimax sum to 0; make at least one positive"
+        );
+        require!(!game.is_over(&game.start()), "game.piles: {game} has no first move; use larger piles");
+        require!(
+            measure.every.is_none_or(|every| training.episodes / every <= MAX_MEASUREMENTS),
+            "measure.every would give more than {} measurements; raise it, or set it to \"auto\"",
+            text::count(MAX_MEASUREMENTS)
+        );
+        self.check_memory()?;
+        self.voter().check(game)
+    }
+
+    fn check_memory(&self) -> Result<()> {
+        let Sections { game, q, training, .. } = &self.0;
+        let (size, table) = (game.size(), Table::bytes_needed(game, q.table));
+        // One byte a position for the answer key, and four for a curriculum's order.
+        let per_position = if training.starts == Order::Curriculum { 5.0 } else { 1.0 };
+        let (needed, limit) = (
+            table + size.index_bytes() + per_position * size.positions,
+            training.memory_limit_mib as f64 * MIB,
+        );
+        let at_least = if size.exact { "" } else { "at least " };
+        require!(
+            needed <= limit,
+            "game.piles: {game} has {at_least}{} positions. Its {} table needs {at_least}{} ({} with the indexes), \
+             past the memory limit of {}. Use fewer or smaller piles, or raise training.memory_limit_mib",
+            text::big_count(size.positions),
+            q.table,
+            text::bytes(table),
+            text::bytes(needed),
+            text::bytes(limit)
+        );
+        Ok(())
+    }
+}
+
+/// A count that may be left to the program, written `"auto"`.
+mod auto {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use serde_json::Value;
+
+    pub fn serialize<S: Serializer>(count: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
+        match count {
+            Some(count) => out.serialize_u64(*count),
+            None => out.serialize_str("auto"),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Option<u64>, D::Error> {
+        // `keys` has already refused anything but a count and "auto".
+        Ok(Value::deserialize(source)?.as_u64())
+    }
+}

@@ -1,0 +1,179 @@
+//! Dotted keys and their values. Files, `--set`, agent options and saved brains all come through
+//! here, so they accept the same forms and give the same errors.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::config::Sections;
+use crate::error::{Result, bad_input};
+use crate::{files, text};
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// What a key may hold. Words and piles are checked by their own types.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Count(u64, u64),
+    CountOrAuto(u64, u64),
+    Number(f64, f64),
+    /// More than 0 and at most 1.
+    Rate,
+    Rates,
+    Switch,
+    Word,
+    Piles,
+}
+
+fn kind(key: &str) -> Kind {
+    const MANY: u64 = 1_000_000_000_000;
+    match key {
+        "seed" => Kind::Count(0, i64::MAX as u64),
+        "game.piles" => Kind::Piles,
+        "q.learning_rate" | "training.epsilon_decay" => Kind::Rate,
+        "q.discount" | "training.epsilon_start" | "training.epsilon_floor" => Kind::Number(0.0, 1.0),
+        "mcts.simulations" => Kind::Count(1, 10_000_000),
+        "mcts.horizon" | "training.episodes" => Kind::Count(0, MANY),
+        "mcts.exploration" | "ensemble.q" | "ensemble.mcts" | "ensemble.minimax" => Kind::Number(0.0, 1e6),
+        "mcts.transpositions" | "mcts.proofs" | "ensemble.teach" | "ensemble.trust_proofs" => Kind::Switch,
+        "minimax.depth" => Kind::Count(1, 1_000),
+        "training.round_size" => Kind::CountOrAuto(1, 65_536),
+        "training.checkpoint_seconds" => Kind::Number(0.0, 1e9),
+        "training.memory_limit_mib" => Kind::Count(1, MANY),
+        "measure.every" => Kind::CountOrAuto(1, MANY),
+        "measure.sample" | "measure.games" => Kind::Count(1, 100_000_000),
+        "measure.thresholds" => Kind::Rates,
+        _ => Kind::Word,
+    }
+}
+
+impl Kind {
+    /// The clean form of `value`, or an error that shows what was given and what is allowed.
+    pub fn read(self, key: &str, value: &Value) -> Result<Value> {
+        let shown = || text::quote(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        self.clean(value).ok_or_else(|| bad_input!("{key} is {}, but must be {}", shown(), self.wanted()))
+    }
+
+    fn clean(self, value: &Value) -> Option<Value> {
+        let word = value.as_str().map(text::fold);
+        let digits = value.as_str().map(|typed| typed.trim().replace('_', ""));
+        let number = value.as_f64().or_else(|| digits.as_ref()?.parse().ok());
+        match self {
+            Self::CountOrAuto(..) if word.as_deref() == Some("auto") => Some(json!("auto")),
+            Self::Count(least, most) | Self::CountOrAuto(least, most) => {
+                let whole =
+                    || number.filter(|n| n.fract() == 0.0 && (0.0..9e15).contains(n)).map(|n| n as u64);
+                let count = value.as_u64().or_else(|| digits.as_ref()?.parse().ok()).or_else(whole)?;
+                (least..=most).contains(&count).then(|| json!(count))
+            }
+            Self::Number(least, most) => {
+                number.filter(|n| (least..=most).contains(n)).map(|n| json!(n + 0.0))
+            }
+            Self::Rate => number.filter(|&n| n > 0.0 && n <= 1.0).map(|n| json!(n)),
+            Self::Rates => {
+                let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+                (items.len() <= 100).then(|| items.iter().map(|item| Self::Rate.clean(item)).collect())?
+            }
+            Self::Switch => match word.unwrap_or_else(|| value.to_string()).as_str() {
+                "true" | "yes" | "on" | "1" => Some(json!(true)),
+                "false" | "no" | "off" | "0" => Some(json!(false)),
+                _ => None,
+            },
+            Self::Word => value.is_string().then(|| value.clone()),
+            Self::Piles => Some(value.clone()),
+        }
+    }
+
+    fn wanted(self) -> String {
+        match self {
+            Self::Count(least, most) => format!("a whole number from {least} to {most}"),
+            Self::CountOrAuto(least, most) => format!("\"auto\" or a whole number from {least} to {most}"),
+            Self::Number(least, most) => format!("a number from {least} to {most}"),
+            Self::Rate => "a number above 0 and at most 1".to_owned(),
+            Self::Rates => "a list of up to 100 shares, each above 0 and at most 1".to_owned(),
+            Self::Switch => "true or false".to_owned(),
+            Self::Word => "a word".to_owned(),
+            Self::Piles => "a list of piles".to_owned(),
+        }
+    }
+}
+
+/// Every dotted key with its value.
+pub(super) fn settings(sections: &Sections) -> Vec<(String, Value)> {
+    flatten(&json!(sections))
+}
+
+/// The known key that `typed` means, whatever its case and whether it has `-` or `_`.
+pub(crate) fn recognise<'a>(typed: &str, known: &[&'a str]) -> Result<&'a str> {
+    let key = text::fold(typed).replace('-', "_");
+    if let Some(found) = known.iter().find(|known| **known == key) {
+        return Ok(found);
+    }
+    let leaf = |key: &'a str| key.rsplit('.').next().unwrap_or(key);
+    let typed_leaf = key.rsplit('.').next().unwrap_or(&key);
+    let with_leaf = |name: &str| known.iter().copied().find(|known| leaf(known) == name);
+    let by_leaf = || with_leaf(text::nearest(typed_leaf, known.iter().map(|known| leaf(known)))?);
+    let section: Vec<_> = known.iter().filter(|known| known.starts_with(&format!("{key}."))).collect();
+    let advice =
+        match with_leaf(typed_leaf).or_else(|| text::nearest(&key, known.iter().copied())).or_else(by_leaf) {
+            _ if !section.is_empty() => format!("it is a section, with {}", text::join(section, ", ")),
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("the settings are {}", text::join(known, ", ")),
+        };
+    Err(bad_input!("{} is not a setting; {advice}", text::quote(typed)))
+}
+
+pub(super) fn with_setting(sections: &Sections, key: &str, value: &Value) -> Result<Sections> {
+    let mut tree = json!(sections);
+    if value.as_object().is_some_and(serde_json::Map::is_empty) && tree[text::fold(key)].is_object() {
+        return Ok(sections.clone());
+    }
+    let known = flatten(&tree);
+    let key = recognise(key, &known.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>())?;
+    *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = kind(key).read(key, value)?;
+    let mut changed: Sections = serde_json::from_value(tree).map_err(|cause| bad_input!("{key}: {cause}"))?;
+    if changed.game == sections.game {
+        // Keeps the index that the game may have built.
+        changed.game = sections.game.clone();
+    }
+    Ok(changed)
+}
+
+/// The leaves of a tree of tables, by dotted key. An empty table is a leaf, so a misspelt one is noticed.
+pub(crate) fn flatten(tree: &Value) -> Vec<(String, Value)> {
+    let mut leaves = Vec::new();
+    for (name, value) in tree.as_object().into_iter().flatten() {
+        match flatten(value) {
+            inner if inner.is_empty() => leaves.push((name.clone(), value.clone())),
+            inner => leaves.extend(inner.into_iter().map(|(key, value)| (format!("{name}.{key}"), value))),
+        }
+    }
+    leaves
+}
+
+/// A value from the command line: TOML if it parses as that, and otherwise plain text.
+pub(super) fn parse_value(typed: &str) -> Value {
+    typed.trim().parse::<toml::Value>().map_or_else(|_| json!(typed.trim()), from_toml)
+}
+
+/// Splits `key=value`.
+pub(crate) fn split_assignment(typed: &str) -> Result<(&str, &str)> {
+    typed.split_once('=').ok_or_else(|| bad_input!("{} has no value; write KEY=VALUE", text::quote(typed)))
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Value> {
+    let table = files::read_text(path, MAX_FILE_BYTES)?.parse::<toml::Table>();
+    let table = table.map_err(|cause| bad_input!("{}: {}", path.display(), cause.to_string().trim_end()))?;
+    Ok(from_toml(toml::Value::Table(table)))
+}
+
+fn from_toml(value: toml::Value) -> Value {
+    match value {
+        // JSON has no NaN or infinity. As text they fail the range checks and show in the message.
+        toml::Value::Float(number) if !number.is_finite() => json!(number.to_string()),
+        toml::Value::Datetime(date) => json!(date.to_string()),
+        toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        plain => json!(plain),
+    }
+}

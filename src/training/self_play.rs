@@ -1,0 +1,244 @@
+//! Self-play in rounds. The episodes of a round play in parallel against the same table, each on its
+//! own random stream, and their updates then apply in order. So the thread count changes nothing.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use rayon::prelude::*;
+
+use super::schedule::Epsilon;
+use super::starts::Starts;
+use super::{Config, Cost, State};
+use crate::agents::ensemble::Voter;
+use crate::agents::q::{self, Step, Update};
+use crate::agents::table::{Entry, Table};
+use crate::agents::{best_moves, maximum};
+use crate::error::Result;
+use crate::game::{Id, Root};
+use crate::parallel::{Stop, Workers};
+use crate::rng::{Purpose, Rng};
+
+/// Episodes without search take a microsecond or two, so they go to a thread this many at a time.
+const TABLE_ONLY_BATCH: u64 = 64;
+/// How long to play before the caller gets a turn to show progress or save.
+const TURN: Duration = Duration::from_millis(50);
+
+pub(crate) struct SelfPlay {
+    plan: Plan,
+    players: Workers<Player>,
+    batches: Vec<Batch>,
+}
+
+/// What stays the same for every episode.
+struct Plan {
+    seed: u64,
+    q: q::Settings,
+    epsilon: Epsilon,
+    starts: Starts,
+    searches: bool,
+}
+
+/// One thread's searches and scratch space.
+#[derive(Clone)]
+struct Player {
+    voter: Voter,
+    children: Vec<Id>,
+    values: Vec<f32>,
+    tied: Vec<usize>,
+    steps: Vec<Step>,
+}
+
+/// The result of consecutive episodes. Aligned so that two threads never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Batch {
+    updates: Vec<Update>,
+    moves: u64,
+    mcts_nodes: u64,
+    minimax_nodes: u64,
+    /// Spent on threads other than the caller's.
+    helper_time: Duration,
+}
+
+impl SelfPlay {
+    pub fn new(config: &Config) -> Result<Self> {
+        let voter = config.voter();
+        let starts = Starts::new(config.0.training.starts, config.round_size(), config.game().index()?);
+        let plan = Plan {
+            seed: config.0.seed,
+            q: config.0.q,
+            epsilon: Epsilon::new(config),
+            starts,
+            searches: voter.searches(),
+        };
+        let player =
+            Player { voter, children: Vec::new(), values: Vec::new(), tied: Vec::new(), steps: Vec::new() };
+        Ok(Self { plan, players: Workers::new(player), batches: Vec::new() })
+    }
+
+    /// Plays toward `until` episodes for about a [`TURN`], and adds to `cost`. If it is stopped, `state`
+    /// is as the last whole step left it.
+    pub fn advance(&mut self, state: &mut State, until: u64, cost: &mut Cost, stop: &Stop) -> Result<()> {
+        let (began, cpu) = (Instant::now(), ThreadTime::now());
+        let mut result = Ok(());
+        while result.is_ok() && state.totals.episodes < until && began.elapsed() < TURN {
+            result = self.advance_within_round(state, until, cost, stop);
+        }
+        cost.episodes = state.totals.episodes;
+        cost.cpu_seconds += cpu.elapsed().as_secs_f64();
+        result
+    }
+
+    fn advance_within_round(
+        &mut self,
+        state: &mut State,
+        until: u64,
+        cost: &mut Cost,
+        stop: &Stop,
+    ) -> Result<()> {
+        let round = self.plan.starts.round(state.totals.episodes);
+        let episodes = state.totals.episodes..until.min(round.end);
+        let table = Arc::make_mut(&mut state.table);
+        // Swapping backward restores the table as the round began; swapping forward undoes that.
+        state.undo.iter_mut().rev().for_each(|saved| swap(table, saved));
+        let played = self.play(table, episodes.clone(), stop);
+        state.undo.iter_mut().for_each(|saved| swap(table, saved));
+        let stays_open = episodes.end < round.end;
+        for batch in &self.batches[..played?] {
+            for &update in &batch.updates {
+                if stays_open {
+                    state.undo.push((update.entry, table.get(update.entry)));
+                }
+                self.plan.q.apply(table, update);
+            }
+            state.totals.moves += batch.moves;
+            state.totals.mcts_nodes += batch.mcts_nodes;
+            cost.minimax_nodes += batch.minimax_nodes;
+            cost.cpu_seconds += batch.helper_time.as_secs_f64();
+        }
+        if !stays_open {
+            state.undo.clear();
+        }
+        state.totals.episodes = episodes.end;
+        Ok(())
+    }
+
+    /// Fills the first batches with `episodes`, and returns how many it used.
+    fn play(&mut self, table: &Table, episodes: Range<u64>, stop: &Stop) -> Result<usize> {
+        let length = episodes.end - episodes.start;
+        let size = match self.plan.searches {
+            _ if rayon::current_num_threads() == 1 => length,
+            true => 1,
+            false if length < 4 * TABLE_ONLY_BATCH => length,
+            false => TABLE_ONLY_BATCH,
+        };
+        let used = length.div_ceil(size) as usize;
+        self.batches.resize_with(used.max(self.batches.len()), Batch::default);
+        let fill = |number: usize, batch: &mut Batch| {
+            let first = episodes.start + number as u64 * size;
+            self.players.with(|player| {
+                player.fill(batch, &self.plan, table, first..episodes.end.min(first + size), stop)
+            })
+        };
+        if used == 1 {
+            fill(0, &mut self.batches[0])?;
+            return Ok(1);
+        }
+        let caller = std::thread::current().id();
+        self.batches[..used].par_iter_mut().with_max_len(1).enumerate().try_for_each(|(number, batch)| {
+            let helper_clock = (std::thread::current().id() != caller).then(ThreadTime::now);
+            fill(number, batch)?;
+            batch.helper_time = helper_clock.map_or(Duration::ZERO, |clock| clock.elapsed());
+            Ok(())
+        })?;
+        Ok(used)
+    }
+}
+
+fn swap(table: &mut Table, (entry, value): &mut (Entry, f32)) {
+    let current = table.get(*entry);
+    table.set(*entry, std::mem::replace(value, current));
+}
+
+impl Player {
+    fn fill(
+        &mut self,
+        batch: &mut Batch,
+        plan: &Plan,
+        table: &Table,
+        episodes: Range<u64>,
+        stop: &Stop,
+    ) -> Result<()> {
+        batch.updates.clear();
+        (batch.moves, batch.helper_time) = (0, Duration::ZERO);
+        for episode in episodes {
+            self.play_episode(plan, table, episode, &mut batch.updates, stop)?;
+            batch.moves += self.steps.len() as u64;
+        }
+        (batch.mcts_nodes, batch.minimax_nodes) = self.voter.take_nodes();
+        Ok(())
+    }
+
+    fn play_episode(
+        &mut self,
+        plan: &Plan,
+        table: &Table,
+        episode: u64,
+        updates: &mut Vec<Update>,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (game, index) = (table.game(), table.index());
+        let mut rng = Rng::stream(plan.seed, Purpose::Episode, episode);
+        let epsilon = plan.epsilon.at(episode);
+        let start = plan.starts.position(episode, index, &mut rng);
+        let mut id = start;
+        self.steps.clear();
+        loop {
+            let children = index.children(id, &mut self.children);
+            if children.is_empty() {
+                break;
+            }
+            stop.check()?;
+            let values = &mut self.values;
+            table.read_moves(id, children, values);
+            let (played, lessons) = if rng.unit() < epsilon {
+                (rng.below(children.len()), &[][..])
+            } else if plan.searches {
+                let position;
+                let root = match index.graph() {
+                    Some(graph) => Root::Node(graph, id),
+                    None => {
+                        position = index.position(id);
+                        Root::Piles(&position)
+                    }
+                };
+                let tied = self.voter.vote(game, root, values, Some(table), &mut rng);
+                (rng.pick(tied), self.voter.lessons())
+            } else {
+                best_moves(values, &mut self.tied);
+                (rng.pick(&self.tied), &[][..])
+            };
+            for (number, &proof) in
+                lessons.iter().enumerate().filter(|&(number, &proof)| proof != 0 && number != played)
+            {
+                updates.push(Update {
+                    entry: table.move_entry(id, number, children[number]),
+                    target: proof.into(),
+                });
+                values[number] = plan.q.learn(values[number], proof.into());
+            }
+            let value = std::mem::replace(&mut values[played], f32::NEG_INFINITY);
+            self.steps.push(Step {
+                entry: table.move_entry(id, played, children[played]),
+                value,
+                best_other: maximum(values),
+                proved: lessons.get(played).filter(|&&proof| proof != 0).map(|&proof| proof.into()),
+            });
+            id = children[played];
+        }
+        plan.q.back_up(&self.steps, table.arrival_entry(start), game.play(), updates);
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Where each episode starts, and which episodes make a round.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::game::{Id, Index};
+use crate::rng::Rng;
+use crate::text::keywords;
+
+keywords! {
+    pub(crate) enum Order {
+        /// Any unfinished position, with equal chance.
+        Random = "random",
+        /// The board itself.
+        Initial = "initial",
+        /// Every unfinished position in turn, fewest sticks first, and then again.
+        Curriculum = "curriculum",
+    }
+}
+
+pub(super) struct Starts {
+    order: Order,
+    round_size: u64,
+    /// For a curriculum: the positions in order, and where each run of equally many sticks begins and ends.
+    syllabus: Vec<Id>,
+    level_edges: Vec<u64>,
+}
+
+impl Starts {
+    pub fn new(order: Order, round_size: u64, index: &Index) -> Self {
+        let mut starts = Self { order, round_size, syllabus: Vec::new(), level_edges: vec![0] };
+        if order == Order::Curriculum {
+            let mut levels: BTreeMap<u128, Vec<Id>> = BTreeMap::new();
+            for id in index.ids().filter(|&id| !index.is_over(id)) {
+                levels.entry(index.position(id).sticks()).or_default().push(id);
+            }
+            starts.syllabus.reserve_exact(index.len());
+            for level in levels.into_values() {
+                starts.syllabus.extend(level);
+                starts.level_edges.push(starts.syllabus.len() as u64);
+            }
+        }
+        starts
+    }
+
+    #[inline]
+    pub fn position(&self, episode: u64, index: &Index, rng: &mut Rng) -> Id {
+        match self.order {
+            Order::Initial => index.start(),
+            Order::Curriculum => self.syllabus[(episode % self.syllabus.len() as u64) as usize],
+            Order::Random => loop {
+                let id = rng.below(index.len()) as Id;
+                if !index.is_over(id) {
+                    break id;
+                }
+            },
+        }
+    }
+
+    /// The round that `episode` belongs to. A curriculum's rounds end with each level, so that every
+    /// position meets a table that has been through all the smaller ones.
+    pub fn round(&self, episode: u64) -> Range<u64> {
+        let level = if self.order == Order::Curriculum {
+            let place = episode % self.syllabus.len() as u64;
+            let (pass, next) = (episode - place, self.level_edges.partition_point(|&edge| edge <= place));
+            pass + self.level_edges[next - 1]..pass + self.level_edges[next]
+        } else {
+            0..u64::MAX
+        };
+        let first = episode - (episode - level.start) % self.round_size;
+        first..level.end.min(first + self.round_size)
+    }
+}

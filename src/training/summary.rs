@@ -1,0 +1,69 @@
+//! A run in a few figures.
+
+use serde::Serialize;
+
+use super::{Costs, Measurement, State};
+use crate::arena::interval::wilson;
+use crate::game::Game;
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Summary {
+    pub game: Game,
+    pub seed: u64,
+    /// The last measurement.
+    #[serde(flatten)]
+    pub last: Measurement,
+    pub untrained_accuracy: f64,
+    /// The 95% interval of the acting accuracy, if that is from a sample.
+    pub acting_interval: Option<[f64; 2]>,
+    pub table_capacity: u64,
+    pub search_nodes: Option<u64>,
+    pub cpu_seconds: Option<f64>,
+    pub thresholds: Vec<Crossing>,
+}
+
+/// When learned accuracy first reached a threshold, and at what cost. All none if it never did.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Crossing {
+    pub learned_accuracy: f64,
+    pub episodes: Option<u64>,
+    pub search_nodes: Option<u64>,
+    pub cpu_seconds: Option<f64>,
+}
+
+impl Costs {
+    /// The search nodes and CPU seconds up to a measurement.
+    pub fn up_to(&self, row: &Measurement) -> (Option<u64>, Option<f64>) {
+        self.at(row.episodes).map(|cost| (row.mcts_nodes + cost.minimax_nodes, cost.cpu_seconds)).unzip()
+    }
+}
+
+impl Summary {
+    /// None before the first measurement.
+    pub fn of(state: &State, costs: &Costs) -> Option<Self> {
+        let (first, last) = (state.history.first()?, state.history.last()?);
+        let crossing = |&threshold: &f64| {
+            let row = state.history.iter().find(|row| row.learned_accuracy >= threshold);
+            let (search_nodes, cpu_seconds) = row.map_or((None, None), |row| costs.up_to(row));
+            Crossing {
+                learned_accuracy: threshold,
+                episodes: row.map(|row| row.episodes),
+                search_nodes,
+                cpu_seconds,
+            }
+        };
+        let (search_nodes, cpu_seconds) = costs.up_to(last);
+        Some(Self {
+            game: state.config.game().clone(),
+            seed: state.config.0.seed,
+            last: last.clone(),
+            untrained_accuracy: first.acting_accuracy,
+            acting_interval: (!last.acting_exact)
+                .then(|| wilson(last.acting_accuracy, last.acting_positions)),
+            table_capacity: state.table.values().len() as u64,
+            search_nodes,
+            cpu_seconds,
+            thresholds: state.config.0.measure.thresholds.iter().map(crossing).collect(),
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The brain file: old ones open, bad ones are refused, and the bytes are as documented.
+
+use std::io::{Cursor, Read, Write};
+
+use nim_arena::{Brain, Error};
+
+use crate::support::{Desk, number};
+
+fn entry(archive: &[u8], name: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    zip::ZipArchive::new(Cursor::new(archive))
+        .unwrap()
+        .by_name(name)
+        .unwrap()
+        .read_to_end(&mut bytes)
+        .unwrap();
+    bytes
+}
+
+/// Writes `bad.zip`: the fixture with one entry changed.
+fn tamper(desk: &Desk, target: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for name in ["manifest.json", "history.json", "table.bin"] {
+        let bytes = entry(&desk.read("old.zip"), name);
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(&if name == target { change(bytes) } else { bytes }).unwrap();
+    }
+    desk.write("bad.zip", zip.finish().unwrap().into_inner());
+}
+
+#[test]
+fn a_format_one_brain_opens_and_resumes_as_if_never_stopped() {
+    let desk = Desk::new();
+    let contents = desk.json("inspect old.zip");
+    assert_eq!((&contents["format_version"], &contents["episodes"]), (&1.into(), &45.into()));
+    assert_eq!(desk.json("eval q:old.zip")["accuracy"], 0.9604166666666666);
+    std::fs::create_dir(desk.path("run")).unwrap();
+    desk.write("run/brain.zip", desk.read("old.zip"));
+    assert!(desk.json("train --out run --resume --set training.episodes=90")["cpu_seconds"].is_null());
+    desk.succeed("train --config run/config.toml --out straight");
+    assert!(desk.read("run/brain.zip") == desk.read("straight/brain.zip"));
+}
+
+#[test]
+fn the_table_bytes_are_as_documented() {
+    let desk = Desk::new();
+    let bytes = entry(&desk.read("old.zip"), "table.bin");
+    let mut positions = Vec::new();
+    for a in 0..=5 {
+        positions.extend((0..=a.min(4)).flat_map(|b| (0..=b.min(3)).map(move |c| vec![a, b, c])));
+    }
+    assert_eq!(bytes[..8], (positions.len() as u64).to_le_bytes());
+    for scored in desk.json("analyze q:old.zip")["moves"].as_array().unwrap() {
+        let mut result: Vec<u64> = serde_json::from_value(scored["result"].clone()).unwrap();
+        result.sort_by(|a, b| b.cmp(a));
+        let place = 8 + 4 * positions.iter().position(|position| *position == result).unwrap();
+        assert_eq!(
+            f32::from_le_bytes(bytes[place..place + 4].try_into().unwrap()),
+            number(&scored["score"]) as f32
+        );
+    }
+}
+
+#[test]
+fn a_cut_or_flipped_file_is_refused_or_reads_the_same() {
+    let desk = Desk::new();
+    let original = desk.read("old.zip");
+    let saved = |brain: Brain| brain.save(desk.path("again.zip")).map(|()| desk.read("again.zip")).unwrap();
+    let expected = saved(Brain::load(desk.path("old.zip")).unwrap());
+    for place in (0..original.len()).step_by(5) {
+        let mut flipped = original.clone();
+        flipped[place] ^= 0x55;
+        for bytes in [&original[..place], &flipped] {
+            desk.write("bad.zip", bytes);
+            match Brain::load(desk.path("bad.zip")) {
+                Ok(brain) => assert!(saved(brain) == expected, "byte {place}"),
+                Err(error) => assert!(matches!(error, Error::Input(_)), "byte {place}: {error}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_newer_oversized_or_inconsistent_brain_is_refused_by_name() {
+    let desk = Desk::new();
+    let set = |pointer: &'static str, value: serde_json::Value| {
+        move |bytes: Vec<u8>| {
+            let mut manifest: serde_json::Value = serde_json::from_slice(&bytes).unwrap();
+            *manifest.pointer_mut(pointer).unwrap() = value.clone();
+            manifest.to_string().into_bytes()
+        }
+    };
+    let refuse = |word: &str| desk.refuse("eval bad.zip", &["bad.zip", word]);
+    for (pointer, value, word) in [
+        ("/format_version", 99.into(), "upgrade"),
+        ("/config/game/piles", vec![5000, 5000, 5000].into(), "memory limit"),
+        ("/config/game/piles", vec![30, 40, 60].into(), "does not fit"),
+        ("/config/q/discount", 3.into(), "q.discount"),
+        ("/statistics/episodes", 1.into(), "disagree"),
+    ] {
+        tamper(&desk, "manifest.json", set(pointer, value));
+        refuse(word);
+    }
+    tamper(&desk, "manifest.json", |_| vec![b' '; 3 << 20]);
+    refuse("limit");
+    tamper(&desk, "table.bin", |bytes| [&u64::MAX.to_le_bytes(), &bytes[8..]].concat());
+    refuse("length");
+    tamper(&desk, "table.bin", |bytes| [&bytes[..8], &f32::NAN.to_le_bytes(), &bytes[12..]].concat());
+    refuse("NaN");
+    tamper(&desk, "table.bin", |bytes| [bytes, vec![0; 8]].concat());
+    refuse("damaged");
+}
+
+#[test]
+fn a_brain_plays_another_board_and_says_how_much_it_knew() {
+    let desk = Desk::new();
+    desk.succeed("train --set game.piles=3,4,5 --set training.episodes=600 --out run");
+    let larger = desk.json("eval run/brain.zip --piles 3,4,5,6");
+    assert_eq!(larger["knowledge"]["known_positions"], 47);
+    assert!(
+        number(&larger["accuracy"]) > number(&desk.json("eval q:run/brain.zip --piles 3,4,5,6")["accuracy"])
+    );
+    let smaller = desk.json("eval q:run/brain.zip --piles 5,2");
+    assert_eq!((&smaller["accuracy"], &smaller["knowledge"]["share"]), (&1.0.into(), &1.0.into()));
+    assert!(desk.succeed("eval run/brain.zip --play normal").1.contains("warning"));
+    assert!(desk.succeed("eval run/brain.zip").1.is_empty());
+}
