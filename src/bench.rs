@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Play, Rules};
 use crate::parallel::Stop;
 use crate::rng::{Rng, scramble};
+use crate::text;
 use crate::training::{Config, Cost, SelfPlay, State};
 
 const SMALL: &[u64] = &[1, 3, 5, 7];
@@ -70,8 +71,10 @@ impl Signature {
     }
 }
 
-/// Repeats each workload for at least `duration`.
-pub(crate) fn run(duration: Duration) -> Result<Results> {
+/// Repeats each workload, or `only` one, for at least `duration`.
+pub(crate) fn run(duration: Duration, only: Option<&str>) -> Result<Results> {
+    let only =
+        only.map(|typed| text::choose(typed, &WORKLOADS.map(|(name, ..)| (name, name)))).transpose()?;
     let one_thread = rayon::ThreadPoolBuilder::new()
         .num_threads(1)
         .build()
@@ -80,6 +83,7 @@ pub(crate) fn run(duration: Duration) -> Result<Results> {
     let workloads = one_thread.install(|| {
         WORKLOADS
             .iter()
+            .filter(|(name, ..)| only.is_none_or(|only| only == *name))
             .map(|&(name, piles, work)| Ok((name, time(piles, work, duration, &mut signature)?)))
             .collect::<Result<_>>()
     })?;

@@ -56,14 +56,17 @@ impl Packed {
         }
     }
 
-    /// A random move from 32 random bits, without building a list.
+    /// A random move from 32 random bits, without a list, a loop or a branch.
     pub fn after_random_move(self, bits: u32) -> Self {
-        let mut stick = ((u64::from(bits) * u64::from(self.sticks())) >> 32) as u32;
-        let mut slot = 0;
-        while stick >= self.pile(slot) {
-            stick -= self.pile(slot);
-            slot += 1;
-        }
-        Self(self.0 - ((stick + 1) << (4 * slot)))
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        let wide = u64::from(self.0);
+        let wide = (wide | wide << 16) & 0x0000_FFFF_0000_FFFF;
+        let wide = (wide | wide << 8) & 0x00FF_00FF_00FF_00FF;
+        // A byte for each pile, holding the sticks up to and including it.
+        let running = ((wide | wide << 4) & 0x0F0F_0F0F_0F0F_0F0F).wrapping_mul(ONES);
+        let stick = (u64::from(bits) * (running >> 56)) >> 32;
+        let slot = ((running + (127 - stick) * ONES) & (ONES << 7)).trailing_zeros() / 8;
+        let take = (running >> (8 * slot) & 0xFF) - stick;
+        Self(self.0 - ((take as u32) << (4 * slot)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::maximum;
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Id, Index, Position};
+use crate::game::{Game, Id, Index, MoveBuffer, Position};
 use crate::text::{self, keywords};
 
 keywords! {
@@ -71,7 +71,7 @@ impl Table {
         let index = game.index()?;
         let mut firsts = Vec::new();
         if layout == Layout::StateAction {
-            let mut buffer = Vec::new();
+            let mut buffer = MoveBuffer::default();
             firsts.reserve_exact(index.len() + 1);
             firsts.push(0);
             for id in index.ids() {
@@ -142,7 +142,7 @@ impl Table {
         let index = self.index();
         let mut scores = Vec::new();
         if let Some(id) = index.id(position) {
-            self.read_moves(id, index.children(id, &mut Vec::new()), &mut scores);
+            self.read_moves(id, index.children(id, &mut MoveBuffer::default()), &mut scores);
         } else {
             let arrival = |step| self.arrival_entry(index.id(&position.after(step))?);
             scores.extend(

@@ -9,7 +9,7 @@ use super::accuracy::{Missed, require_winning_positions};
 use crate::agents::maximum;
 use crate::agents::table::Table;
 use crate::error::Result;
-use crate::game::{Game, Id};
+use crate::game::{Game, Id, MoveBuffer};
 use crate::theory::Oracle;
 
 const BLOCK: usize = 1024;
@@ -60,7 +60,7 @@ impl AnswerKey {
 
     fn missed_in_block(&self, table: &Table, ids: Range<Id>) -> Missed {
         let (index, mut missed) = (table.index(), Missed::default());
-        let (mut buffer, mut scores) = (Vec::new(), Vec::new());
+        let (mut buffer, mut scores) = (MoveBuffer::default(), Vec::new());
         for id in ids.filter(|&id| !self.lost[id as usize] && !index.is_over(id)) {
             let children = index.children(id, &mut buffer);
             table.read_moves(id, children, &mut scores);

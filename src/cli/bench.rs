@@ -14,6 +14,9 @@ pub(super) struct Bench {
     /// How long to time each workload
     #[arg(long, default_value_t = 1.0)]
     seconds: f64,
+    /// Run one workload; the signature then covers it alone
+    #[arg(long, value_name = "WORKLOAD")]
+    only: Option<String>,
 }
 
 impl Bench {
@@ -23,7 +26,7 @@ impl Bench {
             "--seconds is {}, but must be from 0 to 3600",
             self.seconds
         );
-        let results = bench::run(Duration::from_secs_f64(self.seconds))?;
+        let results = bench::run(Duration::from_secs_f64(self.seconds), self.only.as_deref())?;
         let workloads: Map<String, Value> =
             results.workloads.iter().map(|(name, rate)| ((*name).to_owned(), json!(rate))).collect();
         output.finish(&json!({ "signature": results.signature, "play": "misere", "workloads": workloads }), || {

@@ -1,6 +1,6 @@
 //! The positions that a board can reach, numbered from 0 with no gaps.
 
-use super::ranking::Ranking;
+use super::ranking::{MoveBuffer, Ranking};
 use super::{Census, Game, Graph, Position};
 use crate::error::{Result, bad_input};
 use crate::text;
@@ -25,8 +25,10 @@ impl Index {
             )
         })?;
         let (len, ranking) = (size.positions as usize, Ranking::new(&census));
-        let build =
-            || Graph::build(len, size.moves as usize, |id, children| ranking.push_children(id, children));
+        let mut buffer = MoveBuffer::default();
+        let build = || {
+            Graph::build(len, size.moves as usize, |id, all| all.extend(ranking.children(id, &mut buffer)))
+        };
         Ok(Self { len, graph: size.fits_graph().then(build), ranking })
     }
 
@@ -57,13 +59,11 @@ impl Index {
 
     /// What each move leads to, in move order. `buffer` is used only on boards without a graph.
     #[inline]
-    pub fn children<'a>(&'a self, id: Id, buffer: &'a mut Vec<Id>) -> &'a [Id] {
-        if let Some(graph) = &self.graph {
-            return graph.children_of(id);
+    pub fn children<'a>(&'a self, id: Id, buffer: &'a mut MoveBuffer) -> &'a [Id] {
+        match &self.graph {
+            Some(graph) => graph.children_of(id),
+            None => self.ranking.children(id, buffer),
         }
-        buffer.clear();
-        self.ranking.push_children(id, buffer);
-        buffer
     }
 
     pub fn graph(&self) -> Option<&Graph> {

@@ -20,6 +20,7 @@ pub(crate) use index::{Id, Index};
 pub use piles::PlacedMove;
 pub(crate) use piles::{parse_numbers, parse_piles};
 pub use position::{Move, Position};
+pub(crate) use ranking::MoveBuffer;
 pub use rules::{Play, Rules};
 pub(crate) use space::{Root, Space, Unindexed};
 

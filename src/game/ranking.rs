@@ -3,72 +3,109 @@
 //! A position's rank is its place in dictionary order, piles largest first. It is a sum with one
 //! term a slot, so a move changes only the terms of the slots that it shifts.
 
-use smallvec::SmallVec;
-
-use super::position::Piles;
 use super::{Census, Id, Position};
 
+/// Runs of ranks are written this many at a time, past their end if need be. Piles are short and
+/// vary, so an exact loop would mispredict its exit on nearly every one.
+const RUN: usize = 8;
+
 pub(super) struct Ranking {
-    /// `terms[slot][size]`: what a pile of `size` in `slot` adds to the rank.
+    /// `terms[slot][size]`: what a pile of `size` in `slot` adds to the rank, then [`RUN`] times `Id::MAX`.
     terms: Vec<Vec<Id>>,
+}
+
+/// Scratch space for listing moves, reused so that it allocates only at first.
+#[derive(Clone, Default)]
+pub(crate) struct MoveBuffer {
+    slots: Vec<Slot>,
+    /// The moves in the largest pile.
+    leading: Vec<Id>,
+    children: Vec<Id>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    size: usize,
+    /// The rank with the largest pile gone and the piles up to this one moved up by a slot.
+    without: Id,
 }
 
 impl Ranking {
     /// The census must count no more positions than an [`Id`] holds.
     pub fn new(census: &Census) -> Self {
-        let terms = |ways: &Vec<f64>| ways[..ways.len() - 1].iter().map(|&count| count as Id).collect();
+        let terms = |ways: &Vec<f64>| {
+            ways[..ways.len() - 1].iter().map(|&count| count as Id).chain([Id::MAX; RUN]).collect()
+        };
         Self { terms: census.below.iter().map(terms).collect() }
     }
 
     pub fn rank(&self, position: &Position) -> Option<Id> {
-        let term = |(slot, &size): (usize, &u64)| self.terms.get(slot)?.get(usize::try_from(size).ok()?);
+        let term = |(slot, &size): (usize, &u64)| {
+            self.terms.get(slot)?.get(usize::try_from(size).ok()?).filter(|&&term| term != Id::MAX)
+        };
         position.piles().iter().enumerate().map(term).sum()
     }
 
+    /// The piles of a rank, largest first.
     #[inline]
-    pub fn position(&self, mut rank: Id) -> Position {
-        let mut piles = Piles::new();
-        for terms in &self.terms {
-            if rank == 0 {
-                break;
-            }
-            let size = terms.partition_point(|&term| term <= rank) - 1;
-            rank -= terms[size];
-            piles.push(size as u64);
-        }
-        Position(piles)
+    fn sizes(&self, mut rank: Id) -> impl Iterator<Item = usize> {
+        self.terms.iter().map_while(move |terms| {
+            (rank > 0).then(|| {
+                let terms = &terms[..terms.len() - RUN];
+                // Counting is vectorised, and beats a binary search on short rows.
+                let reached = match terms.len() {
+                    ..=32 => terms.iter().map(|&term| u32::from(term <= rank)).sum::<u32>() as usize,
+                    _ => terms.partition_point(|&term| term <= rank),
+                };
+                rank -= terms[reached - 1];
+                reached - 1
+            })
+        })
     }
 
-    /// Appends the rank that each move leads to, in move order, at one addition a move.
-    #[inline]
-    pub fn push_children(&self, rank: Id, children: &mut Vec<Id>) {
-        let position = self.position(rank);
-        let piles = position.piles();
-        // `without[slot]`: the rank with the largest pile gone and the piles up to `slot` moved up by one.
-        let mut without: SmallVec<[Id; 16]> = SmallVec::new();
-        let mut running = rank;
-        for (slot, &size) in piles.iter().enumerate() {
-            running -= self.terms[slot][size as usize];
-            if slot > 0 {
-                running += self.terms[slot - 1][size as usize];
-            }
-            without.push(running);
+    pub fn position(&self, rank: Id) -> Position {
+        Position(self.sizes(rank).map(|size| size as u64).collect())
+    }
+
+    /// The rank that each move leads to, in move order, at one addition a move.
+    pub fn children<'a>(&self, rank: Id, buffer: &'a mut MoveBuffer) -> &'a [Id] {
+        let MoveBuffer { slots, leading, children } = buffer;
+        slots.clear();
+        let (mut without, mut sticks) = (rank, 0);
+        for (slot, size) in self.sizes(rank).enumerate() {
+            without =
+                without - self.terms[slot][size] + if slot > 0 { self.terms[slot - 1][size] } else { 0 };
+            slots.push(Slot { size, without });
+            sticks += size;
         }
-        // Moves in the largest pile: what is left of it lands after the piles that are larger.
-        let first = children.len();
-        let mut smallest = 0;
-        for (slot, &size) in piles.iter().enumerate().rev() {
-            let base = without[slot];
-            children.extend(self.terms[slot][smallest..size as usize].iter().map(|term| base + term));
-            smallest = size as usize;
+        if children.len() < sticks + RUN {
+            leading.resize(sticks + RUN, 0);
+            children.resize(sticks + RUN, 0);
         }
-        // Moves in any other pile give the same ranks, shifted by a constant.
-        for slot in (1..piles.len()).filter(|&slot| piles[slot] < piles[slot - 1]) {
-            let size = piles[slot] as usize;
-            let shift = rank - self.terms[slot][size] - without[slot];
-            let end = children.len();
-            children.extend_from_within(first..first + size);
-            children[end..].iter_mut().for_each(|child| *child += shift);
+        // What is left of the largest pile lands after the piles that are larger than that.
+        let mut left = 0;
+        for (terms, slot) in self.terms.iter().zip(slots.iter()).rev() {
+            add_run(&mut leading[left..], &terms[left..], slot.size - left, slot.without);
+            left = slot.size;
         }
+        // Moves in any other pile give the same ranks, shifted by a constant. Equal piles share theirs.
+        let (mut count, mut previous) = (0, 0);
+        for (terms, slot) in self.terms.iter().zip(slots.iter()) {
+            let shift = rank.wrapping_sub(terms[slot.size]).wrapping_sub(slot.without);
+            add_run(&mut children[count..], leading, slot.size, shift);
+            count += if slot.size == previous { 0 } else { slot.size };
+            previous = slot.size;
+        }
+        &children[..count]
+    }
+}
+
+/// `into[i] = from[i] + shift` for each `i` below `length`, and for up to [`RUN`] more.
+#[inline]
+fn add_run(into: &mut [Id], from: &[Id], length: usize, shift: Id) {
+    for (into, from) in
+        into.as_chunks_mut::<RUN>().0.iter_mut().zip(from.as_chunks::<RUN>().0).take(length / RUN + 1)
+    {
+        *into = from.map(|rank| rank.wrapping_add(shift));
     }
 }

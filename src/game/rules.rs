@@ -77,6 +77,12 @@ impl Rules {
         position.sizes().map(|size| u128::from(self.pile_move_count(size))).sum()
     }
 
+    /// How many piles offer a move.
+    #[inline]
+    pub(crate) fn live_piles(&self, position: &Position) -> usize {
+        position.piles().iter().filter(|&&size| self.pile_move_count(size) > 0).count()
+    }
+
     /// The moves in the order that [`super::Game::moves`] documents.
     #[inline]
     pub(crate) fn moves<'a>(&'a self, position: &'a Position) -> impl DoubleEndedIterator<Item = Move> + 'a {

@@ -67,7 +67,7 @@ fn the_index_numbers_exactly_the_reachable_positions_and_their_moves() {
         for (id, position) in index.ids().zip(&positions) {
             assert_eq!((index.id(position), &index.position(id)), (Some(id), position));
             let listed: Vec<_> =
-                index.children(id, &mut vec![]).iter().map(|&id| index.position(id)).collect();
+                index.children(id, &mut MoveBuffer::default()).iter().map(|&id| index.position(id)).collect();
             assert_eq!(listed, children(&game, position), "{game} at {position}");
             assert_eq!(index.is_over(id), listed.is_empty());
             moves += listed.len();
@@ -85,7 +85,8 @@ fn ten_piles_are_indexed_without_a_graph() {
     assert_eq!(index.len(), 4_032_015);
     assert!(index.graph().is_none());
     for id in index.ids().step_by(40_009) {
-        let listed: Vec<_> = index.children(id, &mut vec![]).iter().map(|&id| index.position(id)).collect();
+        let listed: Vec<_> =
+            index.children(id, &mut MoveBuffer::default()).iter().map(|&id| index.position(id)).collect();
         assert_eq!(listed, children(&game, &index.position(id)));
     }
 }

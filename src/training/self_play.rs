@@ -16,7 +16,7 @@ use crate::agents::q::{self, Step, Update};
 use crate::agents::table::{Entry, Table};
 use crate::agents::{best_moves, maximum};
 use crate::error::Result;
-use crate::game::{Id, Root};
+use crate::game::{MoveBuffer, Root};
 use crate::parallel::{Stop, Workers};
 use crate::rng::{Purpose, Rng};
 
@@ -44,7 +44,7 @@ struct Plan {
 #[derive(Clone)]
 struct Player {
     voter: Voter,
-    children: Vec<Id>,
+    children: MoveBuffer,
     values: Vec<f32>,
     tied: Vec<usize>,
     steps: Vec<Step>,
@@ -73,8 +73,13 @@ impl SelfPlay {
             starts,
             searches: voter.searches(),
         };
-        let player =
-            Player { voter, children: Vec::new(), values: Vec::new(), tied: Vec::new(), steps: Vec::new() };
+        let player = Player {
+            voter,
+            children: MoveBuffer::default(),
+            values: Vec::new(),
+            tied: Vec::new(),
+            steps: Vec::new(),
+        };
         Ok(Self { plan, players: Workers::new(player), batches: Vec::new() })
     }
 

@@ -20,7 +20,7 @@ pub(super) struct Dense(Vec<Bounds>);
 impl Dense {
     pub fn fit(&mut self, graph: &Graph, play: Play) {
         if self.0.is_empty() {
-            self.0.extend((0..graph.len() as Id).map(|id| Bounds::unsearched(graph.count(id), play)));
+            self.0.extend((0..graph.len() as Id).map(|id| Bounds::unsearched(graph.count(id).min(1), play)));
         }
     }
 }
@@ -45,7 +45,8 @@ impl Cache<Rules> for Hashed {
     #[inline]
     fn get(&self, rules: &Rules, play: Play, state: &Unindexed) -> Bounds {
         let stored = self.0.get(&Rules::key(state)).copied();
-        stored.unwrap_or_else(|| Bounds::unsearched(Space::move_count(rules, state), play))
+        // The game cannot end before each live pile has been moved in, which cuts off much of a wide search.
+        stored.unwrap_or_else(|| Bounds::unsearched(rules.live_piles(&state.position), play))
     }
 
     fn put(&mut self, state: &Unindexed, bounds: Bounds) {

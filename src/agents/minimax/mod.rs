@@ -20,7 +20,7 @@ use estimate::Estimator;
 use prover::Prover;
 
 /// The most positions that one decision may have to look at, by the estimate in [`Minimax::check`].
-const MAX_WORK: f64 = 2e9;
+const MAX_WORK: f64 = 2.5e8;
 
 keywords! {
     /// What an unfinished position at the depth limit is worth.

@@ -18,11 +18,11 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    /// A finished game has its result. Any other lasts at least one more move.
+    /// What is known of a game that lasts at least `fewest_moves` more, where 0 means that it is over.
     #[inline]
-    pub fn unsearched(moves: usize, play: Play) -> Self {
-        let end = play.end_value() * END;
-        if moves == 0 { Self { lower: end, upper: end } } else { Self { lower: 1 - END, upper: END - 1 } }
+    pub fn unsearched(fewest_moves: usize, play: Play) -> Self {
+        let (end, reach) = (play.end_value() * END, END - fewest_moves as i32);
+        if fewest_moves == 0 { Self { lower: end, upper: end } } else { Self { lower: -reach, upper: reach } }
     }
 }
 

@@ -1,0 +1,39 @@
+"""Builds and runs the release program, for the scripts beside this file."""
+
+import functools
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass
+class Finished:
+    result: dict[str, Any]
+    seconds: float
+    peak_mib: float
+
+
+@functools.cache
+def binary() -> str:
+    build = ["cargo", "build", "--release", "--quiet", "--message-format=json"]
+    lines = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    return next(str(path) for line in lines if (path := json.loads(line).get("executable")))
+
+
+def run(*arguments: object) -> Finished:
+    """Runs one command with --json, and notes its wall time and peak memory."""
+    command = [binary(), *map(str, arguments), "--json"]
+    began = time.perf_counter()
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Finished(json.loads(output), time.perf_counter() - began, usage.ru_maxrss / 1024)
