@@ -69,7 +69,12 @@ def main() -> None:
     parser.add_argument("table", choices=["threads", "growth", "random-starts"])
     parser.add_argument("--piles", type=int, default=9, choices=POSITIONS, help="the largest board for random-starts")
     arguments = parser.parse_args()
-    {"threads": threads, "growth": growth, "random-starts": lambda: random_starts(arguments.piles)}[arguments.table]()
+    if arguments.table == "threads":
+        threads()
+    elif arguments.table == "growth":
+        growth()
+    else:
+        random_starts(arguments.piles)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::agents::ensemble::Ensemble;
 use crate::agents::{Agent, mcts, minimax};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Game, Play, Rules};
-use crate::parallel::Stop;
+use crate::parallel::{self, Stop};
 use crate::rng::{Rng, scramble};
 use crate::text;
 use crate::training::{Config, Cost, SelfPlay, State};
@@ -75,12 +75,8 @@ impl Signature {
 pub(crate) fn run(duration: Duration, only: Option<&str>) -> Result<Results> {
     let only =
         only.map(|typed| text::choose(typed, &WORKLOADS.map(|(name, ..)| (name, name)))).transpose()?;
-    let one_thread = rayon::ThreadPoolBuilder::new()
-        .num_threads(1)
-        .build()
-        .map_err(|cause| Error::Failed(cause.to_string()))?;
     let mut signature = Signature::default();
-    let workloads = one_thread.install(|| {
+    let workloads = parallel::pool(1)?.install(|| {
         WORKLOADS
             .iter()
             .filter(|(name, ..)| only.is_none_or(|only| only == *name))
@@ -124,7 +120,7 @@ fn time(piles: &[u64], work: Work, duration: Duration, signature: &mut Signature
         }
         let decision = std::hint::black_box(searcher.decide(&game, &start, &mut rng)?);
         signature.into_iter().for_each(|signature| {
-            signature.add(&[decision.choice() as u64, searcher.take_nodes()], decision.scores())
+            signature.add(&[decision.choice() as u64, decision.nodes], decision.scores())
         });
         Ok(())
     };

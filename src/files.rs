@@ -40,6 +40,20 @@ pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<()> {
+    replace(path, |file| {
+        fill(file)?;
+        file.flush()?;
+        file.get_ref().sync_all()
+    })
+}
+
+/// As [`write()`], but without waiting for the disk: for many small files that can be made again if a
+/// power cut empties them.
+pub(crate) fn write_replaceable(path: &Path, contents: &[u8]) -> Result<()> {
+    replace(path, |file| file.write_all(contents))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let attempt = || -> io::Result<()> {
         // Opened by hand, since `tempfile` would make it readable by its owner alone.
@@ -49,7 +63,6 @@ pub(crate) fn write_with(
         fill(&mut writer)?;
         writer.flush()?;
         drop(writer);
-        partial.as_file().sync_all()?;
         partial.persist(path)?;
         Ok(())
     };

@@ -33,6 +33,7 @@ mod parallel;
 mod report;
 mod rng;
 mod run;
+mod study;
 mod text;
 mod theory;
 mod training;

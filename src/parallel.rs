@@ -8,6 +8,15 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
+/// A pool of `threads` threads, or of one for each available CPU if that is 0.
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    // Minimax recurses as deep as its depth, which may be 1,000.
+    let built = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+    built.map_err(|cause| {
+        Error::Failed(format!("cannot start the threads: {cause}; try fewer with --threads"))
+    })
+}
+
 /// Working memory, such as a search tree and a cache, lent to one task at a time.
 pub(crate) struct Workers<T> {
     prototype: T,

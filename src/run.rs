@@ -12,6 +12,7 @@ use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::parallel::Stop;
 use crate::report::training::{NAMES, charts};
+use crate::study::store::PLAN;
 use crate::training::{Config, Costs, State, Summary, Trainer};
 
 const CONFIG: &str = "config.toml";
@@ -61,6 +62,7 @@ impl Run {
         given: Option<Config>,
         edit: impl Fn(&mut Config) -> Result<()>,
     ) -> Result<Self> {
+        require!(!folder.join(PLAN).exists(), "{} holds a study; choose another --out", folder.display());
         let stored_config = folder.join(CONFIG);
         let edited = |mut config: Config| edit(&mut config).map(|()| config);
         let claim = || files::prepare_folder(folder).and_then(|()| files::lock_folder(folder));

@@ -124,6 +124,11 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
+/// A share that the user chose, such as a threshold, as a percentage with no digits added or lost.
+pub(crate) fn level(share: f64) -> String {
+    format!("{}%", (share * 1e10).round() / 1e8)
+}
+
 /// Rows as aligned columns: the first to the left, the rest to the right.
 pub(crate) fn columns(rows: &[Vec<String>]) -> String {
     let width =

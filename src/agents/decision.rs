@@ -7,12 +7,14 @@ use crate::game::{Game, Move, Position};
 use crate::rng::Rng;
 
 /// A score for each legal move, in the order of [`crate::Game::moves`], and the move chosen.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Decision {
     scores: Vec<f32>,
     tied: Vec<usize>,
     choice: usize,
     components: Vec<(&'static str, Vec<f32>)>,
+    /// The positions that searches looked at.
+    pub(crate) nodes: u64,
 }
 
 impl Decision {
@@ -33,7 +35,7 @@ impl Decision {
 
     /// For an agent that prefers the moves in `tied` on more grounds than their scores.
     pub(crate) fn among(scores: Vec<f32>, tied: Vec<usize>, rng: &mut Rng) -> Self {
-        Self { choice: rng.pick(&tied), scores, tied, components: Vec::new() }
+        Self { choice: rng.pick(&tied), scores, tied, components: Vec::new(), nodes: 0 }
     }
 
     pub(crate) fn with_component(mut self, name: &'static str, scores: &[f32]) -> Self {

@@ -134,12 +134,14 @@ impl Voter {
         let q = voting_table.map_or_else(|| vec![0.0; moves], |table| table.scores(game, position));
         let root = if self.searches() { game.root(position) } else { Root::Piles(position) };
         let tied = self.vote(game, root, &q, table, rng).to_vec();
+        let (mcts_nodes, minimax_nodes) = self.take_nodes();
         let parts = [
             ("q", voting_table.map(|_| q.as_slice())),
             ("mcts", self.mcts.as_ref().map(Mcts::scores)),
             ("minimax", self.minimax.as_ref().map(Minimax::scores)),
         ];
         let mut decision = Decision::among(self.votes.clone(), tied, rng);
+        decision.nodes = mcts_nodes + minimax_nodes;
         for (name, scores) in parts {
             if let Some(scores) = scores {
                 decision = decision.with_component(name, scores);
@@ -188,11 +190,6 @@ impl Ensemble {
             self.checked = Some(game.clone());
         }
         Ok(())
-    }
-
-    pub fn take_nodes(&mut self) -> u64 {
-        let (mcts, minimax) = self.voter.take_nodes();
-        mcts + minimax
     }
 }
 

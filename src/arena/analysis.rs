@@ -23,6 +23,8 @@ pub struct Analysis {
     pub chosen: Option<PlacedMove>,
     /// Every legal move, by pile and then by take.
     pub moves: Vec<ScoredMove>,
+    /// The positions that the built-in searches looked at.
+    pub search_nodes: u64,
 }
 
 /// A legal move, with the agent's view of it and the truth.
@@ -45,7 +47,7 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
     let start = game.start();
     let moves = game.moves(&start)?;
     if moves.is_empty() {
-        return Ok(Analysis { chosen: None, moves: Vec::new() });
+        return Ok(Analysis { chosen: None, moves: Vec::new(), search_nodes: 0 });
     }
     let user_moves: usize =
         game.piles().iter().map(|&pile| moves.iter().filter(|step| step.size() == pile).count()).sum();
@@ -65,5 +67,6 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
     Ok(Analysis {
         chosen: PlacedMove::first(game.piles(), moves[decision.choice()]),
         moves: PlacedMove::all(game.piles(), &moves).into_iter().map(scored).collect(),
+        search_nodes: decision.nodes,
     })
 }

@@ -10,6 +10,7 @@ mod output;
 mod play;
 mod solve;
 mod sticks;
+mod study;
 mod train;
 
 use std::process::ExitCode;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::parallel::Stop;
+use crate::parallel::{self, Stop};
 use output::Output;
 
 const MAX_THREADS: i64 = 1_024;
@@ -53,6 +54,12 @@ enum Command {
     Play(play::Play),
     /// Show what a brain holds
     Inspect(inspect::Inspect),
+    /// Run a study of variants, settings and seeds, and report on it
+    Ablate(study::Ablate),
+    /// Merge a study's finished runs into tables, plots and a page, and name what is missing
+    Report(study::Report),
+    /// Write, and optionally submit, a study as a SLURM job array
+    Slurm(study::Slurm),
     /// Time the searches and self-play on one thread
     Bench(bench::Bench),
     /// Print a completion script for a shell
@@ -66,14 +73,10 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse_from(options::join_piles(std::env::args_os()));
     let (output, stop) = (Output::new(arguments.json), Stop::default());
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.unwrap_or(0).into())
-        .stack_size(16 << 20)
-        .build();
-    let result = pool
-        .map_err(|cause| {
-            Error::Failed(format!("cannot start the threads: {cause}; try fewer with --threads"))
-        })
+    // SLURM does not always confine a job to its CPUs, so its word counts for more than the system's.
+    let allotted = || std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok();
+    let threads = arguments.threads.or_else(allotted).unwrap_or(0);
+    let result = parallel::pool(threads.into())
         .and_then(|pool| pool.install(|| arguments.command.run(&output, &stop)));
     ExitCode::from(match result {
         Ok(()) => 0,
@@ -96,6 +99,9 @@ impl Command {
             Self::Battle(command) => command.run(output),
             Self::Play(command) => command.run(output),
             Self::Inspect(command) => command.run(output),
+            Self::Ablate(command) => command.run(output, stop),
+            Self::Report(command) => command.run(output),
+            Self::Slurm(command) => command.run(output),
             Self::Bench(command) => command.run(output),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -12,6 +12,7 @@ use crate::brain::recipe::Recipe;
 use crate::error::Result;
 use crate::game::{Game, Play, Rules, parse_piles};
 use crate::text;
+use crate::training::{Config, keys};
 
 pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], minimax[:depth=10], \
     PATH.zip (a whole brain) or q:PATH.zip (its table alone)";
@@ -93,6 +94,13 @@ impl Entrant {
     pub fn about<'a, T>(&'a self, game: &'a Game, result: &'a T) -> AboutAgent<'a, T> {
         AboutAgent { game, agent: &self.name, knowledge: self.knowledge, result }
     }
+}
+
+/// Applies each `--set KEY=VALUE`.
+pub(super) fn apply_settings(config: &mut Config, settings: &[String]) -> Result<()> {
+    let apply =
+        |setting: &String| keys::split_assignment(setting).and_then(|(key, value)| config.set(key, value));
+    settings.iter().try_for_each(apply).map_err(|cause| cause.within("--set"))
 }
 
 /// Makes `--piles 1 3 5 7` one value, as if it had been quoted.

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::options::apply_settings;
 use super::output::{Output, note, progress_bar};
 use crate::error::{Error, Result};
 use crate::parallel::Stop;
 use crate::run::{Existing, Report, Run};
 use crate::text::{self, count, percent};
-use crate::training::{Config, Costs, State, keys};
+use crate::training::{Config, Costs, State};
 
 /// How often progress is logged where there is no terminal to draw a bar on.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -82,11 +83,7 @@ impl Train {
     }
 
     fn edit(&self, config: &mut Config) -> Result<()> {
-        for setting in &self.set {
-            keys::split_assignment(setting)
-                .and_then(|(key, value)| config.set(key, value))
-                .map_err(|cause| cause.within("--set"))?;
-        }
+        apply_settings(config, &self.set)?;
         self.seed.map_or(Ok(()), |seed| config.set("seed", &seed.to_string()))
     }
 }
@@ -153,7 +150,7 @@ pub(super) fn describe_summary(summary: &crate::training::Summary) -> String {
         )
     }));
     lines.extend(summary.thresholds.iter().map(|crossing| {
-        let threshold = format!("{}%", (crossing.learned_accuracy * 1e8).round() / 1e6);
+        let threshold = text::level(crossing.learned_accuracy);
         match crossing.episodes {
             Some(episodes) => format!("Learned accuracy reached {threshold} by episode {}.", count(episodes)),
             None => format!("Learned accuracy did not reach {threshold}."),

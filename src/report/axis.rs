@@ -7,6 +7,8 @@ pub(crate) enum Scale {
     Linear,
     /// From 0 to 1, labelled in percent.
     Share,
+    /// Over the positive values, with ticks at powers of ten.
+    Log,
 }
 
 pub(super) struct Axis {
@@ -18,6 +20,9 @@ pub(super) struct Axis {
 
 impl Axis {
     pub fn fit(scale: Scale, values: impl Iterator<Item = f64>) -> Self {
+        if scale == Scale::Log {
+            return Self::logarithmic(values);
+        }
         let most = values.filter(|value| value.is_finite()).fold(0.0, f64::max);
         let high = if scale == Scale::Share || most == 0.0 { 1.0 } else { most };
         let magnitude = libm::pow(10.0, libm::log10(high / 6.0).floor());
@@ -31,10 +36,30 @@ impl Axis {
         Self { scale, low: 0.0, high, ticks }
     }
 
+    fn logarithmic(values: impl Iterator<Item = f64>) -> Self {
+        let (low, high) = values
+            .filter(|&value| value > 0.0)
+            .fold((f64::MAX, f64::MIN_POSITIVE), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = if low < high { (low, high) } else { (high.max(1.0) / 10.0, high.max(1.0)) };
+        let powers = libm::log10(low).floor() as i32..=libm::log10(high).ceil() as i32;
+        let steps: &[f64] = if high / low <= 1e3 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let ticks =
+            powers.flat_map(|power| steps.iter().map(move |step| step * libm::pow(10.0, power.into())));
+        Self {
+            scale: Scale::Log,
+            low,
+            high,
+            ticks: ticks.filter(|tick| (low * 0.9999..=high * 1.0001).contains(tick)).collect(),
+        }
+    }
+
     /// Where `value` lies, from 0 at the start of the axis to 1 at its end.
     pub fn place(&self, value: f64) -> f64 {
+        let stretch =
+            |value: f64| if self.scale == Scale::Log { libm::log(value.max(self.low)) } else { value };
         // The margin keeps a curve at the top of its range clear of the frame.
-        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0) * 0.98
+        ((stretch(value) - stretch(self.low)) / (stretch(self.high) - stretch(self.low))).clamp(0.0, 1.0)
+            * 0.98
     }
 
     pub fn label(&self, tick: f64) -> String {

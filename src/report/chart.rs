@@ -12,6 +12,7 @@ pub(crate) use super::axis::Scale;
 use crate::error::{Error, Result};
 use crate::files;
 
+const ZOOM: f64 = 4.0;
 const WIDTH: f64 = 720.0;
 const PLOT_HEIGHT: f64 = 310.0;
 const LEFT: f64 = 76.0;
@@ -22,8 +23,10 @@ const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(34, 34, 34);
 const FAINT_INK: RGBColor = RGBColor(95, 95, 95);
 const GRID: RGBColor = RGBColor(228, 228, 228);
+/// As many as there are colours.
+pub(crate) const MAX_LINES: usize = 9;
 /// Okabe and Ito's palette, which readers with any common colour blindness can tell apart, and two more.
-const COLOURS: [RGBColor; 9] = [
+const COLOURS: [RGBColor; MAX_LINES] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -40,8 +43,8 @@ const MAX_MARKERS: usize = 30;
 pub(crate) struct Chart {
     pub title: String,
     pub subtitle: String,
-    pub x: (&'static str, Scale),
-    pub y: (&'static str, Scale),
+    pub x: (String, Scale),
+    pub y: (String, Scale),
     pub lines: Vec<Line>,
 }
 
@@ -67,30 +70,31 @@ impl Line {
 
 type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-/// Draws in the chart's own units on a backend that is `zoom` times as fine.
+/// Draws in the chart's own units on a backend that is [`ZOOM`] times as fine.
 struct Pen<B: DrawingBackend> {
     area: DrawingArea<B, Shift>,
-    zoom: f64,
+    /// The bitmap backend sets text high by this share of its size.
+    text_drop: f64,
 }
 
 impl<B: DrawingBackend> Pen<B> {
     fn pixel(&self, (x, y): (f64, f64)) -> (i32, i32) {
-        ((x * self.zoom).round() as i32, (y * self.zoom).round() as i32)
+        ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
     }
 
     fn text(&self, words: &str, at: (f64, f64), size: f64, colour: RGBColor, anchor: HPos) -> Drawn<B> {
-        let style = (FONT, size * self.zoom).into_font().color(&colour).pos(Pos::new(anchor, VPos::Center));
-        self.area.draw_text(words, &style, self.pixel(at))
+        let style = (FONT, size * ZOOM).into_font().color(&colour).pos(Pos::new(anchor, VPos::Center));
+        self.area.draw_text(words, &style, self.pixel((at.0, at.1 + size * self.text_drop)))
     }
 
     fn stroke(&self, points: &[(f64, f64)], colour: RGBColor, width: f64, dashed: bool) -> Drawn<B> {
         let pixels: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();
-        let style = colour.stroke_width((width * self.zoom) as u32);
+        let style = colour.stroke_width((width * ZOOM) as u32);
         match dashed {
             true => self.area.draw(&plotters::element::DashedPathElement::new(
                 pixels,
-                (7.0 * self.zoom) as i32,
-                (5.0 * self.zoom) as i32,
+                (7.0 * ZOOM) as i32,
+                (5.0 * ZOOM) as i32,
                 style,
             )),
             false => self.area.draw(&PathElement::new(pixels, style)),
@@ -136,17 +140,17 @@ impl Chart {
 
     pub fn svg(&self) -> Result<String> {
         // The backend rounds to whole units, so it draws large and the `viewBox` scales it back.
-        let (mut svg, (width, height)) = (String::new(), self.size(4));
-        self.draw(SVGBackend::with_string(&mut svg, (width, height)), 4).map_err(failed)?;
+        let (mut svg, (width, height)) = (String::new(), self.size());
+        self.draw(SVGBackend::with_string(&mut svg, (width, height)), 0.0).map_err(failed)?;
         let sized = |width, height| format!("width=\"{width}\" height=\"{height}\"");
-        Ok(svg.replacen(&sized(width, height), &sized(width / 4, height / 4), 1))
+        Ok(svg.replacen(&sized(width, height), &sized(width / ZOOM as u32, height / ZOOM as u32), 1))
     }
 
     fn png(&self) -> Result<Vec<u8>> {
         // The backend does not smooth edges, so it draws at twice the size and pixels are averaged.
-        let (width, height) = self.size(4);
+        let (width, height) = self.size();
         let mut fine = vec![0; width as usize * height as usize * 3];
-        self.draw(BitMapBackend::with_buffer(&mut fine, (width, height)), 4).map_err(failed)?;
+        self.draw(BitMapBackend::with_buffer(&mut fine, (width, height)), 0.14).map_err(failed)?;
         let mut pixels = Vec::with_capacity(fine.len() / 4);
         for rows in fine.chunks_exact(width as usize * 6) {
             let (upper, lower) = rows.split_at(width as usize * 3);
@@ -163,8 +167,8 @@ impl Chart {
         Ok(bytes)
     }
 
-    fn size(&self, zoom: u32) -> (u32, u32) {
-        (WIDTH as u32 * zoom, (self.plot_top() + PLOT_HEIGHT + 56.0) as u32 * zoom)
+    fn size(&self) -> (u32, u32) {
+        ((WIDTH * ZOOM) as u32, ((self.plot_top() + PLOT_HEIGHT + 56.0) * ZOOM) as u32)
     }
 
     /// Where each line's entry in the legend starts. A lone line needs none.
@@ -185,13 +189,13 @@ impl Chart {
         self.legend().last().map_or(LEGEND_TOP - 6.0, |&(_, y)| y + LEGEND_LINE)
     }
 
-    fn draw<B: DrawingBackend>(&self, backend: B, zoom: u32) -> Drawn<B> {
+    fn draw<B: DrawingBackend>(&self, backend: B, text_drop: f64) -> Drawn<B> {
         static FONT_LOADED: Once = Once::new();
         // If this fails, so does the first text, with an error of its own.
         FONT_LOADED.call_once(|| {
             drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()))
         });
-        let pen = Pen { area: backend.into_drawing_area(), zoom: zoom.into() };
+        let pen = Pen { area: backend.into_drawing_area(), text_drop };
         pen.area.fill(&WHITE)?;
         pen.text(&shortened(&self.title, 64), (LEFT, 22.0), 20.0, INK, HPos::Left)?;
         pen.text(&shortened(&self.subtitle, 96), (LEFT, 46.0), 14.0, FAINT_INK, HPos::Left)?;
@@ -239,10 +243,10 @@ impl Chart {
             pen.text(&x_axis.label(tick), (x, bottom + 16.0), 14.0, INK, HPos::Center)?;
         }
         pen.stroke(&[(LEFT, bottom - PLOT_HEIGHT), (LEFT, bottom), (RIGHT, bottom)], INK, 1.0, false)?;
-        pen.text(self.x.0, ((LEFT + RIGHT) / 2.0, bottom + 39.0), 15.0, INK, HPos::Center)?;
-        let upright = (FONT, 15.0 * pen.zoom).into_font().transform(FontTransform::Rotate270).color(&INK);
+        pen.text(&self.x.0, ((LEFT + RIGHT) / 2.0, bottom + 39.0), 15.0, INK, HPos::Center)?;
+        let upright = (FONT, 15.0 * ZOOM).into_font().transform(FontTransform::Rotate270).color(&INK);
         pen.area.draw_text(
-            self.y.0,
+            &self.y.0,
             &upright.pos(Pos::new(HPos::Center, VPos::Center)),
             pen.pixel((16.0, bottom - PLOT_HEIGHT / 2.0)),
         )

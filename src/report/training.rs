@@ -13,11 +13,11 @@ pub(crate) fn charts(state: &State) -> [Chart; 4] {
     };
     let level =
         |name: &str, value: f64| Line::reference(name, [(0.0, value), (state.totals.episodes as f64, value)]);
-    let chart = |title: &str, y, lines| Chart {
+    let chart = |title: &str, (y, scale): (&str, Scale), lines| Chart {
         title: title.to_owned(),
         subtitle: format!("{}, seed {}", state.config.game(), state.config.0.seed),
-        x: ("episodes", Scale::Linear),
-        y,
+        x: ("episodes".to_owned(), Scale::Linear),
+        y: (y.to_owned(), scale),
         lines,
     };
     let sampled = history.last().is_some_and(|row| !row.acting_exact);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::keys;
+use super::schedule::Schedule;
 use super::starts::Order;
 use crate::agents::ensemble::{self, Voter};
 use crate::agents::table::Table;
@@ -14,6 +15,7 @@ use crate::error::{Result, require};
 use crate::game::Game;
 use crate::text;
 
+const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_MEASUREMENTS: u64 = 100_000;
 const MIB: f64 = (1 << 20) as f64;
 
@@ -91,7 +93,9 @@ impl Config {
     /// The defaults, changed by whatever a TOML file sets.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut config) = (path.as_ref(), Self::default());
-        config.merge(&keys::read_file(path)?).map_err(|cause| cause.within(path.display()))?;
+        config
+            .merge(&keys::read_file(path, MAX_FILE_BYTES)?)
+            .map_err(|cause| cause.within(path.display()))?;
         Ok(config)
     }
 
@@ -130,6 +134,11 @@ impl Config {
     pub(crate) fn resolved(mut self) -> Self {
         self.0.training.round_size = Some(self.round_size());
         self
+    }
+
+    /// Whether a run measures at this episode whatever its seed.
+    pub(crate) fn is_measured_at(&self, episodes: u64) -> bool {
+        episodes == self.0.training.episodes || Schedule::new(self).measurement_from(episodes) == episodes
     }
 
     pub(crate) fn voter(&self) -> Voter {

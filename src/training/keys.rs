@@ -9,8 +9,6 @@ use super::config::Sections;
 use crate::error::{Result, bad_input};
 use crate::{files, text};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
-
 /// What a key may hold. Words and piles are checked by their own types.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -139,6 +137,14 @@ pub(super) fn with_setting(sections: &Sections, key: &str, value: &Value) -> Res
     Ok(changed)
 }
 
+/// A key and its value as a config would write them.
+pub(crate) fn clean_setting(key: &str, value: &Value) -> Result<(String, Value)> {
+    let mut all = settings(&with_setting(&Sections::default(), key, value)?);
+    let key = recognise(key, &all.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>())?.to_owned();
+    all.retain(|(known, _)| *known == key);
+    Ok(all.remove(0))
+}
+
 /// The leaves of a tree of tables, by dotted key. An empty table is a leaf, so a misspelt one is noticed.
 pub(crate) fn flatten(tree: &Value) -> Vec<(String, Value)> {
     let mut leaves = Vec::new();
@@ -152,7 +158,7 @@ pub(crate) fn flatten(tree: &Value) -> Vec<(String, Value)> {
 }
 
 /// A value from the command line: TOML if it parses as that, and otherwise plain text.
-pub(super) fn parse_value(typed: &str) -> Value {
+pub(crate) fn parse_value(typed: &str) -> Value {
     typed.trim().parse::<toml::Value>().map_or_else(|_| json!(typed.trim()), from_toml)
 }
 
@@ -161,8 +167,8 @@ pub(crate) fn split_assignment(typed: &str) -> Result<(&str, &str)> {
     typed.split_once('=').ok_or_else(|| bad_input!("{} has no value; write KEY=VALUE", text::quote(typed)))
 }
 
-pub(crate) fn read_file(path: &Path) -> Result<Value> {
-    let table = files::read_text(path, MAX_FILE_BYTES)?.parse::<toml::Table>();
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
+    let table = files::read_text(path, limit)?.parse::<toml::Table>();
     let table = table.map_err(|cause| bad_input!("{}: {}", path.display(), cause.to_string().trim_end()))?;
     Ok(from_toml(toml::Value::Table(table)))
 }

@@ -49,24 +49,24 @@ impl Measurer {
         } else {
             (learned_accuracy, self.key.winning, true)
         };
-        let win_rate = |against_optimal: bool| {
+        let games = |against_optimal: bool| {
             let options = BattleOptions { games: settings.games, seed };
-            let result =
-                battle::play_all(game, &options, &self.workers, |worker, side, position, rng| match side {
-                    0 => Ok(decide(worker, position, rng)?.chosen_move(game, position)),
-                    _ if against_optimal => worker.1.choose(game, position, rng),
-                    _ => Random.choose(game, position, rng),
-                });
-            result.map(|battle| battle.win_rate)
+            battle::play_all(game, &options, &self.workers, |worker, side, position, rng| match side {
+                0 => Ok(decide(worker, position, rng)?.chosen_move(game, position)),
+                _ if against_optimal => worker.1.choose(game, position, rng),
+                _ => Random.choose(game, position, rng),
+            })
         };
+        let against_random = games(false)?;
         Ok(Measurement {
             episodes: state.totals.episodes,
             learned_accuracy,
             acting_accuracy,
             acting_positions,
             acting_exact,
-            win_rate_random: win_rate(false)?,
-            win_rate_optimal: win_rate(true)?,
+            win_rate_random: against_random.win_rate,
+            win_rate_optimal: games(true)?.win_rate,
+            moves_per_game: against_random.moves_per_game,
             epsilon: Epsilon::new(&state.config).at(state.totals.episodes),
             table_entries: state.table.seen(),
             moves: state.totals.moves,

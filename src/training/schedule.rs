@@ -68,9 +68,9 @@ impl Schedule {
     }
 
     /// The first check of the thresholds at or after `episodes`. Checks are a round apart or, if that is
-    /// more, up to 1/32 of the episodes so far or of the positions.
+    /// more, up to 1/32 of the episodes so far or 1/128 of the positions.
     pub fn check_from(&self, episodes: u64) -> u64 {
-        let rounds = episodes.max(self.positions) / 32 / self.round_size;
+        let rounds = episodes.max(self.positions / 4) / 32 / self.round_size;
         episodes.next_multiple_of(self.round_size << rounds.max(1).ilog2())
     }
 }

@@ -54,6 +54,8 @@ pub struct Measurement {
     pub win_rate_random: f64,
     /// The same against `optimal`, where 0.5 is the most that is possible.
     pub win_rate_optimal: f64,
+    /// The mean length of the games against `random`, counting both players' moves.
+    pub moves_per_game: f64,
     /// The chance of a random move in the next episode.
     pub epsilon: f64,
     /// How many entries of the table have been updated.

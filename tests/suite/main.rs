@@ -4,6 +4,7 @@ mod agents;
 mod bad_input;
 mod brains;
 mod commands;
+mod studies;
 mod support;
 mod training;
 mod wall;

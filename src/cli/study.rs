@@ -1,0 +1,246 @@
+//! `nim-arena ablate`, `report` and `slurm`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::options::apply_settings;
+use super::output::{Output, note, progress_bar};
+use crate::error::{Error, Result, require};
+use crate::parallel::Stop;
+use crate::report;
+use crate::study::analysis::Results;
+use crate::study::plan::{Plan, Run, RunName, Shard};
+use crate::study::spec::{Spec, read_seeds};
+use crate::study::store::Store;
+use crate::study::{execute, slurm};
+use crate::text::{self, count};
+use crate::training::keys;
+
+/// More than this many runs are named only in the files and the JSON.
+const MAX_NAMED: usize = 20;
+
+#[derive(Args)]
+struct StudyFlags {
+    /// The study: a TOML file with a base config, variants, a grid and seeds
+    #[arg(long, value_name = "FILE")]
+    config: PathBuf,
+    /// The folder for its runs and report; finished runs there are reused [default: studies/<the config's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Change one setting of the base config; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Use these seeds: a count, a list such as [3,5], or a range such as 101..130
+    #[arg(long)]
+    seeds: Option<String>,
+    /// Use as many seeds, counting up from this one
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=1 << 62))]
+    seed: Option<u64>,
+}
+
+impl StudyFlags {
+    fn plan(&self) -> Result<(Plan, Store)> {
+        let mut spec = Spec::from_file(&self.config)?;
+        apply_settings(&mut spec.base, &self.set)?;
+        for setting in &self.set {
+            let (key, value) = keys::split_assignment(setting)?;
+            let (key, _) = keys::clean_setting(key, &keys::parse_value(value))?;
+            let overridden = key == "seed" || spec.grid.iter().any(|(swept, _)| *swept == key);
+            require!(
+                !overridden,
+                "--set {key} would have no effect, as the study varies it; edit the study, or use --seeds"
+            );
+        }
+        if let Some(seeds) = &self.seeds {
+            let listed =
+                if seeds.contains(',') && !seeds.contains('[') { &format!("[{seeds}]") } else { seeds };
+            spec.seeds = read_seeds(&keys::parse_value(listed)).map_err(|cause| cause.within("--seeds"))?;
+        }
+        if let Some(first) = self.seed {
+            spec.seeds = (first..).take(spec.seeds.len()).collect();
+        }
+        let plan = Plan::new(spec).map_err(|cause| cause.within(self.config.display()))?;
+        for problem in execute::unrunnable(&plan)
+            .map_err(|cause| cause.within(self.config.display()))?
+            .iter()
+            .take(MAX_NAMED)
+        {
+            note(format!("warning: {problem}"));
+        }
+        let default_folder = || Path::new("studies").join(self.config.file_stem().unwrap_or_default());
+        Ok((plan, Store::at(&self.out.clone().unwrap_or_else(default_folder))))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Ablate {
+    #[command(flatten)]
+    study: StudyFlags,
+    /// Do only part I of N, counting from 0, and leave the report to `report`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// List the runs, and do and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Ablate {
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        let (plan, store) = self.study.plan()?;
+        let runs = self.shard.unwrap_or(Shard::WHOLE).runs(&plan);
+        let lacking = || -> Vec<RunName> {
+            let unfinished = runs.iter().filter(|&&run| store.record(&plan.id(run)).is_none());
+            unfinished.map(|&run| plan.name(run, store.failure(&plan.id(run)))).collect()
+        };
+        if self.dry_run {
+            let (names, missing): (Vec<_>, _) =
+                (runs.iter().map(|&run| plan.name(run, None)).collect(), lacking());
+            return output.finish(&json!({ "runs": names.len(), "missing": missing, "plan": names }), || {
+                let done = count((names.len() - missing.len()) as u64);
+                format!(
+                    "{}\n{} runs, of which {done} are done",
+                    text::join(&names, "\n"),
+                    count(names.len() as u64)
+                )
+            });
+        }
+        store.adopt(&plan)?;
+        super::catch_signals(stop)?;
+        let pending = execute::pending(&plan, &runs, &store);
+        let (total, left, threads) =
+            (count(runs.len() as u64), count(pending.len() as u64), rayon::current_num_threads());
+        note(format!(
+            "{total} runs, of which {left} are still to do, on {threads} thread{}",
+            if threads == 1 { "" } else { "s" }
+        ));
+        work(&plan, &pending, &store, stop)?;
+        let failed = if self.shard.is_some() {
+            let missing = lacking();
+            let (finished, folder) = (runs.len() - missing.len(), store.folder.display());
+            output.finish(&json!({ "runs": finished, "missing": missing }), || {
+                format!(
+                    "{}This shard has {finished} finished runs. Merge the shards with: report {folder}",
+                    describe_missing(&missing)
+                )
+            })?;
+            missing.len()
+        } else {
+            write_report(&plan, &store, output)?
+        };
+        stop.check()?;
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(Error::Failed(format!("{} of the runs failed; the others are kept", count(failed as u64))))
+        }
+    }
+}
+
+fn work(plan: &Plan, pending: &[Run], store: &Store, stop: &Stop) -> Result<()> {
+    let total = pending.len() as u64;
+    let (bar, logs) = (progress_bar(0, total, "runs"), !std::io::stderr().is_terminal() && total >= 100);
+    let finished = std::sync::atomic::AtomicU64::new(0);
+    let result = execute::execute(plan, pending, store, stop, || {
+        bar.inc(1);
+        let done = 1 + finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        if logs && done.is_multiple_of(total / 10) {
+            note(format!("{} of {} runs", count(done), count(total)));
+        }
+    });
+    bar.finish_and_clear();
+    if result == Err(Error::Stopped) {
+        note("stopped; the finished runs are kept, and the same command goes on from them");
+    }
+    result
+}
+
+/// Returns how many runs are missing.
+fn write_report(plan: &Plan, store: &Store, output: &Output) -> Result<usize> {
+    let results = Results::gather(plan, store);
+    report::study::write(&results, &store.folder)?;
+    let (runs, page) =
+        (results.finished_runs(), store.folder.join(report::study::PAGE).display().to_string());
+    output.finish(&json!({ "runs": runs, "missing": results.missing, "report": page }), || {
+        let (overview, missing) = (report::study::overview(&results), describe_missing(&results.missing));
+        format!(
+            "{overview}{missing}The report on {} of {} runs is {page}",
+            count(runs as u64),
+            count(plan.run_count() as u64)
+        )
+    })?;
+    Ok(results.missing.len())
+}
+
+fn describe_missing(missing: &[RunName]) -> String {
+    let named: String = missing.iter().take(MAX_NAMED).map(|run| format!("  {run}\n")).collect();
+    match missing.len() {
+        0 => String::new(),
+        total @ ..=MAX_NAMED => format!("Missing runs ({total}):\n{named}"),
+        total => format!("Missing runs ({}; --json lists them all):\n{named}  ...\n", count(total as u64)),
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Report {
+    /// The folder that `ablate` or its shards wrote to
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Report {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let store = Store::at(&self.folder);
+        write_report(&store.plan()?, &store, output).map(drop)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Slurm {
+    #[command(flatten)]
+    study: StudyFlags,
+    /// Queue the jobs, besides writing their scripts
+    #[arg(long)]
+    submit: bool,
+    /// Runs in each task of the array; more if the array would be too large
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
+    runs_per_task: u32,
+    /// The largest array that the cluster allows (its MaxArraySize)
+    #[arg(long, value_name = "N", default_value_t = 1_001, value_parser = value_parser!(u32).range(1..))]
+    max_tasks: u32,
+    /// CPUs for each task, which then does that many runs at a time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=super::MAX_THREADS))]
+    cpus: u16,
+    /// Options for sbatch, after `--`, such as: -- --partition=short --time=1:00:00
+    #[arg(last = true, value_name = "SBATCH OPTIONS")]
+    sbatch_options: Vec<String>,
+}
+
+impl Slurm {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let (plan, store) = self.study.plan()?;
+        let (runs_per_task, max_tasks) = (self.runs_per_task as usize, self.max_tasks as usize);
+        let request =
+            slurm::Request { runs_per_task, max_tasks, cpus: self.cpus, sbatch_options: self.sbatch_options };
+        let scripts = slurm::write_scripts(&plan, &store, &request)?;
+        let jobs = if self.submit { slurm::submit(&scripts)? } else { Vec::new() };
+        let (runs, tasks, script) = (plan.run_count(), scripts.tasks, scripts.submit.display().to_string());
+        let result = json!({ "runs": runs, "tasks": tasks, "script": script, "array_job": jobs.first(), "report_job": jobs.get(1) });
+        output.finish(&result, || {
+            let next = match jobs.as_slice() {
+                [array, report] => {
+                    format!("Queued as job {array}, with the report to follow as job {report}.")
+                }
+                _ => format!("Submit them with `sh {script}`, or repeat this with --submit."),
+            };
+            format!(
+                "{} runs in {} tasks, writing to {}.\n{next}",
+                count(runs as u64),
+                count(tasks as u64),
+                store.folder.display()
+            )
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Everything that a study's results are written as.
+
+mod charts;
+mod page;
+mod sheets;
+mod tables;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+pub(crate) use tables::overview;
+
+use super::table::Table;
+use crate::error::Result;
+use crate::study::analysis::{METRICS, Results};
+use crate::study::spec::FORMAT_VERSION;
+use crate::study::statistics::RESAMPLES;
+use crate::{files, text};
+
+pub(crate) const PAGE: &str = "report.html";
+
+pub(crate) fn write(results: &Results, folder: &Path) -> Result<()> {
+    sheets::write(results, folder)?;
+    files::write_json(&folder.join("summary.json"), &summary(results))?;
+    let tables = tables::all(results);
+    let notes = notes(results);
+    let markdown = text::join(tables.iter().map(Table::markdown), "\n");
+    files::write(&folder.join("tables.md"), format!("{}\n\n{markdown}", notes.join("\n\n")))?;
+    let latex = text::join(tables.iter().map(Table::latex), "\n");
+    files::write(
+        &folder.join("tables.tex"),
+        format!("% Needs the booktabs and longtable packages.\n% {}\n\n{latex}", notes.join("\n% ")),
+    )?;
+    let (charts, left_out) = charts::all(results);
+    let plots = folder.join("plots");
+    files::prepare_folder(&plots)?;
+    charts::remove_old(&plots);
+    charts.par_iter().try_for_each(|(name, chart)| chart.save(&plots, name))?;
+    files::write(&folder.join(PAGE), page::render(results, &notes, &tables, &charts, left_out)?)
+}
+
+/// What a reader needs in order to read the tables.
+fn notes(results: &Results) -> Vec<String> {
+    let (finished, planned) =
+        (text::count(results.finished_runs() as u64), text::count(results.plan.run_count() as u64));
+    let incomplete = if results.missing.is_empty() { "" } else { " THE STUDY IS INCOMPLETE." };
+    let versions = if results.finished_runs() > 0 {
+        format!(", run by {}", text::join(results.versions(), " and "))
+    } else {
+        String::new()
+    };
+    vec![
+        format!("{finished} of {planned} runs. Reported by nim-arena {}{versions}.{incomplete}", env!("CARGO_PKG_VERSION")),
+        format!(
+            "Figures are interquartile means over seeds, with 95% percentile bootstrap intervals from {} resamples. \
+             A run that never reached the threshold is censored: it counts as costing more than it spent, so a \
+             figure that it affects is given as a bound.",
+            text::count(RESAMPLES as u64)
+        ),
+        "P(better) is the probability that a run beats a run of the baseline. p is from an exact sign test paired by \
+         seed, with Holm's correction over all the comparisons of that measure."
+            .to_owned(),
+    ]
+}
+
+fn summary(results: &Results) -> Value {
+    let (plan, spec) = (results.plan, &results.plan.spec);
+    let cells = plan.cells.iter().zip(&results.outcomes).map(|(cell, outcome)| {
+        let metrics = METRICS
+            .iter()
+            .zip(&outcome.estimates)
+            .map(|(metric, estimate)| (metric.name.to_owned(), json!(estimate)));
+        let mut config = json!(cell.config.clone().resolved());
+        config.as_object_mut().and_then(|sections| sections.shift_remove("seed"));
+        json!({
+            "variant": cell.variant,
+            "grid": cell.point,
+            "runs": outcome.finished().count(),
+            "censored": outcome.censored,
+            "metrics": metrics.collect::<Map<_, _>>(),
+            "config": config,
+        })
+    });
+    json!({
+        "format_version": FORMAT_VERSION,
+        "version": env!("CARGO_PKG_VERSION"),
+        "run_versions": results.versions(),
+        "runs": results.finished_runs(),
+        "missing": results.missing,
+        "seeds": spec.seeds,
+        "baseline": spec.variants[spec.baseline].0,
+        "threshold": spec.threshold,
+        "cells": cells.collect::<Vec<_>>(),
+        "comparisons": results.comparisons,
+    })
+}

@@ -1,0 +1,112 @@
+//! A study's results as tidy CSV files: one header, one observation a row, and empty cells for no value.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::files;
+use crate::study::analysis::{Expense, METRICS, Results};
+use crate::study::plan::plain;
+use crate::study::spec::Settings;
+use crate::study::store::Record;
+use crate::training::keys::flatten;
+
+pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
+    let plan = results.plan;
+    // Every row starts by saying which cell it is about.
+    let row = |cell: usize, rest: &[Value]| {
+        let (cell, game) = (&plan.cells[cell], json!(plan.cells[cell].config.game()));
+        let mut row = Settings::from_iter([("variant".to_owned(), json!(as_text(&cell.variant)))]);
+        row.extend(
+            flatten(&json!({ "game": game }))
+                .into_iter()
+                .chain(cell.point.clone())
+                .chain(rest.iter().flat_map(flatten_columns)),
+        );
+        row
+    };
+    let runs = || {
+        let records = results.outcomes.iter().flat_map(|outcome| &outcome.records);
+        plan.runs().zip(records).filter_map(|(run, record)| Some((run, record.as_ref()?)))
+    };
+    let figures = |record: &Record| {
+        let figure = |source| match record.observe(source, plan.spec.threshold).value {
+            whole if whole.fract() == 0.0 => json!(whole as u64),
+            other => json!(other),
+        };
+        METRICS.iter().map(|metric| (metric.name, figure(metric.source))).collect::<Value>()
+    };
+    save(
+        &folder.join("runs.csv"),
+        runs().map(|(run, record)| {
+            let end = json!({ "threshold": plan.spec.threshold, "censored": record.crossing(plan.spec.threshold).is_none() });
+            row(run.cell, &[json!({ "seed": run.seed, "id": format!("run-{}", record.id) }), figures(record), end])
+        }),
+    )?;
+    save(
+        &folder.join("curves.csv"),
+        runs().flat_map(|(run, record)| {
+            results.scheduled_rows(run.cell, record).into_iter().map(move |measured| {
+                let [nodes, seconds] =
+                    [Expense::Nodes, Expense::Seconds].map(|expense| record.spent(expense, measured));
+                row(
+                    run.cell,
+                    &[
+                        json!({ "seed": run.seed }),
+                        json!(measured),
+                        json!({ "search_nodes": nodes as u64, "cpu_seconds": seconds }),
+                    ],
+                )
+            })
+        }),
+    )?;
+    save(
+        &folder.join("summary.csv"),
+        results.outcomes.iter().enumerate().flat_map(|(cell, outcome)| {
+            let counts = json!({ "runs": outcome.finished().count(), "censored": outcome.censored });
+            let estimates = METRICS.iter().zip(&outcome.estimates);
+            estimates.map(move |(metric, estimate)| {
+                row(cell, &[counts.clone(), json!({ "metric": metric.name }), json!(estimate)])
+            })
+        }),
+    )?;
+    save(
+        &folder.join("comparisons.csv"),
+        results.comparisons.iter().map(|comparison| {
+            let baseline = as_text(&plan.cells[comparison.baseline_cell].variant);
+            row(comparison.cell, &[json!({ "baseline": baseline }), json!(comparison)])
+        }),
+    )
+}
+
+/// Nested fields as columns: `effect.low` becomes `effect_low`.
+fn flatten_columns(fields: &Value) -> impl Iterator<Item = (String, Value)> + use<> {
+    flatten(fields).into_iter().map(|(name, value)| (name.replace('.', "_"), value))
+}
+
+/// A leading quote keeps a spreadsheet from running a name as a formula, and pandas from reading it as missing.
+fn as_text(name: &str) -> String {
+    let missing = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "#N/A", "#NA"];
+    if name.trim_start().starts_with(['=', '+', '-', '@']) || missing.contains(&name) {
+        format!("'{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+fn save(path: &Path, rows: impl Iterator<Item = Settings>) -> Result<()> {
+    files::write_with(path, |file| {
+        let (mut writer, mut rows) = (csv::Writer::from_writer(file), rows.peekable());
+        match rows.peek() {
+            Some(first) => writer.write_record(first.keys())?,
+            None => writer.write_record(["variant"])?,
+        }
+        for row in rows {
+            writer.write_record(
+                row.values().map(|value| if value.is_null() { String::new() } else { plain(value) }),
+            )?;
+        }
+        writer.flush()
+    })
+}

@@ -1,0 +1,174 @@
+//! A study's results as tables for people.
+
+use crate::report::table::Table;
+use crate::study::analysis::{Comparison, Results};
+use crate::study::plan::{Cell, Plan, describe_settings};
+use crate::study::statistics::{Bound, Contrast, Estimate};
+use crate::text;
+
+/// Cells that share a baseline, and so a table and a plot.
+pub(super) struct Panel {
+    pub title: String,
+    /// Each cell's place in the plan, and its label.
+    pub cells: Vec<(usize, String)>,
+}
+
+/// A cell's point of the grid, without the game, which titles give in words.
+pub(super) fn point_without(cell: &Cell, left_out: &str) -> String {
+    describe_settings(cell.point.iter().filter(|(key, _)| !key.starts_with("game.") && *key != left_out))
+}
+
+pub(super) fn joined(parts: [String; 2]) -> String {
+    text::join(parts.iter().filter(|part| !part.is_empty()), "; ")
+}
+
+pub(super) fn panels(plan: &Plan) -> Vec<Panel> {
+    let mut groups = std::collections::BTreeMap::<usize, Vec<usize>>::new();
+    (0..plan.cells.len()).for_each(|cell| groups.entry(plan.cells[cell].baseline).or_default().push(cell));
+    let by_variant = plan.spec.variants.len() > 1;
+    let panel = |(baseline, cells): (usize, Vec<usize>)| {
+        let baseline = &plan.cells[baseline];
+        let label = |cell: &Cell| match point_without(cell, "") {
+            point if !by_variant && !point.is_empty() => point,
+            _ if cell.config.game() != baseline.config.game() => {
+                format!("{} ({})", cell.variant, cell.config.game())
+            }
+            _ => cell.variant.clone(),
+        };
+        Panel {
+            title: joined([
+                baseline.config.game().to_string(),
+                if by_variant { point_without(baseline, "") } else { String::new() },
+            ]),
+            cells: cells.into_iter().map(|cell| (cell, label(&plan.cells[cell]))).collect(),
+        }
+    };
+    groups.into_iter().map(panel).collect()
+}
+
+/// Three significant digits, or the whole number if it has more.
+fn figure(value: f64) -> String {
+    match value {
+        1e6.. => format!("{} M", figure(value / 1e6)),
+        99.95.. => text::count(value.round() as u64),
+        _ if value.fract() == 0.0 => value.to_string(),
+        _ => format!("{value:.*}", (2.0 - libm::log10(value).floor()) as usize),
+    }
+}
+
+fn show(estimate: Option<Estimate>, write: impl Fn(f64) -> String) -> String {
+    let Some(Estimate { value: Some(value), bound, low, high }) = estimate else {
+        return "n/a".to_owned();
+    };
+    match (bound, low) {
+        (Bound::AtLeast, _) => format!("≥ {}", write(value)),
+        (Bound::AtMost, _) => format!("≤ {}", write(value)),
+        (_, Some(low)) if Some(low) != high => {
+            format!("{} [{}, {}]", write(value), write(low), high.map_or("∞".to_owned(), &write))
+        }
+        _ => write(value),
+    }
+}
+
+fn table(caption: String, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Table {
+    Table { caption, header: header.iter().map(|&name| name.to_owned()).collect(), rows: rows.collect() }
+}
+
+fn accuracy_table(results: &Results, panel: &Panel) -> Table {
+    let rows = panel.cells.iter().map(|(cell, label)| {
+        let outcome = &results.outcomes[*cell];
+        let shares = ["learned_accuracy", "acting_accuracy", "untrained_accuracy", "win_rate_random"];
+        let shares = shares.map(|metric| show(outcome.estimate(metric), text::percent));
+        [label.clone(), outcome.finished().count().to_string()].into_iter().chain(shares).collect()
+    });
+    table(
+        format!("At the end: {}", panel.title),
+        &["", "runs", "learned", "acting", "untrained", "wins against random"],
+        rows,
+    )
+}
+
+fn cost_table(results: &Results, panel: &Panel) -> Table {
+    let rows = panel.cells.iter().map(|(cell, label)| {
+        let outcome = &results.outcomes[*cell];
+        let (finished, cost) = (outcome.finished().count(), |metric| outcome.estimate(metric));
+        vec![
+            label.clone(),
+            format!("{} of {finished}", finished - outcome.censored),
+            show(cost("episodes_to_threshold"), figure),
+            show(cost("search_nodes_to_threshold"), figure),
+            show(cost("cpu_seconds_to_threshold"), |seconds| figure(seconds * 1e3)),
+        ]
+    });
+    let caption =
+        format!("To {} learned accuracy: {}", text::level(results.plan.spec.threshold), panel.title);
+    table(caption, &["", "reached", "episodes", "search nodes", "CPU ms"], rows)
+}
+
+fn comparison_table(results: &Results, panel: &Panel) -> Option<Table> {
+    let row = |label: &String, comparison: &Comparison| {
+        let paired = &comparison.paired;
+        let effect = match comparison.contrast {
+            Contrast::Difference => {
+                show(Some(paired.effect), |points| format!("{:+.1}", points * 100.0)) + " points"
+            }
+            Contrast::Ratio if paired.effect.value.is_none() => "n/a".to_owned(),
+            Contrast::Ratio => show(Some(paired.effect), figure) + " ×",
+        };
+        vec![
+            label.clone(),
+            comparison.metric.replace('_', " ").replace("cpu", "CPU"),
+            effect,
+            show(Some(paired.probability_of_improvement), |chance| format!("{chance:.2}")),
+            format!("{} / {}", paired.better, paired.worse),
+            if comparison.p_holm < 0.001 {
+                "< 0.001".to_owned()
+            } else {
+                format!("{:.3}", comparison.p_holm)
+            },
+        ]
+    };
+    let rows = panel.cells.iter().flat_map(|(cell, label)| {
+        let first = results.comparisons.partition_point(|comparison| comparison.cell < *cell);
+        results.comparisons[first..]
+            .iter()
+            .take_while(|comparison| comparison.cell == *cell)
+            .map(|comparison| row(label, comparison))
+    });
+    let (_, baseline) = panel.cells.iter().find(|(cell, _)| results.plan.cells[*cell].baseline == *cell)?;
+    let header = ["", "measure", "against the baseline", "P(better)", "seeds better / worse", "p (Holm)"];
+    Some(table(format!("Compared with {baseline}: {}", panel.title), &header, rows))
+        .filter(|table| !table.rows.is_empty())
+}
+
+pub(super) fn all(results: &Results) -> Vec<Table> {
+    let of_panel = |panel| {
+        [
+            Some(accuracy_table(results, &panel)),
+            Some(cost_table(results, &panel)),
+            comparison_table(results, &panel),
+        ]
+    };
+    panels(results.plan).into_iter().flat_map(of_panel).flatten().collect()
+}
+
+/// The main figures for a terminal, or nothing if they would not fit on a screen or two.
+pub(crate) fn overview(results: &Results) -> String {
+    const MAX_CELLS: usize = 40;
+    let threshold = format!("episodes to {}", text::level(results.plan.spec.threshold));
+    let of_panel = |panel: Panel| {
+        let mut rows = vec![["", "learned", "acting", &threshold].map(str::to_owned).to_vec()];
+        rows.extend(panel.cells.into_iter().map(|(cell, label)| {
+            let estimate = |metric| results.outcomes[cell].estimate(metric);
+            let [learned, acting] =
+                ["learned_accuracy", "acting_accuracy"].map(|metric| show(estimate(metric), text::percent));
+            vec![label, learned, acting, show(estimate("episodes_to_threshold"), figure)]
+        }));
+        format!("{}\n{}\n\n", panel.title, text::columns(&rows))
+    };
+    if results.plan.cells.len() > MAX_CELLS {
+        String::new()
+    } else {
+        panels(results.plan).into_iter().map(of_panel).collect()
+    }
+}

@@ -1,0 +1,219 @@
+//! From stored runs to estimates and comparisons.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::plan::{Plan, Run, RunName};
+use super::statistics::{self, Contrast, Estimate, Observation, Paired};
+use super::store::{Record, Store};
+use crate::training::Measurement;
+
+/// A figure of each run.
+#[derive(Clone, Copy)]
+pub(crate) struct Metric {
+    pub name: &'static str,
+    pub source: Source,
+    /// How it is compared with the baseline's, if it is.
+    pub contrast: Option<Contrast>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    First(fn(&Measurement) -> f64),
+    Last(fn(&Measurement) -> f64),
+    /// What had been spent at the end.
+    Total(Expense),
+    /// What had been spent on reaching the threshold. Censored at the total if it was not reached.
+    ToThreshold(Expense),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Expense {
+    Episodes,
+    Nodes,
+    Seconds,
+}
+
+pub(crate) const METRICS: [Metric; 12] = {
+    use {Contrast::*, Expense::*, Source::*};
+    const fn metric(name: &'static str, source: Source, contrast: Option<Contrast>) -> Metric {
+        Metric { name, source, contrast }
+    }
+    [
+        metric("learned_accuracy", Last(|row| row.learned_accuracy), Some(Difference)),
+        metric("acting_accuracy", Last(|row| row.acting_accuracy), Some(Difference)),
+        metric("untrained_accuracy", First(|row| row.acting_accuracy), None),
+        metric("win_rate_random", Last(|row| row.win_rate_random), None),
+        metric("win_rate_optimal", Last(|row| row.win_rate_optimal), None),
+        metric("moves_per_game", Last(|row| row.moves_per_game), None),
+        metric("episodes", Total(Episodes), None),
+        metric("search_nodes", Total(Nodes), None),
+        metric("cpu_seconds", Total(Seconds), None),
+        metric("episodes_to_threshold", ToThreshold(Episodes), Some(Ratio)),
+        metric("search_nodes_to_threshold", ToThreshold(Nodes), Some(Ratio)),
+        metric("cpu_seconds_to_threshold", ToThreshold(Seconds), Some(Ratio)),
+    ]
+};
+
+impl Record {
+    pub fn crossing(&self, threshold: f64) -> Option<&Measurement> {
+        self.history.iter().find(|row| row.learned_accuracy >= threshold)
+    }
+
+    pub fn spent(&self, expense: Expense, row: &Measurement) -> f64 {
+        let (nodes, seconds) = self.costs.up_to(row);
+        match expense {
+            Expense::Episodes => row.episodes as f64,
+            Expense::Nodes => nodes.unwrap_or(0) as f64,
+            Expense::Seconds => seconds.unwrap_or(0.0),
+        }
+    }
+
+    pub fn observe(&self, source: Source, threshold: f64) -> Observation {
+        let (first, last) = (&self.history[0], &self.history[self.history.len() - 1]);
+        match source {
+            Source::First(read) => Observation::exact(read(first)),
+            Source::Last(read) => Observation::exact(read(last)),
+            Source::Total(expense) => Observation::exact(self.spent(expense, last)),
+            Source::ToThreshold(expense) => {
+                let crossing = self.crossing(threshold);
+                Observation {
+                    value: self.spent(expense, crossing.unwrap_or(last)),
+                    censored: crossing.is_none(),
+                }
+            }
+        }
+    }
+}
+
+/// One cell's results.
+pub(crate) struct Outcome {
+    /// By seed, in the plan's order.
+    pub records: Vec<Option<Record>>,
+    /// The finished runs that never reached the threshold.
+    pub censored: usize,
+    /// For each of [`METRICS`], or empty if no run has finished.
+    pub estimates: Vec<Estimate>,
+}
+
+impl Outcome {
+    pub fn finished(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().flatten()
+    }
+
+    pub fn estimate(&self, metric: &str) -> Option<Estimate> {
+        self.estimates.get(METRICS.iter().position(|known| known.name == metric)?).copied()
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Comparison {
+    /// The places of the two cells in the study.
+    pub cell: usize,
+    pub baseline_cell: usize,
+    pub metric: &'static str,
+    pub contrast: Contrast,
+    /// The seeds that both have finished.
+    pub seeds: usize,
+    #[serde(flatten)]
+    pub paired: Paired,
+    /// Adjusted over all the study's comparisons of this metric.
+    pub p_holm: f64,
+}
+
+pub(crate) struct Results<'a> {
+    pub plan: &'a Plan,
+    /// By cell.
+    pub outcomes: Vec<Outcome>,
+    /// By cell, and then by metric.
+    pub comparisons: Vec<Comparison>,
+    pub missing: Vec<RunName>,
+}
+
+impl<'a> Results<'a> {
+    pub fn gather(plan: &'a Plan, store: &Store) -> Self {
+        let outcomes: Vec<Outcome> =
+            (0..plan.cells.len()).into_par_iter().map(|cell| outcome(plan, cell, store)).collect();
+        let records = outcomes.iter().flat_map(|outcome| &outcome.records);
+        let missing = plan.runs().zip(records).filter(|(_, record)| record.is_none());
+        let missing = missing.map(|(run, _)| plan.name(run, store.failure(&plan.id(run)))).collect();
+        let mut comparisons: Vec<_> =
+            METRICS.iter().flat_map(|metric| compare_all(plan, &outcomes, metric)).collect();
+        comparisons.sort_by_key(|comparison| comparison.cell);
+        Self { plan, outcomes, comparisons, missing }
+    }
+
+    pub fn finished_runs(&self) -> usize {
+        self.plan.run_count() - self.missing.len()
+    }
+
+    /// The versions of the program that made the runs.
+    pub fn versions(&self) -> BTreeSet<&str> {
+        self.outcomes.iter().flat_map(Outcome::finished).map(|record| record.version.as_str()).collect()
+    }
+
+    /// The rows of a run that every seed of its cell has, leaving out those that only date a threshold.
+    pub fn scheduled_rows<'r>(&self, cell: usize, record: &'r Record) -> Vec<&'r Measurement> {
+        let config = &self.plan.cells[cell].config;
+        record.history.iter().filter(|row| config.is_measured_at(row.episodes)).collect()
+    }
+
+    /// A figure's estimate over the seeds, at each scheduled episode.
+    pub fn curve(&self, cell: usize, read: fn(&Measurement) -> f64) -> Vec<(u64, Estimate)> {
+        let runs: Vec<_> =
+            self.outcomes[cell].finished().map(|record| self.scheduled_rows(cell, record)).collect();
+        let point = |place: usize| {
+            let observations: Vec<_> =
+                runs.iter().map(|rows| Observation::exact(read(rows[place]))).collect();
+            (runs[0][place].episodes, statistics::interquartile_mean(&observations))
+        };
+        (0..runs.iter().map(Vec::len).min().unwrap_or(0)).into_par_iter().map(point).collect()
+    }
+}
+
+fn outcome(plan: &Plan, cell: usize, store: &Store) -> Outcome {
+    let records: Vec<_> =
+        plan.spec.seeds.par_iter().map(|&seed| store.record(&plan.id(Run { cell, seed }))).collect();
+    let (finished, threshold) = (records.iter().flatten(), plan.spec.threshold);
+    let estimate = |metric: &Metric| {
+        let observations: Vec<_> =
+            finished.clone().map(|record| record.observe(metric.source, threshold)).collect();
+        (!observations.is_empty()).then(|| statistics::interquartile_mean(&observations))
+    };
+    let estimates = METRICS.par_iter().filter_map(estimate).collect();
+    Outcome {
+        censored: finished.filter(|record| record.crossing(threshold).is_none()).count(),
+        estimates,
+        records,
+    }
+}
+
+fn compare_all(plan: &Plan, outcomes: &[Outcome], metric: &Metric) -> Vec<Comparison> {
+    let compare = |cell: usize| {
+        let (contrast, baseline_cell) = (metric.contrast?, plan.cells[cell].baseline);
+        let observe =
+            |record: &Option<Record>| Some(record.as_ref()?.observe(metric.source, plan.spec.threshold));
+        let pairs = outcomes[cell].records.iter().zip(&outcomes[baseline_cell].records);
+        let (own, baseline): (Vec<_>, Vec<_>) =
+            pairs.filter_map(|(own, baseline)| observe(own).zip(observe(baseline))).unzip();
+        (cell != baseline_cell && !own.is_empty()).then(|| {
+            let paired = statistics::compare(&own, &baseline, contrast);
+            Comparison {
+                cell,
+                baseline_cell,
+                metric: metric.name,
+                contrast,
+                seeds: own.len(),
+                paired,
+                p_holm: 1.0,
+            }
+        })
+    };
+    let mut comparisons: Vec<_> = (0..plan.cells.len()).into_par_iter().filter_map(compare).collect();
+    let adjusted =
+        statistics::holm(&comparisons.iter().map(|comparison| comparison.paired.p_value).collect::<Vec<_>>());
+    comparisons.iter_mut().zip(adjusted).for_each(|(comparison, p_holm)| comparison.p_holm = p_holm);
+    comparisons
+}

@@ -1,0 +1,225 @@
+//! A study as its author writes it: a base config, variants, a grid and seeds.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::error::{Result, bad_input, require};
+use crate::text;
+use crate::training::Config;
+use crate::training::keys::{self, Kind};
+
+pub(crate) const FORMAT_VERSION: u64 = 1;
+pub(super) const MAX_RUNS: u64 = 250_000;
+const KEYS: [&str; 8] =
+    ["format_version", "base", "variants", "grid", "boards", "seeds", "baseline", "threshold"];
+const MAX_NAME: usize = 100;
+/// A stored plan spells out every seed and value.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Dotted keys with their values, both in clean form.
+pub(crate) type Settings = Map<String, Value>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Spec {
+    pub base: Config,
+    pub variants: Vec<(String, Settings)>,
+    /// Boards are the values of `game.piles`.
+    pub grid: Vec<(String, Vec<Value>)>,
+    pub seeds: Vec<u64>,
+    /// The variant that the others are compared with, by its place in `variants`.
+    pub baseline: usize,
+    /// The learned accuracy whose cost is compared.
+    pub threshold: f64,
+}
+
+impl Spec {
+    pub fn from_file(path: &Path) -> Result<Self> {
+        Self::from_tree(&keys::read_file(path, MAX_FILE_BYTES)?, path)
+            .map_err(|cause| cause.within(path.display()))
+    }
+
+    fn from_tree(tree: &Value, path: &Path) -> Result<Self> {
+        let version = tree["format_version"].as_u64().unwrap_or(FORMAT_VERSION);
+        require!(
+            version <= FORMAT_VERSION,
+            "this study has format version {version}; upgrade nim-arena to read it"
+        );
+        let mut top = Map::new();
+        for (key, value) in tree.as_object().into_iter().flatten() {
+            let misplaced = json!(Config::default())[key].is_object();
+            require!(!misplaced, "[{key}] belongs to a training config; in a study write [base.{key}]");
+            top.insert(keys::recognise(key, &KEYS)?.to_owned(), value.clone());
+        }
+        let variants =
+            top.get("variants").map_or_else(|| read_variants(&json!({ "base": {} })), read_variants)?;
+        let spec = Self {
+            base: top.get("base").map_or_else(|| Ok(Config::default()), |base| read_base(base, path))?,
+            grid: read_grid(top.get("boards"), top.get("grid").unwrap_or(&json!({})))?,
+            seeds: read_seeds(top.get("seeds").unwrap_or(&json!(10)))?,
+            baseline: top.get("baseline").map_or(Ok(0), |name| find_variant(name, &variants))?,
+            threshold: Kind::Rate
+                .read("threshold", top.get("threshold").unwrap_or(&json!(0.95)))?
+                .as_f64()
+                .unwrap_or(1.0),
+            variants,
+        };
+        for (name, settings) in &spec.variants {
+            if let Some((key, _)) = spec.grid.iter().find(|(key, _)| settings.contains_key(key)) {
+                return Err(bad_input!(
+                    "{key} is set by both the grid and variant {}; keep one",
+                    text::quote(name)
+                ));
+            }
+        }
+        Ok(spec)
+    }
+
+    /// The whole study in one file that refers to no other.
+    pub fn to_toml(&self) -> String {
+        let tree = json!({
+            "format_version": FORMAT_VERSION,
+            "seeds": self.seeds,
+            "baseline": self.variants[self.baseline].0,
+            "threshold": self.threshold,
+            "grid": self.grid.iter().map(|(key, values)| (key.clone(), json!(values))).collect::<Settings>(),
+            "variants": self.variants.iter().map(|(name, settings)| (name.clone(), json!(settings))).collect::<Settings>(),
+            "base": self.base,
+        });
+        toml::to_string(&tree).expect("every setting fits in TOML")
+    }
+}
+
+/// A file's path, or a table of settings that may name a `file` to start from.
+fn read_base(base: &Value, study: &Path) -> Result<Config> {
+    let mut settings = match base {
+        Value::Object(settings) => settings.clone(),
+        file => Map::from_iter([("file".to_owned(), file.clone())]),
+    };
+    let mut config = match settings.shift_remove("file") {
+        None => Config::default(),
+        Some(Value::String(file)) => {
+            let beside = study.with_file_name(file.replace('\\', "/"));
+            Config::from_file(if beside.exists() || !Path::new(&file).exists() {
+                beside
+            } else {
+                file.into()
+            })?
+        }
+        Some(other) => {
+            return Err(bad_input!("base is {other}, but must be a config's path or a table of settings"));
+        }
+    };
+    config.merge(&Value::Object(settings)).map_err(|cause| cause.within("base"))?;
+    Ok(config)
+}
+
+fn clean(key: &str, value: &Value) -> Result<(String, Value)> {
+    let (key, value) = keys::clean_setting(key, value)?;
+    require!(key != "seed", "a study sets the seed itself; use `seeds` at the top of the file");
+    Ok((key, value))
+}
+
+fn read_variants(variants: &Value) -> Result<Vec<(String, Settings)>> {
+    let form = || {
+        bad_input!(
+            "write each variant as a table of settings, such as [variants.shallow] and then minimax.depth = 3"
+        )
+    };
+    let read = |(name, settings): (&String, &Value)| {
+        require!(
+            (1..=MAX_NAME).contains(&name.trim().chars().count()) && !name.contains(char::is_control),
+            "the variant name {} must be one line of 1 to {MAX_NAME} characters",
+            text::quote(name)
+        );
+        let settings =
+            keys::flatten(Some(settings).filter(|settings| settings.is_object()).ok_or_else(form)?);
+        let settings = settings.iter().map(|(key, value)| clean(key, value)).collect::<Result<Settings>>();
+        Ok((name.clone(), settings.map_err(|cause| cause.within(format!("variant {}", text::quote(name))))?))
+    };
+    variants.as_object().filter(|variants| !variants.is_empty()).ok_or_else(form)?.iter().map(read).collect()
+}
+
+fn find_variant(name: &Value, variants: &[(String, Settings)]) -> Result<usize> {
+    variants.iter().position(|(known, _)| name == known).ok_or_else(|| {
+        let names = text::join(variants.iter().map(|(name, _)| text::quote(name)), ", ");
+        bad_input!("the baseline {name} is not a variant; the variants are {names}")
+    })
+}
+
+fn read_grid(boards: Option<&Value>, grid: &Value) -> Result<Vec<(String, Vec<Value>)>> {
+    require!(
+        grid.is_object(),
+        "write the grid as a table, such as [grid] and then q.learning_rate = [0.1, 0.5]"
+    );
+    let listed: Vec<_> = boards
+        .map(|boards| ("game.piles".to_owned(), boards.clone()))
+        .into_iter()
+        .chain(keys::flatten(grid))
+        .collect();
+    let points: f64 = listed.iter().map(|(_, values)| values.as_array().map_or(1, Vec::len) as f64).product();
+    require!(
+        points <= MAX_RUNS as f64,
+        "the grid has {} points, and a study may have {} runs; use fewer values",
+        text::big_count(points),
+        text::count(MAX_RUNS)
+    );
+    let mut axes: Vec<(String, Vec<Value>)> = Vec::new();
+    for (typed, values) in listed {
+        let values = values.as_array().map_or(std::slice::from_ref(&values), Vec::as_slice);
+        let cleaned = values
+            .iter()
+            .map(|value| clean(&typed, value))
+            .collect::<Result<Vec<_>>>()
+            .map_err(|cause| cause.within("grid"))?;
+        let key = cleaned
+            .first()
+            .ok_or_else(|| bad_input!("the grid gives {typed} no values; list at least one"))?
+            .0
+            .clone();
+        require!(
+            key != "game.piles" || values.len() == 1 || !values.iter().all(Value::is_number),
+            "boards must be a list of boards, such as [[1, 3, 5, 7], [3, 4, 5]]"
+        );
+        require!(
+            axes.iter().all(|(other, _)| *other != key),
+            "{key} is in the grid twice (boards count as game.piles); keep one"
+        );
+        let mut seen = HashSet::new();
+        if let Some((_, value)) = cleaned.iter().find(|(_, value)| !seen.insert(value)) {
+            return Err(bad_input!("the grid gives {key} the value {value} twice; keep one"));
+        }
+        axes.push((key, cleaned.into_iter().map(|(_, value)| value).collect()));
+    }
+    Ok(axes)
+}
+
+/// A count (seeds 1 to it), a list, or a range such as `"101..130"` with both ends included.
+pub(crate) fn read_seeds(seeds: &Value) -> Result<Vec<u64>> {
+    let read =
+        |kind: Kind, key, value: &Value| kind.read(key, value).map(|clean| clean.as_u64().unwrap_or(0));
+    let seed = |value: &Value| read(Kind::Count(0, i64::MAX as u64), "a seed", value);
+    let range = seeds.as_str().and_then(|typed| typed.split_once("..").or(typed.split_once('-')));
+    let seeds: Vec<u64> = match (seeds, range) {
+        (Value::Array(items), _) => items.iter().map(seed).collect::<Result<_>>()?,
+        (_, Some((first, last))) => {
+            let (first, last) = (seed(&json!(first))?, seed(&json!(last.trim_start_matches('=')))?);
+            require!(
+                last.saturating_sub(first) < MAX_RUNS,
+                "that is too many seeds; a study may have {} runs",
+                text::count(MAX_RUNS)
+            );
+            (first..=last).collect()
+        }
+        (count, None) => (1..=read(Kind::Count(1, MAX_RUNS), "seeds", count)?).collect(),
+    };
+    require!(!seeds.is_empty(), "there are no seeds; give a count, a list, or a range such as \"101..130\"");
+    let mut seen = HashSet::new();
+    match seeds.iter().find(|&seed| !seen.insert(seed)) {
+        Some(seed) => {
+            Err(bad_input!("seed {seed} is listed twice, and would count as two independent runs; keep one"))
+        }
+        None => Ok(seeds),
+    }
+}
