@@ -113,7 +113,7 @@ def pruning() -> Iterable[list[str]]:
             for prune in (False, True)
         )
         ours = run("analyze", f"minimax:depth={depth}").result["search_nodes"]
-        yield [str(depth), f"{plain:,}", *(f"{nodes:,} ({nodes / plain - 1:+.2%})" for nodes in (pruned, ours))]
+        yield [str(depth), f"{plain:,}", *(f"{nodes:,} ({nodes / plain - 1:+.3%})" for nodes in (pruned, ours))]
 
 
 def page(ablation: Summary, tuned: list[Summary], milestones: Summary, battles: Summary) -> str:

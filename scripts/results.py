@@ -1,4 +1,4 @@
-"""Makes everything in results/ but its README. It takes about 10 minutes on two cores.
+"""Makes everything in results/ but its README. It takes about 12 minutes on two cores.
 
 The runs are kept in studies/published, so an interrupted or repeated call goes on from them.
 """
@@ -78,7 +78,9 @@ def main() -> None:
     (RESULTS / "search-budget" / "tables.md").write_text(claims.search_tables(budget), encoding="utf-8")
 
     run("train", "--config", "configs/default.toml", "--out", WORK / "default", "--force")
-    publish("default", "accuracy.svg")
+    plots = WORK / "default"
+    run("explain", plots, "--plot", plots / "addition.svg", "--replay", plots / "rule-fit.svg")
+    publish("default", "accuracy.svg", "addition.svg", "rule-fit.svg")
 
 
 if __name__ == "__main__":

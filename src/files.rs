@@ -35,6 +35,10 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(decoded.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Replaces `path` all at once with what `fill` writes, or leaves it as it was.
 pub(crate) fn write_with(
     path: &Path,
@@ -54,7 +58,7 @@ pub(crate) fn write_replaceable(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let attempt = || -> io::Result<()> {
         // Opened by hand, since `tempfile` would make it readable by its owner alone.
         let partial =
@@ -91,7 +95,7 @@ pub(crate) fn write_csv(path: &Path, rows: impl IntoIterator<Item = impl Seriali
 /// Makes an output folder and proves that it takes files, before any long work.
 pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map(drop).map_err(|cause| {
-        bad_input!("cannot write to the folder {}: {cause}; choose another with --out", folder.display())
+        bad_input!("cannot write to the folder {}: {cause}; choose another", folder.display())
     })
 }
 

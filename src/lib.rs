@@ -27,6 +27,7 @@ mod bench;
 mod brain;
 mod cli;
 mod error;
+mod explain;
 mod files;
 mod game;
 mod parallel;
@@ -42,6 +43,7 @@ pub use agents::{Agent, Decision};
 pub use arena::accuracy::{Coverage, EvalOptions, Evaluation, Mistake, evaluate};
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
 pub use arena::battle::{Battle, BattleOptions, battle};
+pub use arena::sampling::Sampling;
 pub use brain::{Brain, load_agent, train};
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -43,6 +43,11 @@ impl Rng {
         (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) % count
     }
 
+    /// A uniform number in `0..=most`.
+    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
+        self.below_huge(u128::from(most) + 1) as u64
+    }
+
     /// A uniform number in `[0, 1)`.
     #[inline]
     pub fn unit(&mut self) -> f64 {

@@ -11,6 +11,7 @@ use crate::brain::{self, Brain};
 use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::parallel::Stop;
+use crate::report::canvas::Picture;
 use crate::report::training::{NAMES, charts};
 use crate::study::store::PLAN;
 use crate::training::{Config, Costs, State, Summary, Trainer};
@@ -152,7 +153,10 @@ impl Run {
     fn write_results(&self) -> Result<Report> {
         self.checkpoint()?;
         let Trainer { state, costs, .. } = &self.trainer;
-        charts(state).par_iter().zip(NAMES).try_for_each(|(chart, name)| chart.save(&self.folder, name))?;
+        charts(state)
+            .par_iter()
+            .zip(NAMES)
+            .try_for_each(|(chart, name)| chart.save_both(&self.folder, name))?;
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             brain: self.folder.join(brain::FILE_NAME).display().to_string(),

@@ -7,6 +7,7 @@ pub(crate) mod mcts;
 pub(crate) mod minimax;
 pub(crate) mod q;
 pub(crate) mod random;
+pub(crate) mod rule;
 pub(crate) mod table;
 
 pub use decision::Decision;
@@ -54,6 +55,18 @@ pub(crate) fn checked_decision<A: Agent + ?Sized>(
             "at {position}: the agent scored {scored} moves, but {moves} are legal"
         ))),
     }
+}
+
+/// Passes on the move that an agent chose, if it is legal.
+pub(crate) fn checked_move(game: &Game, position: &Position, step: Move) -> Result<Move> {
+    if position.piles().contains(&step.size()) && game.rules().allows(step) {
+        return Ok(step);
+    }
+    Err(Error::Failed(format!(
+        "at {position}: taking {} from a pile of {} is not legal",
+        step.take(),
+        step.size()
+    )))
 }
 
 /// How many moves an agent has to score, which is at least one.

@@ -141,13 +141,24 @@ impl Table {
     pub fn scores(&self, game: &Game, position: &Position) -> Vec<f32> {
         let index = self.index();
         let mut scores = Vec::new();
-        if let Some(id) = index.id(position) {
-            self.read_moves(id, index.children(id, &mut MoveBuffer::default()), &mut scores);
-        } else {
-            let arrival = |step| self.arrival_entry(index.id(&position.after(step))?);
-            scores.extend(
-                game.rules().moves(position).map(|step| arrival(step).map_or(0.0, |entry| self.get(entry))),
-            );
+        match index.id(position) {
+            Some(id) if game.rules() == self.game.rules() => {
+                self.read_moves(id, index.children(id, &mut MoveBuffer::default()), &mut scores);
+            }
+            from => {
+                let mut buffer = MoveBuffer::default();
+                let own_moves = from.map(|id| (id, index.children(id, &mut buffer)));
+                let entry = |child: Id| {
+                    let as_own_move = |(id, children): (Id, &[Id])| {
+                        Some(self.move_entry(id, children.iter().position(|&own| own == child)?, child))
+                    };
+                    self.arrival_entry(child).or_else(|| own_moves.and_then(as_own_move))
+                };
+                let value = |step| {
+                    index.id(&position.after(step)).and_then(entry).map_or(0.0, |entry| self.get(entry))
+                };
+                scores.extend(game.rules().moves(position).map(value));
+            }
         }
         // Adding 0 turns the unseen marker into a plain 0, which prints without a sign.
         scores.iter_mut().for_each(|score| *score += 0.0);
@@ -158,6 +169,8 @@ impl Table {
     pub fn value(&self, id: Id) -> f32 {
         match self.layout {
             Layout::Afterstate => -self.get(id),
+            // Under other rules than the table's, a position without moves here may have some.
+            Layout::StateAction if self.row(id).is_empty() => 0.0,
             Layout::StateAction => maximum(self.row(id)),
         }
     }

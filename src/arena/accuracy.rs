@@ -6,9 +6,10 @@
 use serde::Serialize;
 
 use super::interval::wilson;
-use crate::agents::{Agent, Decision, checked_decision};
+use super::sampling::{Sampling, Source};
+use crate::agents::{Agent, checked_decision, checked_move};
 use crate::error::{Result, bad_input, require};
-use crate::game::{Census, Game, Id, Move, PlacedMove, Position};
+use crate::game::{Game, MAX_LISTED_MOVES, Move, PlacedMove, Position, Size};
 use crate::parallel::Workers;
 use crate::rng::{Purpose, Rng};
 use crate::text;
@@ -17,7 +18,7 @@ use crate::theory::Oracle;
 /// Boards up to these sizes are marked in full unless a sample is asked for.
 const EXACT_FOR_SEARCHES: f64 = 150_000.0;
 const EXACT_FOR_INSTANT_AGENTS: f64 = 30_000_000.0;
-const DEFAULT_SAMPLE: u64 = 2_000;
+const DEFAULT_SAMPLE: usize = 2_000;
 const MAX_SAMPLE: u64 = 100_000_000;
 const MAX_MISTAKES: usize = 1_000_000;
 
@@ -30,7 +31,7 @@ pub enum Coverage {
     Auto,
     /// All of them.
     Exact,
-    /// This many, drawn uniformly with replacement.
+    /// This many, drawn with replacement.
     Sample(u64),
 }
 
@@ -62,6 +63,8 @@ pub struct Evaluation {
     pub positions: u64,
     /// Whether those were all the winning positions, and not a sample.
     pub exact: bool,
+    /// How the sample was drawn, if it is one.
+    pub sampling: Option<Sampling>,
     /// The 95% interval of a sample.
     pub interval: Option<[f64; 2]>,
     /// In how many of the positions the agent may play a losing move.
@@ -115,25 +118,17 @@ struct Tally {
 }
 
 impl Tally {
-    fn mark(
-        &mut self,
-        game: &Game,
-        oracle: &Oracle,
-        position: &Position,
-        decision: &Decision,
-        listed: usize,
-    ) {
-        let tied =
-            decision.tied().iter().filter_map(|&number| game.rules().nth_move(position, number as u128));
-        let losing: Vec<Move> = tied.filter(|&step| !oracle.move_wins(position, step)).collect();
+    fn mark(&mut self, oracle: &Oracle, position: &Position, tied: &[Move], listed: usize) {
+        let losing: Vec<Move> =
+            tied.iter().copied().filter(|&step| !oracle.move_wins(position, step)).collect();
         self.positions += 1;
-        self.missed.add_position(losing.len(), decision.tied().len());
+        self.missed.add_position(losing.len(), tied.len());
         self.wrong += u64::from(!losing.is_empty());
         if !losing.is_empty() && self.mistakes.len() < listed {
             let piles = position.ascending();
             let place = |step| PlacedMove::first(&piles, step).expect("a move of this position");
             self.mistakes.push(Mistake {
-                share: 1.0 - losing.len() as f64 / decision.tied().len() as f64,
+                share: 1.0 - losing.len() as f64 / tied.len() as f64,
                 losing_move: place(losing[0]),
                 winning_move: place(oracle.winning_moves(position)[0]),
                 piles,
@@ -152,71 +147,66 @@ impl Tally {
 
 /// Marks `agent` against the exact solution of `game`, on the current rayon pool.
 pub fn evaluate(agent: &dyn Agent, game: &Game, options: &EvalOptions) -> Result<Evaluation> {
-    let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
-    let size = game.size();
-    let sample = match options.coverage {
-        // Many moves a position cost as much as many positions.
-        Coverage::Auto => (size.positions.max(size.moves / 100.0) > exact_up_to).then_some(DEFAULT_SAMPLE),
-        Coverage::Exact => None,
-        Coverage::Sample(count) => Some(count),
-    };
-    let workers = Workers::new(dyn_clone::clone_box(agent));
-    let decide = |agent: &mut Box<dyn Agent + '_>, at: &Position, rng: &mut Rng| {
-        checked_decision(&mut **agent, game, at, rng)
-    };
-    mark(game, sample, options, &workers, decide)
-}
-
-/// Marks the decisions of `decide` on a sample of that size, or else on every winning position.
-pub(crate) fn mark<W: Clone + Send + Sync>(
-    game: &Game,
-    sample: Option<u64>,
-    options: &EvalOptions,
-    workers: &Workers<W>,
-    decide: impl Fn(&mut W, &Position, &mut Rng) -> Result<Decision> + Sync,
-) -> Result<Evaluation> {
-    game.listed_move_count(&game.start())?;
     require!(
         options.mistakes <= MAX_MISTAKES,
         "at most {} mistakes can be listed",
         text::count(MAX_MISTAKES as u64)
     );
-    let oracle = Oracle::new(game)?;
-    let counts = |position: &Position| !game.is_over(position) && oracle.mover_wins(position);
-    let (count, source): (usize, Source) = match sample {
-        None => (game.index()?.len(), every_position(game, counts)?),
-        Some(count) => (count as usize, sampled_positions(game, count, options.seed, counts)?),
+    let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
+    // Many moves a position cost as much as many positions.
+    let is_small = |size: Size| size.exact && size.positions.max(size.moves / 100.0) <= exact_up_to;
+    let source = match options.coverage {
+        Coverage::Auto if !is_small(game.size()) => Source::sample(game, DEFAULT_SAMPLE, options.seed)?,
+        Coverage::Auto | Coverage::Exact => Source::all(game)?,
+        Coverage::Sample(count @ 1..=MAX_SAMPLE) => Source::sample(game, count as usize, options.seed)?,
+        Coverage::Sample(_) => {
+            return Err(bad_input!("a sample must have 1 to {} positions", text::count(MAX_SAMPLE)));
+        }
     };
+    mark(game, &source, options, &Workers::new(dyn_clone::clone_box(agent)), |agent, position, rng| {
+        // Where there are too many moves to score, the one that it plays is marked.
+        if game.rules().move_count(position) > MAX_LISTED_MOVES.into() {
+            return Ok(vec![checked_move(game, position, agent.choose(game, position, rng)?)?]);
+        }
+        Ok(checked_decision(&mut **agent, game, position, rng)?.tied_moves(game, position))
+    })
+}
+
+/// Marks the moves that `tied_moves` would choose among, in each position of `source`.
+pub(crate) fn mark<W: Clone + Send + Sync>(
+    game: &Game,
+    source: &Source,
+    options: &EvalOptions,
+    workers: &Workers<W>,
+    tied_moves: impl Fn(&mut W, &Position, &mut Rng) -> Result<Vec<Move>> + Sync,
+) -> Result<Evaluation> {
     let mut total = Tally::default();
     // In waves, so that a board full of mistakes does not list them all at once.
     const WAVE: usize = 1 << 16;
-    for first in (0..count).step_by(WAVE) {
+    for first in (0..source.count).step_by(WAVE) {
         let listed = options.mistakes - total.mistakes.len();
-        let tallies = workers.map_blocks(
-            first..count.min(first + WAVE),
-            (count / 64).clamp(1, 256),
-            |worker, block| {
-                let mut tally = Tally::default();
-                for (number, position) in block.filter_map(|number| Some((number, source(number)?))) {
-                    let decision = decide(
-                        worker,
-                        &position,
-                        &mut Rng::stream(options.seed, Purpose::Marking, number as u64),
-                    )?;
-                    tally.mark(game, &oracle, &position, &decision, listed);
-                }
-                Ok(tally)
-            },
-        )?;
-        tallies.into_iter().for_each(|tally| total.add(tally, options.mistakes));
+        let mark_block = |worker: &mut W, block: std::ops::Range<usize>| {
+            let mut tally = Tally::default();
+            for (number, position) in block.filter_map(|number| Some((number, source.position(number)?))) {
+                let mut rng = Rng::stream(options.seed, Purpose::Marking, number as u64);
+                tally.mark(&source.oracle, &position, &tied_moves(worker, &position, &mut rng)?, listed);
+            }
+            Ok(tally)
+        };
+        let (wave, block) = (first..source.count.min(first + WAVE), (source.count / 64).clamp(1, 256));
+        workers
+            .map_blocks(wave, block, mark_block)?
+            .into_iter()
+            .for_each(|tally| total.add(tally, options.mistakes));
     }
     require_winning_positions(game, total.positions)?;
     let accuracy = total.missed.accuracy(total.positions);
     Ok(Evaluation {
         accuracy,
         positions: total.positions,
-        exact: sample.is_none(),
-        interval: sample.map(|_| wilson(accuracy, total.positions)),
+        exact: source.sampling.is_none(),
+        sampling: source.sampling,
+        interval: source.sampling.map(|_| wilson(accuracy, total.positions)),
         wrong_positions: total.wrong,
         mistakes: total.mistakes,
     })
@@ -228,34 +218,4 @@ pub(super) fn require_winning_positions(game: &Game, count: u64) -> Result<()> {
         "{game} has no position with a winning move, so accuracy means nothing; use larger piles"
     );
     Ok(())
-}
-
-/// The position with a given number, if it is one to mark.
-type Source<'a> = Box<dyn Fn(usize) -> Option<Position> + Sync + 'a>;
-
-fn every_position<'a>(game: &'a Game, counts: impl Fn(&Position) -> bool + Sync + 'a) -> Result<Source<'a>> {
-    let index = game.index()?;
-    Ok(Box::new(move |number| Some(index.position(number as Id)).filter(&counts)))
-}
-
-fn sampled_positions<'a>(
-    game: &'a Game,
-    count: u64,
-    seed: u64,
-    counts: impl Fn(&Position) -> bool + Sync + 'a,
-) -> Result<Source<'a>> {
-    require!(
-        (1..=MAX_SAMPLE).contains(&count),
-        "a sample must have 1 to {} positions",
-        text::count(MAX_SAMPLE)
-    );
-    let census = Census::take(&game.start());
-    let census =
-        census.ok_or_else(|| bad_input!("{game} has too many positions to sample; use smaller piles"))?;
-    // Bounded, for the boards that have nothing to find.
-    const DRAWS: usize = 200;
-    Ok(Box::new(move |number| {
-        let mut rng = Rng::stream(seed, Purpose::Sampling, number as u64);
-        (0..DRAWS).map(|_| census.sample(&mut rng)).find(&counts)
-    }))
 }

@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::agents::{Agent, checked_decision};
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::game::{Game, PlacedMove};
 use crate::rng::Rng;
-use crate::text;
-use crate::theory::Oracle;
 
-/// Each listed move repeats all the piles.
-const MAX_LISTED_PILES: u128 = 10_000_000;
+use crate::theory::Oracle;
 
 /// What [`analyze`] found.
 #[derive(Debug, Clone, Serialize)]
@@ -49,13 +46,6 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
     if moves.is_empty() {
         return Ok(Analysis { chosen: None, moves: Vec::new(), search_nodes: 0 });
     }
-    let user_moves: usize =
-        game.piles().iter().map(|&pile| moves.iter().filter(|step| step.size() == pile).count()).sum();
-    require!(
-        user_moves as u128 * game.piles().len() as u128 <= MAX_LISTED_PILES,
-        "there are too many moves to list: moves times piles may be at most {}; use fewer piles",
-        text::count(MAX_LISTED_PILES as u64)
-    );
     let oracle = Oracle::new(game)?;
     let decision = checked_decision(agent, game, &start, rng)?;
     let scored = |(number, placed): (usize, PlacedMove)| ScoredMove {
@@ -66,7 +56,7 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
     };
     Ok(Analysis {
         chosen: PlacedMove::first(game.piles(), moves[decision.choice()]),
-        moves: PlacedMove::all(game.piles(), &moves).into_iter().map(scored).collect(),
+        moves: PlacedMove::all(game.piles(), &moves)?.into_iter().map(scored).collect(),
         search_nodes: decision.nodes,
     })
 }

@@ -4,8 +4,8 @@
 use serde::Serialize;
 
 use super::interval::wilson;
-use crate::agents::Agent;
-use crate::error::{Error, Result, require};
+use crate::agents::{Agent, checked_move};
+use crate::error::{Result, require};
 use crate::game::{Game, Move, Position};
 use crate::parallel::Workers;
 use crate::rng::{Purpose, Rng};
@@ -102,8 +102,7 @@ impl BattleOptions {
             "a battle must have 1 to {} games",
             text::count(MAX_GAMES)
         );
-        require!(!game.is_over(&game.start()), "{game} has no first move; use larger piles");
-        Ok(())
+        game.check_playable()
     }
 }
 
@@ -147,13 +146,7 @@ pub(crate) fn play_one(
     let starter = (number % 2) as usize;
     let (mut position, mut side, mut moves) = (game.start(), starter, 0);
     while !game.is_over(&position) {
-        let step = choose(side, &position, &mut rng)?;
-        if !position.piles().contains(&step.size()) || !game.rules().allows(step) {
-            let (take, size) = (step.take(), step.size());
-            return Err(Error::Failed(format!(
-                "at {position}: taking {take} from a pile of {size} is not legal"
-            )));
-        }
+        let step = checked_move(game, &position, choose(side, &position, &mut rng)?)?;
         (position, side, moves) = (position.after(step), 1 - side, moves + 1);
     }
     Ok(Finished { starter, winner: if game.play().end_value() > 0 { side } else { 1 - side }, moves })

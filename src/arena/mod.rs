@@ -5,3 +5,4 @@ pub(crate) mod analysis;
 pub(crate) mod answer_key;
 pub(crate) mod battle;
 pub(crate) mod interval;
+pub(crate) mod sampling;

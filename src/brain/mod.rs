@@ -38,8 +38,10 @@ pub fn train(config: &Config) -> Result<Brain> {
 pub(crate) struct Knowledge {
     /// The unfinished positions of the board that have a learned value.
     pub known_positions: u64,
-    /// Their share of all its unfinished positions; an upper bound if the board is too large to count.
+    /// Their share of all its unfinished positions.
     pub share: f64,
+    /// If false, the board is too large to count, and both are upper bounds.
+    pub exact: bool,
 }
 
 impl Brain {
@@ -85,12 +87,19 @@ impl Brain {
     }
 
     pub(crate) fn knowledge(&self, game: &Game) -> Knowledge {
-        let (table, start) = (&self.0.table, game.start());
-        let (index, same_board) = (table.index(), table.game().start() == start);
-        let on_board = |id| same_board || game.reaches(&start, &index.position(id));
-        let known =
-            index.ids().filter(|&id| table.knows(id) && !index.is_over(id) && on_board(id)).count() as u64;
-        Knowledge { known_positions: known, share: known as f64 / (game.size().positions - 1.0).max(1.0) }
+        let (table, size, reaches) = (&self.0.table, game.size(), game.reach());
+        let (index, same_board) = (table.index(), table.game() == game);
+        let counts = |id| match same_board {
+            true => !index.is_over(id),
+            false => Some(index.position(id))
+                .is_some_and(|position| !game.is_over(&position) && reaches(&position)),
+        };
+        let known = index.ids().filter(|&id| table.knows(id) && counts(id)).count() as u64;
+        Knowledge {
+            known_positions: known,
+            share: known as f64 / (size.positions - size.finished).max(1.0),
+            exact: size.exact,
+        }
     }
 }
 

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::Brain;
 use crate::agents::ensemble::Ensemble;
 use crate::agents::random::Random;
+use crate::agents::rule::RuleAgent;
 use crate::agents::{Agent, mcts, minimax};
 use crate::error::{Result, bad_input};
+use crate::explain::rule_file::RuleFile;
 use crate::game::Game;
 use crate::text;
 use crate::theory::Optimal;
@@ -23,12 +25,14 @@ pub(crate) enum Recipe {
     Minimax(minimax::Settings),
     Whole(Brain),
     Learned(Brain),
+    Rule(RuleFile),
 }
 
 /// Makes the agent that `name` describes, as the command line does, and checks that it can play `game`.
 ///
 /// A name is `random`, `optimal`, `mcts`, `minimax`, either search with settings as in
-/// `mcts:simulations=500,exploration=1`, the path of a brain, or `q:` and that path for its table alone.
+/// `mcts:simulations=500,exploration=1`, the path of a brain, `q:` and that path for its table alone,
+/// or `rule:` and the path of a rule that `explain` saved.
 pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
     Recipe::parse(name)?.agent(game)
 }
@@ -51,6 +55,8 @@ impl Recipe {
             "optimal" if rest.is_empty() => Ok(Self::Optimal),
             "mcts" => Ok(Self::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
             "minimax" => Ok(Self::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
+            "rule" if !rest.is_empty() => RuleFile::load(rest.as_ref()).map(Self::Rule),
+            _ if name.ends_with(".json") => Err(bad_input!("to play by a rule, write rule:{name}")),
             "q" if !rest.is_empty() => Brain::load(rest).map(Self::Learned),
             _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
                 Brain::load(name).map(Self::Whole)
@@ -61,7 +67,7 @@ impl Recipe {
                     .unwrap_or_default();
                 Err(bad_input!(
                     "{} is not an agent or a file; {guess}the agents are random, optimal, mcts, mcts:simulations=500, \
-                     minimax, minimax:depth=10, PATH.zip and q:PATH.zip",
+                     minimax, minimax:depth=10, PATH.zip, q:PATH.zip and rule:PATH.json",
                     text::quote(name)
                 ))
             }
@@ -75,10 +81,19 @@ impl Recipe {
         }
     }
 
+    /// The game that it was trained on, if it was.
+    pub fn home(&self) -> Option<&Game> {
+        if let Self::Rule(file) = self { Some(&file.game) } else { Some(self.brain()?.config().game()) }
+    }
+
     pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
         let mut ensemble = match self {
             Self::Random => return Ok(Box::new(Random)),
             Self::Optimal => return Ok(Box::new(Optimal::new(game)?)),
+            Self::Rule(file) => {
+                let agent = RuleAgent(Arc::new(file.formula.clone()));
+                return agent.check(&game.start()).map(|()| Box::new(agent) as Box<dyn Agent>);
+            }
             Self::Mcts(settings) => Ensemble::mcts(*settings),
             Self::Minimax(settings) if settings.cutoff == minimax::Cutoff::Table => {
                 return Err(bad_input!(
@@ -95,13 +110,15 @@ impl Recipe {
 
     /// Why what the agent learned may mislead it in `game`, if it may.
     pub fn warning(&self, game: &Game) -> Option<String> {
-        let home = self.brain()?.config().game();
-        (home.play() != game.play()).then(|| {
+        let home = self.home()?;
+        let kind = |game: &Game| format!("{} in {} play", game.rules(), game.play().name());
+        ((home.play(), home.rules()) != (game.play(), game.rules())).then(|| {
             format!(
-                "it was trained for {} play, and this game is {} play, so its table will misjudge endings; \
-                 train a brain with game.play = \"{}\"",
-                home.play().name(),
-                game.play().name(),
+                "it was trained for {}, and this game is {}, so what it learned will mislead it; \
+                 train a brain with --set game.rules={} --set game.play={}",
+                kind(home),
+                kind(game),
+                game.rules(),
                 game.play()
             )
         })

@@ -42,8 +42,9 @@ pub(super) fn read(config: &Config, size: u64, mut source: impl Read) -> Result<
     let (game, layout) = (config.game(), config.0.q.table);
     let entries = Table::entries_needed(game, layout) as u64;
     // An episode updates at most every move of every position that it passes through.
-    let most_undone =
-        config.round_size() as f64 * (game.start().sticks() as f64 + 1.0) * (game.most_moves() as f64 + 1.0);
+    let most_undone = config.round_size() as f64
+        * (game.rules().stage(&game.start()) as f64 + 1.0)
+        * (game.most_moves() as f64 + 1.0);
     let undone = size.checked_sub(16 + 4 * entries).filter(|rest| rest % 8 == 0).map(|rest| rest / 8);
     let undone = undone.filter(|&undone| undone as f64 <= most_undone).ok_or_else(|| {
         damaged(format!(

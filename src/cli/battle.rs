@@ -89,10 +89,9 @@ impl Battle {
                 if let Some(placed) = PlacedMove::first(&piles, step) {
                     std::thread::sleep(pause);
                     output.show(format!(
-                        "{} takes {} from pile {}.\n{}\n",
+                        "{} {}.\n{}\n",
                         names[side],
-                        placed.take,
-                        placed.pile,
+                        placed.action("s"),
                         sticks::draw(&placed.result)
                     ))?;
                     piles = placed.result;

@@ -5,6 +5,7 @@ use clap::Args;
 use super::options::{AGENT_HELP, GameFlags, heading};
 use super::output::Output;
 use crate::arena::accuracy::{Coverage, EvalOptions, Evaluation, evaluate};
+use crate::arena::sampling::Sampling;
 use crate::error::Result;
 use crate::text::{self, count, percent};
 
@@ -46,7 +47,7 @@ impl Eval {
 
 fn describe(agent: &str, marks: &Evaluation) -> String {
     let (accuracy, positions) = (percent(marks.accuracy), count(marks.positions));
-    let verdict = match marks.interval {
+    let mut verdict = match marks.interval {
         None => format!("Accuracy of {agent}: {accuracy}, exact over all {positions} winning positions."),
         Some([low, high]) => format!(
             "Accuracy of {agent}: {accuracy} in a sample of {positions} winning positions (95% interval {} to {}).",
@@ -54,6 +55,9 @@ fn describe(agent: &str, marks: &Evaluation) -> String {
             percent(high)
         ),
     };
+    if marks.sampling == Some(Sampling::PileSizes) {
+        verdict += "\nThe board is too large to count, so each pile's size was drawn on its own.";
+    }
     if marks.mistakes.is_empty() {
         return verdict;
     }

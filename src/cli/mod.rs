@@ -4,6 +4,8 @@ mod analyze;
 mod battle;
 mod bench;
 mod eval;
+mod explain;
+mod grundy;
 mod inspect;
 mod options;
 mod output;
@@ -54,6 +56,10 @@ enum Command {
     Play(play::Play),
     /// Show what a brain holds
     Inspect(inspect::Inspect),
+    /// Read the winning rule out of a brain's learned values
+    Explain(explain::Explain),
+    /// Print a game's Sprague-Grundy values, and their period if one is proved
+    Grundy(grundy::Grundy),
     /// Run a study of variants, settings and seeds, and report on it
     Ablate(study::Ablate),
     /// Merge a study's finished runs into tables, plots and a page, and name what is missing
@@ -99,6 +105,8 @@ impl Command {
             Self::Battle(command) => command.run(output),
             Self::Play(command) => command.run(output),
             Self::Inspect(command) => command.run(output),
+            Self::Explain(command) => command.run(output),
+            Self::Grundy(command) => command.run(output),
             Self::Ablate(command) => command.run(output, stop),
             Self::Report(command) => command.run(output),
             Self::Slurm(command) => command.run(output),

@@ -15,7 +15,8 @@ use crate::text;
 use crate::training::{Config, keys};
 
 pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], minimax[:depth=10], \
-    PATH.zip (a whole brain) or q:PATH.zip (its table alone)";
+    PATH.zip (a whole brain), q:PATH.zip (its table alone) or rule:PATH.json (from `explain`)";
+pub(super) const RULES_HELP: &str = "nim, subtract:1,3,4, octal:0.137, kayles, dawson or grundy";
 
 #[derive(Args)]
 #[command(next_help_heading = "Game (a brain brings its own, and these override it)")]
@@ -26,8 +27,7 @@ pub(super) struct GameFlags {
     /// misere (whoever moves last loses) or normal (wins) [default: misere]
     #[arg(long)]
     play: Option<Play>,
-    /// What a move may do [default: nim]
-    #[arg(long)]
+    #[arg(long, help = format!("{RULES_HELP} [default: nim]"))]
     rules: Option<Rules>,
 }
 
@@ -51,7 +51,7 @@ impl GameFlags {
     /// Loads the agents, and settles the game: the first brain's, unless the flags say otherwise.
     pub fn with_agents<const N: usize>(&self, names: [&str; N]) -> Result<(Game, [Entrant; N])> {
         let recipes = names.iter().map(|name| Recipe::parse(name)).collect::<Result<Vec<_>>>()?;
-        let home = recipes.iter().find_map(Recipe::brain).map(|brain| brain.config().game().clone());
+        let home = recipes.iter().find_map(Recipe::home).cloned();
         let game = self.over(&home.unwrap_or_default())?;
         let mut entrants = Vec::new();
         for (name, recipe) in names.iter().zip(&recipes) {
@@ -74,8 +74,10 @@ pub(super) fn heading(game: &Game, entrants: &[Entrant]) -> String {
     let mut lines = format!("{game} ({})\n", game.play().meaning());
     for (name, knowledge) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.knowledge?))) {
         let (known, share) = (text::count(knowledge.known_positions), text::percent(knowledge.share));
-        lines +=
-            &format!("{name} has learned values for {known} unfinished positions of this board ({share})\n");
+        let at_most = if knowledge.exact { "" } else { "at most " };
+        lines += &format!(
+            "{name} has learned values for {at_most}{known} unfinished positions of this board ({share})\n"
+        );
     }
     lines
 }

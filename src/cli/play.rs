@@ -9,7 +9,7 @@ use super::options::{AGENT_HELP, Entrant, GameFlags, heading};
 use super::output::Output;
 use super::sticks;
 use crate::error::{Error, Result, bad_input, require};
-use crate::game::{Game, Move, PlacedMove, Position, parse_numbers};
+use crate::game::{Game, Move, PlacedMove, Position, Rules, parse_numbers};
 use crate::rng::Rng;
 use crate::text::{self, keywords};
 use crate::theory::solve;
@@ -35,7 +35,17 @@ pub(super) struct Play {
     game: GameFlags,
 }
 
-const HELP: &str = "Type a pile and how many to take, such as `1 3`. Or: hint, undo, help, quit.\n";
+fn help(rules: &Rules) -> String {
+    let how = match (rules.can_split(), rules.largest_take()) {
+        (false, _) => "Type a pile and how many to take, such as `1 3`.",
+        (true, Some(_)) => {
+            "Type a pile and how many to take, such as `1 2`. To split what is left, add the size\n\
+             of one part: `1 2 3` takes 2 from pile 1 and splits off 3."
+        }
+        (true, None) => "Type a pile and how many to split off, such as `1 2`.",
+    };
+    format!("{how}\nOr type hint, undo, help or quit.\n")
+}
 
 struct Sitting<'a> {
     game: &'a Game,
@@ -48,8 +58,13 @@ struct Sitting<'a> {
 impl Play {
     pub fn run(self, output: &Output) -> Result<()> {
         let (game, mut entrants) = self.game.with_agents([&self.agent])?;
-        require!(!game.is_over(&game.start()), "{game} has no first move; use larger piles");
-        output.show(format!("{}{HELP}\n{}\n", heading(&game, &entrants), sticks::draw(game.piles())))?;
+        game.check_playable()?;
+        output.show(format!(
+            "{}{}\n{}\n",
+            heading(&game, &entrants),
+            help(game.rules()),
+            sticks::draw(game.piles())
+        ))?;
         let mut sitting = Sitting { game: &game, output, piles: game.piles().to_vec(), earlier: Vec::new() };
         let winner = sitting.play(&mut entrants[0], self.first, &mut Rng::new(self.seed))?;
         output.finish(&json!({ "game": game, "agent": self.agent, "winner": winner }), || match winner {
@@ -65,23 +80,16 @@ impl Sitting<'_> {
     fn play(&mut self, opponent: &mut Entrant, mut mover: Side, rng: &mut Rng) -> Result<Option<Side>> {
         let other = |side| if side == Side::Human { Side::Agent } else { Side::Human };
         while !self.game.is_over(&Position::new(&self.piles)) {
-            let (who, placed) = if mover == Side::Human {
+            let (told, placed) = if mover == Side::Human {
                 let Some(placed) = self.ask()? else { return Ok(None) };
                 self.earlier.push(self.piles.clone());
-                ("You take".to_owned(), placed)
+                (format!("You {}", placed.action("")), placed)
             } else {
                 let step = opponent.agent.choose(self.game, &Position::new(&self.piles), rng)?;
-                (
-                    format!("{} takes", opponent.name),
-                    PlacedMove::first(&self.piles, step).expect("built-in agents move legally"),
-                )
+                let placed = PlacedMove::first(&self.piles, step).expect("built-in agents move legally");
+                (format!("{} {}", opponent.name, placed.action("s")), placed)
             };
-            self.output.show(format!(
-                "{who} {} from pile {}.\n{}\n",
-                placed.take,
-                placed.pile,
-                sticks::draw(&placed.result)
-            ))?;
+            self.output.show(format!("{told}.\n{}\n", sticks::draw(&placed.result)))?;
             (self.piles, mover) = (placed.result, other(mover));
         }
         Ok(Some(if self.game.play().end_value() > 0 { mover } else { other(mover) }))
@@ -101,10 +109,10 @@ impl Sitting<'_> {
                 "quit" | "q" | "exit" => return Ok(None),
                 "hint" | "h" => self.hint()?,
                 "undo" | "u" => self.undo(),
-                "help" | "?" | "" => HELP.to_owned(),
+                "help" | "?" | "" => help(self.game.rules()),
                 _ => match self.parse_move(&typed) {
                     Ok(placed) => return Ok(Some(placed)),
-                    Err(problem) => format!("That is not a move: {problem}.\n{HELP}"),
+                    Err(problem) => format!("That is not a move: {problem}.\n"),
                 },
             };
             self.output.show(reply)?;
@@ -112,14 +120,34 @@ impl Sitting<'_> {
     }
 
     fn parse_move(&self, typed: &str) -> Result<PlacedMove> {
-        let &[pile, take] = parse_numbers(typed)?.as_slice() else {
-            return Err(bad_input!("it needs two numbers"));
+        let rules = self.game.rules();
+        let only_splits = rules.can_split() && rules.largest_take().is_none();
+        let (pile, take, part) = match *parse_numbers(typed)?.as_slice() {
+            [pile, part] if only_splits => (pile, 0, part),
+            [pile, take] => (pile, take, 0),
+            [pile, take, part] if rules.can_split() => (pile, take, part),
+            _ => return Err(bad_input!("it needs a pile and a number of sticks; `help` says more")),
         };
         let size = usize::try_from(pile).ok().and_then(|pile| self.piles.get(pile));
         let &size = size.ok_or_else(|| bad_input!("the piles are numbered 0 to {}", self.piles.len() - 1))?;
-        require!(size > 0, "pile {pile} is empty");
-        require!((1..=size).contains(&take), "take 1 to {size} from pile {pile}");
-        Ok(PlacedMove::at(&self.piles, pile as usize, Move::leaving(size, size - take, 0)))
+        require!(rules.pile_move_count(size) > 0, "pile {pile} has no move");
+        let other_part = size.checked_sub(take).and_then(|rest| rest.checked_sub(part));
+        let step =
+            other_part.map(|other| Move::leaving(size, part, other)).filter(|&step| rules.allows(step));
+        step.map(|step| PlacedMove::at(&self.piles, pile as usize, step)).ok_or_else(|| {
+            const SHOWN: usize = 12;
+            let typed_as = |step: Move| match step.both_parts()[0] {
+                0 => format!("`{pile} {}`", step.take()),
+                part if only_splits => format!("`{pile} {part}`"),
+                part => format!("`{pile} {} {part}`", step.take()),
+            };
+            let legal = text::join(rules.pile_moves(size, size).take(SHOWN).map(typed_as), ", ");
+            match rules.pile_move_count(size) > SHOWN as u128 {
+                _ if rules.is_nim() => bad_input!("take 1 to {size} from pile {pile}"),
+                true => bad_input!("pile {pile} allows {legal} and more"),
+                false => bad_input!("pile {pile} allows {legal}"),
+            }
+        })
     }
 
     fn hint(&self) -> Result<String> {

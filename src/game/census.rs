@@ -3,14 +3,12 @@
 //! With the piles sorted largest first, a board reaches exactly the sorted lists that are no larger
 //! than it in any slot. Counts are floats, so a board far too large to train on still gets a size.
 
-use super::Position;
 use super::position::Piles;
+use super::{Graph, Position};
 use crate::rng::Rng;
 
 /// Counting takes memory in proportion to the sticks.
 const MAX_COUNTED_STICKS: u128 = 1 << 22;
-/// A move graph is built only while it stays within 64 MiB.
-const MAX_GRAPH_MOVES: f64 = (1 << 24) as f64;
 
 /// How much a board can reach.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,12 +16,14 @@ pub(crate) struct Size {
     pub positions: f64,
     /// The moves of all the positions together.
     pub moves: f64,
+    /// The positions with no move.
+    pub finished: f64,
     /// If false, the board was too large to count and the figures are lower bounds.
     pub exact: bool,
 }
 
 impl Size {
-    pub fn of(start: &Position) -> Self {
+    pub fn of_nim(start: &Position) -> Self {
         Census::take(start).map_or_else(|| Self::at_least(start), |census| census.size())
     }
 
@@ -33,11 +33,11 @@ impl Size {
             start.piles().iter().zip(1u32..).map(|(&pile, k)| ((pile as f64 + 1.0) / f64::from(k)).max(1.0));
         let positions = factors.product::<f64>().max(start.sticks() as f64);
         let largest = start.piles().first().map_or(0.0, |&pile| pile as f64);
-        Self { positions, moves: positions.max(largest * largest / 2.0), exact: false }
+        Self { positions, moves: positions.max(largest * largest / 2.0), finished: 1.0, exact: false }
     }
 
     pub fn fits_graph(self) -> bool {
-        self.exact && self.moves <= MAX_GRAPH_MOVES
+        self.exact && self.moves <= Graph::MAX_MOVES as f64
     }
 
     /// The memory that the board's index takes.
@@ -81,7 +81,7 @@ impl Census {
 
     pub fn size(&self) -> Size {
         let positions = self.below.first().map_or(1.0, |ways| ways[ways.len() - 1]);
-        Size { positions, moves: self.moves, exact: true }
+        Size { positions, moves: self.moves, finished: 1.0, exact: true }
     }
 
     /// A position drawn uniformly from all that the board reaches.

@@ -15,6 +15,9 @@ struct Span {
 }
 
 impl Graph {
+    /// A graph is built only while its moves fit in 64 MiB.
+    pub(super) const MAX_MOVES: usize = 1 << 24;
+
     pub(super) fn build(
         positions: usize,
         moves: usize,

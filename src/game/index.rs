@@ -1,72 +1,113 @@
 //! The positions that a board can reach, numbered from 0 with no gaps.
 
+use super::listing::{self, Listing};
 use super::ranking::{MoveBuffer, Ranking};
-use super::{Census, Game, Graph, Position};
-use crate::error::{Result, bad_input};
+use super::{Census, Game, Graph, Position, Size};
+use crate::error::{Error, bad_input};
 use crate::text;
 
 /// A position's place in dictionary order, piles largest first. Every move leads to a smaller one.
 pub(crate) type Id = u32;
 
 pub(crate) struct Index {
-    len: usize,
-    ranking: Ranking,
-    graph: Option<Graph>,
+    size: Size,
+    numbering: Numbering,
+}
+
+enum Numbering {
+    /// Nim, with a graph if the board is small enough.
+    Ranked(Ranking, Option<Graph>),
+    Listed(Listing, Graph),
 }
 
 impl Index {
-    pub(super) fn build(game: &Game) -> Result<Self> {
+    /// Fails with what is known of the board's size.
+    pub(super) fn build(game: &Game) -> Result<Self, Size> {
+        if !game.rules().is_nim() {
+            let (listing, graph) = Listing::explore(game.rules(), &game.start())?;
+            let counts = || (0..graph.len() as Id).map(|id| graph.count(id));
+            let (moves, finished) =
+                (counts().sum::<usize>() as f64, counts().filter(|&moves| moves == 0).count() as f64);
+            let size = Size { positions: graph.len() as f64, moves, finished, exact: true };
+            return Ok(Self { size, numbering: Numbering::Listed(listing, graph) });
+        }
         let size = game.size();
-        let census = Census::take(&game.start()).filter(|_| size.positions <= f64::from(Id::MAX));
-        let census = census.ok_or_else(|| {
-            bad_input!(
-                "{game} is too large to index: the limits are {} positions and 4 million sticks; use smaller piles",
-                text::count(Id::MAX.into())
-            )
-        })?;
-        let (len, ranking) = (size.positions as usize, Ranking::new(&census));
+        let ranking = Ranking::new(
+            &Census::take(&game.start()).filter(|_| size.positions <= f64::from(Id::MAX)).ok_or(size)?,
+        );
         let mut buffer = MoveBuffer::default();
         let build = || {
-            Graph::build(len, size.moves as usize, |id, all| all.extend(ranking.children(id, &mut buffer)))
+            Graph::build(size.positions as usize, size.moves as usize, |id, all| {
+                all.extend(ranking.children(id, &mut buffer))
+            })
         };
-        Ok(Self { len, graph: size.fits_graph().then(build), ranking })
+        let graph = size.fits_graph().then(build);
+        Ok(Self { size, numbering: Numbering::Ranked(ranking, graph) })
+    }
+
+    pub(super) fn too_large(game: &Game) -> Error {
+        let limits = match game.rules().is_nim() {
+            true => format!("{} positions and 4 million sticks", text::count(Id::MAX.into())),
+            false => format!(
+                "{} positions and {} moves in all, for games other than Nim",
+                text::count(listing::MAX_POSITIONS as u64),
+                text::count(Graph::MAX_MOVES as u64)
+            ),
+        };
+        let found = text::big_count(game.size().positions);
+        bad_input!(
+            "{game} is too large to index: it has at least {found} positions, and the limits are {limits}. Use fewer or smaller piles"
+        )
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.size
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.size.positions as usize
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {
-        0..self.len as Id
+        0..self.len() as Id
     }
 
     pub fn start(&self) -> Id {
-        self.len as Id - 1
+        self.len() as Id - 1
     }
 
     /// None if the board cannot reach `position`.
     pub fn id(&self, position: &Position) -> Option<Id> {
-        self.ranking.rank(position)
+        match &self.numbering {
+            Numbering::Ranked(ranking, _) => ranking.rank(position),
+            Numbering::Listed(listing, _) => listing.id(position),
+        }
     }
 
     pub fn position(&self, id: Id) -> Position {
-        self.ranking.position(id)
+        match &self.numbering {
+            Numbering::Ranked(ranking, _) => ranking.position(id),
+            Numbering::Listed(listing, _) => listing.position(id),
+        }
     }
 
     pub fn is_over(&self, id: Id) -> bool {
-        self.graph.as_ref().map_or(id == 0, |graph| graph.count(id) == 0)
+        self.graph().map_or(id == 0, |graph| graph.count(id) == 0)
     }
 
     /// What each move leads to, in move order. `buffer` is used only on boards without a graph.
     #[inline]
     pub fn children<'a>(&'a self, id: Id, buffer: &'a mut MoveBuffer) -> &'a [Id] {
-        match &self.graph {
-            Some(graph) => graph.children_of(id),
-            None => self.ranking.children(id, buffer),
+        match &self.numbering {
+            Numbering::Ranked(_, Some(graph)) | Numbering::Listed(_, graph) => graph.children_of(id),
+            Numbering::Ranked(ranking, None) => ranking.children(id, buffer),
         }
     }
 
     pub fn graph(&self) -> Option<&Graph> {
-        self.graph.as_ref()
+        match &self.numbering {
+            Numbering::Ranked(_, graph) => graph.as_ref(),
+            Numbering::Listed(_, graph) => Some(graph),
+        }
     }
 }

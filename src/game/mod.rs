@@ -3,6 +3,8 @@
 mod census;
 mod graph;
 mod index;
+mod listing;
+mod notation;
 mod piles;
 mod position;
 mod ranking;
@@ -33,6 +35,9 @@ pub(crate) const MAX_PILES: usize = 1_000;
 /// The most moves that are ever listed, scored or searched in one position.
 pub(crate) const MAX_LISTED_MOVES: u64 = 100_000;
 
+const MAX_PLAYED_STICKS: u64 = 1_000_000;
+const MAX_PLAYED_STICKS_WITH_SPLITS: u64 = 10_000;
+
 /// A start position and the rules to play it by. Clones are cheap and share one index.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "Setup", try_from = "Setup")]
@@ -49,7 +54,7 @@ struct Setup {
 struct Shared {
     setup: Setup,
     size: OnceLock<Size>,
-    index: OnceLock<Result<Index>>,
+    index: OnceLock<Result<Index, Size>>,
 }
 
 impl Game {
@@ -88,7 +93,8 @@ impl Game {
     }
 
     /// The legal moves, in the order that an agent scores them: the largest pile first, and in each
-    /// pile the largest take first. Equal piles give one set of moves. More than 100,000 is an error.
+    /// pile the largest take first, then no split before the most uneven split. Equal piles give one
+    /// set of moves. More than 100,000 is an error.
     pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
         let mut moves = Vec::with_capacity(self.listed_move_count(position)?);
         moves.extend(self.rules().moves(position));
@@ -100,39 +106,58 @@ impl Game {
         require!(
             moves <= u128::from(MAX_LISTED_MOVES),
             "the piles are too large to list or search: {} moves, and the limit is {}. Use smaller piles; \
-             `solve`, and battles of `optimal` and `random`, take any size",
+             `solve` takes larger ones, as do the agents that neither search nor have a table",
             text::big_count(moves as f64),
             text::count(MAX_LISTED_MOVES)
         );
         Ok(moves as usize)
     }
 
-    /// Whether some line of play from the start leads to `position`.
-    pub(crate) fn reaches(&self, start: &Position, position: &Position) -> bool {
-        let (board, piles) = (start.piles(), position.piles());
-        piles.len() <= board.len() && piles.iter().zip(board).all(|(pile, bound)| pile <= bound)
+    /// Whether some line of play from the start leads to a position. It says yes if it cannot tell.
+    pub(crate) fn reach(&self) -> impl Fn(&Position) -> bool {
+        let start = self.start();
+        move |position| match self.rules().is_nim() {
+            true => {
+                let (board, piles) = (start.piles(), position.piles());
+                piles.len() <= board.len() && piles.iter().zip(board).all(|(pile, bound)| pile <= bound)
+            }
+            false => self.index().map_or(true, |index| index.id(position).is_some()),
+        }
     }
 
     /// No position that the board reaches has more moves than this.
     pub(crate) fn most_moves(&self) -> u64 {
-        // Equal piles share their moves, so the most come when the piles all differ.
-        let mut largest_free = u64::MAX;
-        let distinct = |&pile: &u64| {
-            let size = pile.min(largest_free);
-            largest_free = size.saturating_sub(1);
-            size
-        };
-        self.start().piles().iter().map(distinct).fold(0, u64::saturating_add)
+        self.rules().most_moves(&self.start())
     }
 
-    /// How much the start position can reach, found without building anything large.
+    /// How much the start position can reach. Nim is counted without building anything large.
     pub(crate) fn size(&self) -> Size {
-        *self.0.size.get_or_init(|| Size::of(&self.start()))
+        *self.0.size.get_or_init(|| match self.rules().is_nim() {
+            true => Size::of_nim(&self.start()),
+            false => self.built_index().map_or_else(|&found| found, Index::size),
+        })
+    }
+
+    fn built_index(&self) -> Result<&Index, &Size> {
+        self.0.index.get_or_init(|| Index::build(self)).as_ref()
     }
 
     /// The dense index, built on first use.
     pub(crate) fn index(&self) -> Result<&Index> {
-        self.0.index.get_or_init(|| Index::build(self)).as_ref().map_err(Error::clone)
+        self.built_index().map_err(|_| Index::too_large(self))
+    }
+
+    /// Refuses a game that could go on too long to play out. A game of Nim is short even on huge piles,
+    /// as the agents that can play those take large bites.
+    pub(crate) fn check_playable(&self) -> Result<()> {
+        require!(!self.is_over(&self.start()), "{self} has no first move; use larger piles");
+        let most = if self.rules().can_split() { MAX_PLAYED_STICKS_WITH_SPLITS } else { MAX_PLAYED_STICKS };
+        require!(
+            self.rules().is_nim() || self.start().sticks() <= most.into(),
+            "{self} would take too many moves to play out; the limit is {} sticks. `solve` and `eval` take more",
+            text::count(most)
+        );
+        Ok(())
     }
 
     /// Where a search of `position` starts: in the move graph if the board is small enough for one.

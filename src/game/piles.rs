@@ -9,6 +9,9 @@ use super::{MAX_PILE, MAX_PILES, Move};
 use crate::error::{Result, bad_input, require};
 use crate::text;
 
+/// Each listed move repeats all the piles.
+const MAX_LISTED_PILES: usize = 10_000_000;
+
 /// A move in the user's own pile order.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -19,6 +22,8 @@ pub struct PlacedMove {
     pub take: u64,
     /// All the piles afterwards. An emptied pile stays as 0; a split puts both parts in its place.
     pub result: Vec<u64>,
+    #[serde(skip)]
+    splits: bool,
 }
 
 impl PlacedMove {
@@ -27,7 +32,12 @@ impl PlacedMove {
         if parts.is_empty() {
             parts.push(0);
         }
-        Self { pile, take: step.take(), result: [&piles[..pile], &parts, &piles[pile + 1..]].concat() }
+        Self {
+            pile,
+            take: step.take(),
+            result: [&piles[..pile], &parts, &piles[pile + 1..]].concat(),
+            splits: parts.len() > 1,
+        }
     }
 
     /// `step` on the first of `piles` that has its size.
@@ -36,20 +46,38 @@ impl PlacedMove {
     }
 
     /// Each of `moves` on every pile that has its size, by pile and then by take, with its number in `moves`.
-    pub(crate) fn all(piles: &[u64], moves: &[Move]) -> Vec<(usize, Self)> {
-        let mut placed = Vec::new();
-        for (pile, &size) in piles.iter().enumerate() {
-            let here = moves.iter().enumerate().filter(|(_, step)| step.size() == size);
-            placed.extend(here.map(|(number, &step)| (number, Self::at(piles, pile, step))));
-        }
+    pub(crate) fn all(piles: &[u64], moves: &[Move]) -> Result<Vec<(usize, Self)>> {
+        let on = |pile: usize| moves.iter().enumerate().filter(move |(_, step)| step.size() == piles[pile]);
+        let count: usize = (0..piles.len()).map(|pile| on(pile).count()).sum();
+        require!(
+            count * piles.len() <= MAX_LISTED_PILES,
+            "there are too many moves to list: moves times piles may be at most {}; use fewer piles",
+            text::count(MAX_LISTED_PILES as u64)
+        );
+        let placed = (0..piles.len())
+            .flat_map(|pile| on(pile).map(move |(number, &step)| (number, Self::at(piles, pile, step))));
+        let mut placed: Vec<_> = placed.collect();
         placed.sort_by_key(|(_, step)| (step.pile, step.take));
-        placed
+        Ok(placed)
+    }
+
+    /// What is done, with `ending` on each verb: "take 2 from pile 0" or "takes 2 from pile 0".
+    pub(crate) fn action(&self, ending: &str) -> String {
+        let (take, pile) = (self.take, self.pile);
+        let parts = || format!("{} and {}", self.result[pile], self.result[pile + 1]);
+        match (take, self.splits) {
+            (_, false) => format!("take{ending} {take} from pile {pile}"),
+            (0, true) => format!("split{ending} pile {pile} into {}", parts()),
+            (_, true) => {
+                format!("take{ending} {take} from pile {pile} and split{ending} it into {}", parts())
+            }
+        }
     }
 }
 
 impl fmt::Display for PlacedMove {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "take {} from pile {}, leaving {}", self.take, self.pile, text::list(&self.result))
+        write!(out, "{}, leaving {}", self.action(""), text::list(&self.result))
     }
 }
 

@@ -106,7 +106,9 @@ impl Move {
         [self.smaller, self.larger].into_iter().filter(|&part| part > 0)
     }
 
-    pub(crate) fn splits(self) -> bool {
-        self.smaller > 0
+    /// The smaller part and the larger, either of which may be 0.
+    #[inline]
+    pub(crate) fn both_parts(self) -> [u64; 2] {
+        [self.smaller, self.larger]
     }
 }

@@ -1,13 +1,12 @@
 //! What a move may do, and who wins.
 
-use std::fmt;
-use std::str::FromStr;
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Move, Position};
-use crate::error::{Error, Result};
-use crate::text::{self, keywords, stored_as_text};
+use crate::text::keywords;
 
 keywords! {
     /// Who wins when the mover has no move.
@@ -35,88 +34,202 @@ impl Play {
     }
 }
 
-/// What a move may do to a pile. Parse one from its name, such as `"nim"`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// What a move may do to a pile. Parse one from `"nim"`, `"subtract:1,3,4"`, `"octal:0.137"`,
+/// `"kayles"`, `"dawson"` or `"grundy"`. Rules with the same moves are equal, whatever their names.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Rules(Kind);
+pub struct Rules {
+    pub(super) kind: Kind,
+    pub(super) name: Arc<str>,
+}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Kind {
     Nim,
+    /// Octal and subtraction games, largest take first.
+    Octal(Arc<[Take]>),
+    /// Split a pile into two unequal ones.
+    Grundy,
+}
+
+/// One digit of an octal code: what may be left after taking this many sticks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Take {
+    pub sticks: u64,
+    pub digit: u8,
+}
+
+impl Take {
+    pub const LEAVES_NOTHING: u8 = 1;
+    pub const LEAVES_ONE_PILE: u8 = 2;
+    pub const LEAVES_TWO_PILES: u8 = 4;
+
+    #[inline]
+    fn family(self, size: u64) -> Family {
+        let Some(rest) = size.checked_sub(self.sticks) else {
+            return Family::NONE;
+        };
+        let whole = self.digit & if rest == 0 { Self::LEAVES_NOTHING } else { Self::LEAVES_ONE_PILE } != 0;
+        let splits = if self.digit & Self::LEAVES_TWO_PILES != 0 { rest / 2 } else { 0 };
+        Family { rest: Some(rest), parts: u64::from(!whole)..splits + 1 }
+    }
+}
+
+/// Moves in one pile that differ in a single number. Every rule's moves are a few of these, so they
+/// can be counted and numbered without being listed.
+#[derive(Debug, Clone)]
+pub(crate) struct Family {
+    /// If some, the sticks that are left, and `parts` is the smaller of two piles, 0 for no split.
+    /// If none, `parts` is the one pile that is left.
+    pub rest: Option<u64>,
+    pub parts: Range<u64>,
+}
+
+impl Family {
+    const NONE: Self = Self { rest: None, parts: 0..0 };
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        self.parts.end - self.parts.start
+    }
+
+    #[inline]
+    fn step(&self, size: u64, part: u64) -> Move {
+        Move::leaving(size, part, self.rest.map_or(0, |rest| rest - part))
+    }
 }
 
 impl Rules {
     /// Take any number of sticks from one pile.
     pub fn nim() -> Self {
-        Self(Kind::Nim)
+        Self { kind: Kind::Nim, name: "nim".into() }
     }
 
-    /// How many moves a pile of this size offers.
-    #[inline]
-    fn pile_move_count(&self, size: u64) -> u64 {
-        match self.0 {
-            Kind::Nim => size,
-        }
+    pub(crate) fn is_nim(&self) -> bool {
+        self.kind == Kind::Nim
     }
 
+    fn takes(&self) -> &[Take] {
+        if let Kind::Octal(takes) = &self.kind { takes } else { &[] }
+    }
+
+    /// The most that a move takes, for an octal or subtraction game.
+    pub(crate) fn largest_take(&self) -> Option<u64> {
+        self.takes().first().map(|take| take.sticks)
+    }
+
+    pub(crate) fn can_split(&self) -> bool {
+        self.kind == Kind::Grundy || self.takes().iter().any(|take| take.digit & Take::LEAVES_TWO_PILES != 0)
+    }
+
+    /// The moves of a pile of this size, largest take first.
     #[inline]
-    fn pile_move(&self, size: u64, number: u64) -> Move {
-        match self.0 {
-            Kind::Nim => Move::leaving(size, number, 0),
-        }
+    pub(crate) fn families(&self, size: u64) -> impl DoubleEndedIterator<Item = Family> + '_ {
+        let count = if let Kind::Octal(takes) = &self.kind { takes.len() } else { 1 };
+        (0..count).map(move |number| match &self.kind {
+            Kind::Nim => Family { rest: None, parts: 0..size },
+            Kind::Octal(takes) => takes[number].family(size),
+            Kind::Grundy => Family { rest: Some(size), parts: 1..size.div_ceil(2).max(1) },
+        })
+    }
+
+    /// The moves of a pile that leave a part of at most `largest_part`, counting no part as one of 0.
+    #[inline]
+    pub(crate) fn pile_moves(
+        &self,
+        size: u64,
+        largest_part: u64,
+    ) -> impl DoubleEndedIterator<Item = Move> + '_ {
+        self.families(size).flat_map(move |family| {
+            let parts = family.parts.start..family.parts.end.min(largest_part.saturating_add(1));
+            parts.map(move |part| family.step(size, part))
+        })
     }
 
     pub(crate) fn allows(&self, step: Move) -> bool {
-        match self.0 {
-            Kind::Nim => step.take() > 0 && !step.splits(),
-        }
+        let [smaller, larger] = step.both_parts();
+        self.families(step.size()).any(|family| match family.rest {
+            Some(rest) => rest == smaller + larger && family.parts.contains(&smaller),
+            None => smaller == 0 && family.parts.contains(&larger),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn pile_move_count(&self, size: u64) -> u128 {
+        self.families(size).map(|family| u128::from(family.len())).sum()
     }
 
     #[inline]
     pub(crate) fn move_count(&self, position: &Position) -> u128 {
-        position.sizes().map(|size| u128::from(self.pile_move_count(size))).sum()
+        position.sizes().map(|size| self.pile_move_count(size)).sum()
     }
 
     /// How many piles offer a move.
     #[inline]
     pub(crate) fn live_piles(&self, position: &Position) -> usize {
-        position.piles().iter().filter(|&&size| self.pile_move_count(size) > 0).count()
+        position.piles().iter().filter(|&&size| self.families(size).any(|family| family.len() > 0)).count()
     }
 
     /// The moves in the order that [`super::Game::moves`] documents.
     #[inline]
     pub(crate) fn moves<'a>(&'a self, position: &'a Position) -> impl DoubleEndedIterator<Item = Move> + 'a {
-        position
-            .sizes()
-            .flat_map(move |size| (0..self.pile_move_count(size)).map(move |n| self.pile_move(size, n)))
+        position.sizes().flat_map(|size| self.pile_moves(size, size))
     }
 
     /// One of [`Rules::moves`] by its number, without listing the others.
     #[inline]
     pub(crate) fn nth_move(&self, position: &Position, mut number: u128) -> Option<Move> {
         for size in position.sizes() {
-            match number.checked_sub(u128::from(self.pile_move_count(size))) {
-                Some(rest) => number = rest,
-                None => return Some(self.pile_move(size, number as u64)),
+            for family in self.families(size) {
+                match number.checked_sub(family.len().into()) {
+                    Some(rest) => number = rest,
+                    None => return Some(family.step(size, family.parts.start + number as u64)),
+                }
             }
         }
         None
     }
-}
 
-impl FromStr for Rules {
-    type Err = Error;
-    fn from_str(typed: &str) -> Result<Self> {
-        text::choose(typed, &[("nim", Kind::Nim)]).map(Self)
+    /// A size of the position that every move lowers: its sticks, unless a move may take none.
+    pub(crate) fn stage(&self, position: &Position) -> u128 {
+        let always_takes = self.kind != Kind::Grundy && self.takes().iter().all(|take| take.sticks > 0);
+        if always_takes { position.sticks() } else { 2 * position.sticks() - position.piles().len() as u128 }
+    }
+
+    /// No position that `start` reaches has more moves than this.
+    pub(crate) fn most_moves(&self, start: &Position) -> u64 {
+        let sticks = start.sticks();
+        // Equal piles share their moves, so the most come when the piles all differ.
+        let sizes = if self.can_split() { (2 * sticks).isqrt() } else { start.piles().len() as u128 };
+        let most = match &self.kind {
+            Kind::Nim => {
+                let mut largest_free = u64::MAX;
+                let distinct = |&pile: &u64| {
+                    let size = pile.min(largest_free);
+                    largest_free = size.saturating_sub(1);
+                    u128::from(size)
+                };
+                start.piles().iter().map(distinct).sum()
+            }
+            Kind::Octal(takes) => {
+                let splits =
+                    |take: &Take| if take.digit & Take::LEAVES_TWO_PILES != 0 { sticks / 2 } else { 0 };
+                takes
+                    .iter()
+                    .filter(|take| u128::from(take.sticks) <= sticks)
+                    .map(|take| sizes + splits(take))
+                    .sum()
+            }
+            Kind::Grundy => sticks / 2,
+        };
+        u64::try_from(most).unwrap_or(u64::MAX)
     }
 }
 
-impl fmt::Display for Rules {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Kind::Nim => out.write_str("nim"),
-        }
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
     }
 }
 
-stored_as_text!(Rules);
+impl Eq for Rules {}

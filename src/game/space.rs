@@ -63,13 +63,15 @@ impl Unindexed {
         Self { position: position.clone(), fingerprint }
     }
 
+    /// The key of the position that a move leaves, without making that position.
+    #[inline]
+    pub(super) fn key_after(&self, step: Move) -> u128 {
+        step.parts().map(mark).fold(self.fingerprint.wrapping_sub(mark(step.size())), u128::wrapping_add)
+    }
+
     #[inline]
     fn after(&self, step: Move) -> Self {
-        let without = self.fingerprint.wrapping_sub(mark(step.size()));
-        Self {
-            position: self.position.after(step),
-            fingerprint: step.parts().map(mark).fold(without, u128::wrapping_add),
-        }
+        Self { position: self.position.after(step), fingerprint: self.key_after(step) }
     }
 }
 

@@ -9,15 +9,31 @@ pub fn nim(piles: &[u64], play: Play) -> Game {
     Game::new(piles, play, Rules::nim()).unwrap()
 }
 
-/// Small boards, with zeros, repeats and any order, under both conventions.
+pub const OTHER_RULES: [&str; 8] = [
+    "subtract:2,3",
+    "subtract:1,3,4",
+    "kayles",
+    "dawson",
+    "grundy",
+    "octal:0.07",
+    "octal:4.12",
+    "octal:0.6051",
+];
+
+pub fn game(rules: &str, piles: &[u64], play: Play) -> Game {
+    Game::new(piles, play, rules.parse().unwrap()).unwrap()
+}
+
+/// Small boards, with zeros, repeats and any order, under both conventions: `count` of Nim, and as many of other games.
 pub fn random_games(count: usize) -> Vec<Game> {
     let mut rng = Rng::new(7);
-    let game = |number| {
+    let numbered = |number: usize| {
         let mut piles: Vec<u64> = (0..rng.below(4)).map(|_| rng.below(6) as u64).collect();
-        piles.push(1 + rng.below(6) as u64);
-        nim(&piles, [Play::Misere, Play::Normal][number % 2])
+        piles.push(1 + rng.below(if number < count { 6 } else { 10 }) as u64);
+        let rules = if number < count { "nim" } else { OTHER_RULES[number / 2 % OTHER_RULES.len()] };
+        game(rules, &piles, [Play::Misere, Play::Normal][number % 2])
     };
-    (0..count).map(game).collect()
+    (0..2 * count).map(numbered).collect()
 }
 
 pub fn children(game: &Game, position: &Position) -> Vec<Position> {
@@ -39,20 +55,71 @@ pub fn unfinished(game: &Game) -> Vec<Position> {
     reachable(game).into_iter().filter(|position| !game.is_over(position)).collect()
 }
 
+/// Whether a pile may become `a` and `b`, straight from each game's definition.
+fn may_become(rules: &str, size: u64, a: u64, b: u64) -> bool {
+    let (take, piles_left) = (size - a - b, u64::from(a > 0) + u64::from(b > 0));
+    let by_code = |code: &str| {
+        code.replace('.', "")
+            .as_bytes()
+            .get(take as usize)
+            .is_some_and(|digit| (digit - b'0') >> piles_left & 1 == 1)
+    };
+    match rules.split_once(':').unwrap_or((rules, "")) {
+        ("nim", _) => take > 0 && piles_left < 2,
+        ("subtract", takes) => piles_left < 2 && takes.split(',').any(|allowed| allowed == take.to_string()),
+        ("kayles", _) => take == 1 || take == 2,
+        ("dawson", _) => by_code("0.137"),
+        ("grundy", _) => take == 0 && piles_left == 2 && a != b,
+        (_, code) => by_code(code),
+    }
+}
+
 #[test]
-fn nim_moves_are_every_take_from_every_pile_once_up_to_order() {
-    for game in random_games(60) {
-        let mut expected = BTreeSet::new();
+fn moves_are_all_that_the_rules_allow_once_up_to_order() {
+    for game in random_games(100) {
+        let (rules, start, mut expected) = (game.rules(), game.start(), BTreeSet::new());
         for (pile, &size) in game.piles().iter().enumerate() {
-            for left in 0..size {
-                let mut piles = game.piles().to_vec();
-                piles[pile] = left;
-                expected.insert(Position::new(&piles));
+            for (a, b) in (0..=size).flat_map(|a| (0..=size - a).map(move |b| (a, b))) {
+                let allowed = may_become(&rules.to_string(), size, a, b);
+                assert_eq!(rules.allows(Move::leaving(size, a, b)), allowed, "{game}: {size} to {a} and {b}");
+                expected.extend(allowed.then(|| {
+                    Position::new(&[&game.piles()[..pile], &[a, b], &game.piles()[pile + 1..]].concat())
+                }));
             }
         }
-        let mut found = children(&game, &game.start());
+        let mut found = children(&game, &start);
+        let numbered = (0..).map_while(|number| rules.nth_move(&start, number));
+        assert_eq!(Vec::from_iter(numbered), game.moves(&start).unwrap(), "{game}");
+        assert!(found.iter().all(|child| rules.stage(child) < rules.stage(&start)), "{game}");
         found.sort();
         assert_eq!(found, Vec::from_iter(expected), "{game}");
+    }
+}
+
+#[test]
+fn rules_are_read_however_they_are_typed_and_a_malformed_one_shows_the_form() {
+    for (typed, clean) in [
+        ("Subtract: 4, 1 3;3", "subtract:1,3,4"),
+        ("OCTAL:.1370", "octal:0.137"),
+        ("Dawson's chess", "dawson"),
+        ("octal:4.0", "octal:4.0"),
+    ] {
+        assert_eq!(typed.parse::<Rules>().unwrap().to_string(), clean);
+    }
+    assert_eq!("kayles".parse::<Rules>(), "octal:0.77".parse());
+    for (typed, form) in [
+        ("subtract", "subtract:1,3,4"),
+        ("subtract:0,1", "subtract:1,3,4"),
+        ("subtract:-1", "subtract:1,3,4"),
+        ("octal:0.8", "octal:0.137"),
+        ("octal:137", "octal:0.137"),
+        ("octal:1.1", "octal:0.137"),
+        ("octal:0.00", "octal:0.137"),
+        ("kales", "`kayles`"),
+        ("nim:3", "octal:0.137"),
+        ("", "grundy"),
+    ] {
+        assert!(typed.parse::<Rules>().unwrap_err().to_string().contains(form), "{typed}");
     }
 }
 
@@ -70,11 +137,12 @@ fn the_index_numbers_exactly_the_reachable_positions_and_their_moves() {
                 index.children(id, &mut MoveBuffer::default()).iter().map(|&id| index.position(id)).collect();
             assert_eq!(listed, children(&game, position), "{game} at {position}");
             assert_eq!(index.is_over(id), listed.is_empty());
+            assert!(listed.len() as u64 <= game.most_moves(), "{game} at {position}");
             moves += listed.len();
         }
         assert_eq!(game.size().moves, moves as f64, "{game}");
         assert_eq!(index.id(&Position::new(&[41])), None);
-        assert_eq!(index.id(&Position::new(&[1; 21])), None);
+        assert_eq!(index.id(&Position::new(&[1; 41])), None);
     }
 }
 

@@ -1,7 +1,9 @@
 //! Plots and pages.
 
 mod axis;
+pub(crate) mod canvas;
 pub(crate) mod chart;
+pub(crate) mod rules;
 pub(crate) mod study;
 mod table;
 pub(crate) mod training;

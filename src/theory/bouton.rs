@@ -24,7 +24,7 @@ pub(super) fn candidates(position: &Position) -> impl Iterator<Item = Move> {
 }
 
 /// Labelled numbers in binary, one above the other, with their sum without carries beneath.
-fn binary_columns(rows: &[(String, u64)]) -> String {
+pub(super) fn binary_columns(rows: &[(String, u64)]) -> String {
     let values: Vec<u64> = rows.iter().map(|row| row.1).collect();
     let width = values.iter().max().map_or(1, |largest| largest.max(&1).ilog2() + 1);
     let line = |label: &str, value: u64| {

@@ -2,38 +2,103 @@
 //! learns or searches may use them.
 
 mod bouton;
+pub(crate) mod grundy;
 mod optimal;
 mod solution;
+mod value_finder;
+
+use std::sync::Arc;
 
 pub(crate) use optimal::Optimal;
 pub use solution::{Outcome, Solution, solve};
 
 use crate::error::Result;
-use crate::game::{Game, Move, Play, Position};
+use crate::game::{Game, Move, MoveBuffer, Play, Position};
+use grundy::Sequence;
 
-/// Knows who wins each position of one game.
+/// Knows who wins each position that one board reaches.
 #[derive(Clone)]
 pub(crate) struct Oracle {
-    play: Play,
+    game: Game,
+    method: Method,
+}
+
+#[derive(Clone)]
+enum Method {
+    /// Nim, under either convention.
+    Bouton,
+    /// Any other game in normal play.
+    SpragueGrundy(Arc<Sequence>),
+    /// Any other game in misère play, where Nim's shortcut is wrong: whether the mover wins, by index.
+    Retrograde(Arc<[bool]>),
 }
 
 impl Oracle {
     pub fn new(game: &Game) -> Result<Self> {
-        Ok(Self { play: game.play() })
+        let method = match game.play() {
+            _ if game.rules().is_nim() => Method::Bouton,
+            Play::Normal => {
+                let largest = game.piles().iter().copied().max().unwrap_or(0);
+                Method::SpragueGrundy(Arc::new(Sequence::up_to(game.rules(), largest)?))
+            }
+            Play::Misere => {
+                let index = game
+                    .index()
+                    .map_err(|cause| cause.within("misère play has to be solved position by position"))?;
+                let (mut wins, mut buffer) = (Vec::<bool>::with_capacity(index.len()), MoveBuffer::default());
+                for id in index.ids() {
+                    let children = index.children(id, &mut buffer);
+                    wins.push(children.is_empty() || children.iter().any(|&child| !wins[child as usize]));
+                }
+                Method::Retrograde(wins.into())
+            }
+        };
+        Ok(Self { game: game.clone(), method })
+    }
+
+    /// Whether it can answer for `position`. It can for all that its board reaches.
+    pub fn covers(&self, position: &Position) -> bool {
+        match &self.method {
+            Method::Bouton => true,
+            Method::SpragueGrundy(sequence) => position.piles().iter().all(|&pile| sequence.covers(pile)),
+            Method::Retrograde(_) => self.game.index().is_ok_and(|index| index.id(position).is_some()),
+        }
     }
 
     /// Whether the mover wins with best play.
     pub fn mover_wins(&self, position: &Position) -> bool {
-        bouton::mover_wins(position.piles(), self.play)
+        match &self.method {
+            Method::Bouton => bouton::mover_wins(position.piles(), self.game.play()),
+            Method::SpragueGrundy(sequence) => sequence.sum(position.piles().iter().copied()) != 0,
+            Method::Retrograde(wins) => {
+                wins[self
+                    .game
+                    .index()
+                    .ok()
+                    .and_then(|index| index.id(position))
+                    .expect("a position of this board") as usize]
+            }
+        }
     }
 
     pub fn move_wins(&self, position: &Position, step: Move) -> bool {
         !self.mover_wins(&position.after(step))
     }
 
-    /// Every winning move, found without listing the others.
+    /// Every winning move, but for those that [`Sequence::largest_listed_part`] leaves out of a huge pile.
     pub fn winning_moves(&self, position: &Position) -> Vec<Move> {
-        bouton::candidates(position).filter(|&step| self.move_wins(position, step)).collect()
+        let (rules, wins) = (self.game.rules(), |&step: &Move| self.move_wins(position, step));
+        match &self.method {
+            Method::Bouton => bouton::candidates(position).filter(wins).collect(),
+            Method::Retrograde(_) => rules.moves(position).filter(wins).collect(),
+            Method::SpragueGrundy(sequence) => {
+                let sum = sequence.sum(position.piles().iter().copied());
+                let moves = position
+                    .sizes()
+                    .flat_map(|size| rules.pile_moves(size, sequence.largest_listed_part(size)));
+                moves.filter(|step| sequence.sum(step.parts().chain([step.size()])) == sum).collect()
+            }
+        }
     }
 }
 

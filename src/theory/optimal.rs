@@ -8,34 +8,37 @@ use crate::game::{Game, Move, Position};
 use crate::rng::Rng;
 
 #[derive(Clone)]
-pub(crate) struct Optimal {
-    game: Game,
-    oracle: Oracle,
-}
+pub(crate) struct Optimal(Oracle);
 
 impl Optimal {
     pub fn new(game: &Game) -> Result<Self> {
-        Ok(Self { game: game.clone(), oracle: Oracle::new(game)? })
+        Oracle::new(game).map(Self)
     }
 
-    fn oracle_for(&mut self, game: &Game) -> Result<&Oracle> {
-        if self.game != *game {
-            *self = Self::new(game)?;
+    /// A library caller may bring another game, or a position that the board cannot reach.
+    fn oracle_for(&mut self, game: &Game, position: &Position) -> Result<&Oracle> {
+        let known = &self.0.game;
+        if (known.play(), known.rules()) != (game.play(), game.rules()) {
+            self.0 = Oracle::new(game)?;
         }
-        Ok(&self.oracle)
+        if !self.0.covers(position) {
+            self.0 = Oracle::new(&Game::new(position.piles(), game.play(), game.rules().clone())?)?;
+        }
+        Ok(&self.0)
     }
 }
 
 impl Agent for Optimal {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
-        let winning = self.oracle_for(game)?.winning_moves(position);
-        let scores =
-            game.moves(position)?.into_iter().map(|step| if winning.contains(&step) { 1.0 } else { -1.0 });
-        Decision::from_scores(scores.collect(), rng)
+        let (moves, oracle) = (game.moves(position)?, self.oracle_for(game, position)?);
+        Decision::from_scores(
+            moves.into_iter().map(|step| if oracle.move_wins(position, step) { 1.0 } else { -1.0 }).collect(),
+            rng,
+        )
     }
 
     fn choose(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Move> {
-        match self.oracle_for(game)?.winning_moves(position).as_slice() {
+        match self.oracle_for(game, position)?.winning_moves(position).as_slice() {
             [] => Random.choose(game, position, rng),
             winning => Ok(rng.pick(winning)),
         }

@@ -1,10 +1,10 @@
 //! The theory against brute force.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::*;
-use crate::game::tests::{children, nim, random_games, reachable};
-use crate::game::{MAX_PILE, PlacedMove};
+use crate::game::MAX_PILE;
+use crate::game::tests::{OTHER_RULES, children, game, nim, random_games, reachable};
 
 fn assert_matches_brute_force(game: &Game) {
     let (oracle, mut wins) = (Oracle::new(game).unwrap(), BTreeMap::<Position, bool>::new());
@@ -23,14 +23,115 @@ fn assert_matches_brute_force(game: &Game) {
 }
 
 #[test]
-fn boutons_rule_matches_brute_force() {
+fn every_game_matches_brute_force_under_both_conventions() {
     let larger = [Play::Misere, Play::Normal].map(|play| nim(&[1, 1, 3, 7, 9, 12], play));
-    random_games(40).iter().chain(&larger).for_each(assert_matches_brute_force);
+    random_games(100).iter().chain(&larger).for_each(assert_matches_brute_force);
 }
 
 #[test]
 fn the_largest_piles_are_solved_in_the_users_order() {
     let solution = solve(&nim(&[5, 0, MAX_PILE], Play::Misere)).unwrap();
-    assert_eq!(solution.winning_moves, [PlacedMove { pile: 2, take: MAX_PILE - 5, result: vec![5, 0, 5] }]);
+    assert_eq!(
+        serde_json::json!(solution.winning_moves),
+        serde_json::json!([{ "pile": 2, "take": MAX_PILE - 5, "result": [5, 0, 5] }])
+    );
     assert!(solution.explanation.contains(&"1".repeat(63)));
+}
+
+fn sequence(rules: &str, largest: u64) -> Sequence {
+    Sequence::up_to(&rules.parse().unwrap(), largest).unwrap()
+}
+
+/// The preperiods and periods are the published ones, and the digits are the values of piles of 0 to 100.
+#[test]
+fn values_and_periods_match_the_published_ones() {
+    #[rustfmt::skip]
+    let published = [
+        ("kayles", Some((71, 12)), "01231432142641271432146741285472186741231472182741281472142741281472186741281472182741281472182741281"),
+        ("dawson", Some((52, 34)), "01120311033224052233011302110452740112031103322445523301130211045374811203110332244559330113021104537"),
+        ("octal:0.07", Some((53, 34)), "00112031103322405223301130211045274011203110332244552330113021104537481120311033224455933011302110453"),
+        ("subtract:2,3,7", Some((0, 5)), "00112001120011200112001120011200112001120011200112001120011200112001120011200112001120011200112001120"),
+        ("subtract:1,3,4", Some((0, 7)), "01012320101232010123201012320101232010123201012320101232010123201012320101232010123201012320101232010"),
+        ("octal:0.177", Some((497, 20)), "01122311443221142264411227114432211482744112278144722114427741122771147221144627411228851472211886774"),
+        ("grundy", None, "00010210210213213243043043041231241241241541541541021021521321324324324324324324524524374374374352352"),
+    ];
+    for (rules, period, digits) in published {
+        let found = sequence(rules, 2_000);
+        assert_eq!(
+            (0..=100).map(|pile| found.value(pile).to_string()).collect::<String>(),
+            digits,
+            "{rules}"
+        );
+        assert_eq!(found.period.map(|found| (found.preperiod, found.period)), period, "{rules}");
+    }
+}
+
+#[test]
+fn a_period_is_reported_from_the_pile_that_proves_it_and_no_sooner() {
+    // Kayles needs G(n + 12) = G(n) for n below 2 * 71 + 12 + 2.
+    assert!(sequence("kayles", 166).period.is_none() && sequence("kayles", 167).period.is_some());
+}
+
+fn plain_values(rules: &str, count: u64) -> Vec<u64> {
+    let (game, mut values) = (game(rules, &[1], Play::Normal), Vec::<u64>::new());
+    for size in 0..count {
+        let moves = game.moves(&Position::new(&[size])).unwrap();
+        let reached: BTreeSet<u64> =
+            moves.iter().map(|step| step.parts().fold(0, |sum, part| sum ^ values[part as usize])).collect();
+        values.push((0..).find(|value| !reached.contains(value)).unwrap());
+    }
+    values
+}
+
+#[test]
+fn the_sparse_space_method_matches_plain_computation() {
+    for rules in ["grundy", "octal:0.6", "octal:0.16", "octal:0.007", "octal:4.0734"] {
+        let found = sequence(rules, 1_499);
+        assert_eq!(
+            Vec::from_iter((0..1_500).map(|pile| found.value(pile))),
+            plain_values(rules, 1_500),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn a_reported_period_is_never_contradicted_by_plain_computation() {
+    let codes = (1..512).map(|code| format!("octal:{}.{code:03o}", [0, 0, 4][code % 3]));
+    let mut proved = 0;
+    for rules in codes.chain(OTHER_RULES.map(String::from)) {
+        let values = plain_values(&rules, 150);
+        for largest in [1, 2, 3, 5, 8, 13, 21, 34, 55] {
+            let found = sequence(&rules, largest);
+            assert!(
+                (0..150)
+                    .filter(|&pile| found.covers(pile))
+                    .all(|pile| found.value(pile) == values[pile as usize]),
+                "{rules} up to {largest}"
+            );
+            proved += usize::from(found.period.is_some());
+        }
+    }
+    assert!(proved > 100);
+}
+
+#[test]
+fn single_misere_kayles_piles_are_lost_at_the_known_sizes() {
+    let lost = (1..=20)
+        .filter(|&pile| solve(&game("kayles", &[pile], Play::Misere)).unwrap().outcome == Outcome::Loss);
+    assert_eq!(Vec::from_iter(lost), [1, 4, 9, 12, 20]);
+}
+
+#[test]
+fn a_huge_pile_is_solved_by_its_period() {
+    // 2^63 - 1 leaves 7 modulo 12, where Kayles ends up with the value 2.
+    let solution = solve(&game("kayles", &[MAX_PILE, 3], Play::Normal)).unwrap();
+    assert_eq!(
+        (solution.pile_values, solution.nim_value, solution.complete),
+        (Some(vec![2, 3]), Some(1), false)
+    );
+    assert!(solution.winning_moves.iter().any(|step| step.pile == 0));
+    for step in solution.winning_moves {
+        assert_eq!(solve(&game("kayles", &step.result, Play::Normal)).unwrap().outcome, Outcome::Loss);
+    }
 }

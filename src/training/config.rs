@@ -161,13 +161,16 @@ impl Config {
             ensemble.q + ensemble.mcts + ensemble.minimax > 0.0,
             "the weights ensemble.q, ensemble.mcts and ensemble.minimax sum to 0; make at least one positive"
         );
-        require!(!game.is_over(&game.start()), "game.piles: {game} has no first move; use larger piles");
+        game.check_playable().map_err(|cause| cause.within("game.piles"))?;
         require!(
             measure.every.is_none_or(|every| training.episodes / every <= MAX_MEASUREMENTS),
             "measure.every would give more than {} measurements; raise it, or set it to \"auto\"",
             text::count(MAX_MEASUREMENTS)
         );
         self.check_memory()?;
+        if !game.size().exact {
+            game.index().map_err(|cause| cause.within("game.piles"))?;
+        }
         self.voter().check(game)
     }
 

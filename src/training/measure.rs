@@ -9,6 +9,7 @@ use crate::agents::random::Random;
 use crate::arena::accuracy::{self, EvalOptions};
 use crate::arena::answer_key::AnswerKey;
 use crate::arena::battle::{self, BattleOptions};
+use crate::arena::sampling::Source;
 use crate::error::Result;
 use crate::game::Position;
 use crate::parallel::{Stop, Workers};
@@ -42,9 +43,14 @@ impl Measurer {
         };
         let learned_accuracy = self.key.accuracy(&state.table);
         let (acting_accuracy, acting_positions, acting_exact) = if self.searches {
-            let sample = Some(settings.sample).filter(|&sample| sample < self.key.winning);
+            let source = match settings.sample < self.key.winning {
+                true => Source::sample(game, settings.sample as usize, seed)?,
+                false => Source::all(game)?,
+            };
             let options = EvalOptions { seed, mistakes: 0, ..EvalOptions::default() };
-            let acting = accuracy::mark(game, sample, &options, &self.workers, decide)?;
+            let acting = accuracy::mark(game, &source, &options, &self.workers, |worker, position, rng| {
+                Ok(decide(worker, position, rng)?.tied_moves(game, position))
+            })?;
             (acting.accuracy, acting.positions, acting.exact)
         } else {
             (learned_accuracy, self.key.winning, true)

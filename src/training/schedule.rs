@@ -38,6 +38,8 @@ impl Epsilon {
     }
 }
 
+const LARGE_BOARD: u64 = 2_000;
+
 pub(super) struct Schedule {
     every: Option<u64>,
     positions: u64,
@@ -54,15 +56,17 @@ impl Schedule {
     }
 
     /// The first full measurement at or after `episodes`. Left to itself it measures at 10, 15, 20, 30,
-    /// 50, 70, 100, 150 and so on, from where the table has had time to learn something.
+    /// 50, 70, 100, 150 and so on, from the end of the first round. On a large board, where measuring
+    /// is dear, it waits until the table has had time to learn something.
     pub fn measurement_from(&self, episodes: u64) -> u64 {
         match self.every {
             _ if episodes == 0 => 0,
             Some(every) => episodes.next_multiple_of(every),
             None => {
-                let mut steps =
-                    (0..18).flat_map(|power| [10, 15, 20, 30, 50, 70].map(|step| step * 10u64.pow(power)));
-                steps.find(|&step| step >= episodes.max(self.positions / 8)).unwrap_or(u64::MAX)
+                let first = if self.positions > LARGE_BOARD { self.positions / 8 } else { self.round_size };
+                let mut steps = (0..18)
+                    .flat_map(|power| [10, 15, 20, 30, 50, 70].map(|step| step * 10u64.pow(power) / 10));
+                steps.find(|&step| step >= episodes.max(first)).unwrap_or(u64::MAX)
             }
         }
     }

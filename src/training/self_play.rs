@@ -65,7 +65,12 @@ struct Batch {
 impl SelfPlay {
     pub fn new(config: &Config) -> Result<Self> {
         let voter = config.voter();
-        let starts = Starts::new(config.0.training.starts, config.round_size(), config.game().index()?);
+        let starts = Starts::new(
+            config.0.training.starts,
+            config.round_size(),
+            config.game().index()?,
+            config.game().rules(),
+        );
         let plan = Plan {
             seed: config.0.seed,
             q: config.0.q,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::game::{Id, Index};
+use crate::game::{Id, Index, Rules};
 use crate::rng::Rng;
 use crate::text::keywords;
 
@@ -27,12 +27,12 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub fn new(order: Order, round_size: u64, index: &Index) -> Self {
+    pub fn new(order: Order, round_size: u64, index: &Index, rules: &Rules) -> Self {
         let mut starts = Self { order, round_size, syllabus: Vec::new(), level_edges: vec![0] };
         if order == Order::Curriculum {
             let mut levels: BTreeMap<u128, Vec<Id>> = BTreeMap::new();
             for id in index.ids().filter(|&id| !index.is_over(id)) {
-                levels.entry(index.position(id).sticks()).or_default().push(id);
+                levels.entry(rules.stage(&index.position(id))).or_default().push(id);
             }
             starts.syllabus.reserve_exact(index.len());
             for level in levels.into_values() {

@@ -78,9 +78,14 @@ fn plain_q_learning(config: &Config) -> PlainTable {
 
 #[test]
 fn self_play_learns_exactly_what_a_plain_q_learner_does() {
-    for variant in
-        ["", "q.table=state-action", "game.play=normal training.round_size=1", "training.round_size=300"]
-    {
+    for variant in [
+        "",
+        "q.table=state-action",
+        "game.play=normal training.round_size=1",
+        "training.round_size=300",
+        "game.rules=kayles",
+        "game.rules=subtract:2,3 q.table=state-action",
+    ] {
         let state = trained(&format!("{TABLE_ONLY} game.piles=2,3,5 training.episodes=700 {variant}"));
         let (game, plain) = (state.config.game(), plain_q_learning(&state.config));
         assert_eq!(state.table.seen(), plain.len() as u64, "{variant}");

@@ -37,7 +37,10 @@ fn a_bad_file_or_folder_is_named() {
     desk.write("broken.toml", "seed = 1\n[game\n");
     desk.refuse("train --config broken.toml", &["broken.toml", "line 2"]);
     desk.refuse("train --config absent.toml", &["absent.toml"]);
-    desk.refuse("train --out typo.toml/inside --set training.episodes=1e9", &["typo.toml/inside", "--out"]);
+    desk.refuse(
+        "train --out typo.toml/inside --set training.episodes=1e9",
+        &["typo.toml/inside", "choose another"],
+    );
     desk.refuse("inspect typo.toml", &["typo.toml", "ZIP"]);
     desk.refuse("eval absent.zip", &["absent.zip"]);
 }

@@ -4,6 +4,8 @@ mod agents;
 mod bad_input;
 mod brains;
 mod commands;
+mod explain;
+mod other_games;
 mod studies;
 mod support;
 mod training;

@@ -4,12 +4,17 @@ use std::path::{Path, PathBuf};
 
 use crate::support::project;
 
-const BEHIND_THE_WALL: [&str; 5] = [
+const BEHIND_THE_WALL: [&str; 10] = [
     "src/game",
     "src/agents",
     "src/training/self_play.rs",
     "src/training/starts.rs",
     "src/training/schedule.rs",
+    "src/explain/alike.rs",
+    "src/explain/beliefs.rs",
+    "src/explain/family.rs",
+    "src/explain/pile_values.rs",
+    "src/explain/search.rs",
 ];
 const FORBIDDEN: [&str; 10] = [
     "theory",
@@ -32,11 +37,9 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-fn the_agents_and_self_play_never_name_the_theory() {
+fn the_agents_self_play_and_the_rule_search_never_name_the_theory() {
     for path in BEHIND_THE_WALL.iter().flat_map(|path| sources(&project(path))) {
         let source = std::fs::read_to_string(&path).unwrap().to_lowercase();
-        // One message tells users which baseline takes huge piles.
-        let source = source.replace("`optimal`", "");
         for word in FORBIDDEN {
             assert!(!source.contains(word), "{} names {word}", path.display());
         }

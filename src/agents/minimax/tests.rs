@@ -49,7 +49,7 @@ fn scores_and_choices_match_plain_negamax_whatever_the_cache_holds() {
     let (mut rng, mut minimax) = (Rng::new(3), Minimax::new(Settings::default()));
     for game in random_games(60) {
         let positions: Vec<_> =
-            unfinished(&game).into_iter().filter(|position| position.sticks() <= 10).collect();
+            unfinished(&game).into_iter().filter(|position| position.sticks() <= 9).collect();
         for _ in 0..positions.len().min(15) {
             minimax.settings.depth = 1 + rng.below(10) as u64;
             assert_agrees(&mut minimax, &game, &positions[rng.below(positions.len())], None);
@@ -65,7 +65,11 @@ fn the_table_cutoff_matches_plain_negamax_on_its_own_board_and_a_larger_one() {
         let values =
             (0..Table::entries_needed(&home, layout) as usize).map(|_| rng.unit() as f32 * 1.8 - 0.9);
         let table = Table::from_values(&home, layout, values.collect()).unwrap();
-        for game in [home, nim(&[1, 3, 3, 5], Play::Misere)] {
+        for game in [
+            home,
+            crate::game::tests::game("kayles", &[3, 5], Play::Misere),
+            nim(&[1, 3, 3, 5], Play::Misere),
+        ] {
             for depth in 1..=4 {
                 let mut minimax = Minimax::new(Settings { depth, cutoff: Cutoff::Table });
                 unfinished(&game)

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 
 pub(crate) use tables::overview;
 
+use super::canvas::Picture;
 use super::table::Table;
 use crate::error::Result;
 use crate::study::analysis::{METRICS, Results};
@@ -37,7 +38,7 @@ pub(crate) fn write(results: &Results, folder: &Path) -> Result<()> {
     let plots = folder.join("plots");
     files::prepare_folder(&plots)?;
     charts::remove_old(&plots);
-    charts.par_iter().try_for_each(|(name, chart)| chart.save(&plots, name))?;
+    charts.par_iter().try_for_each(|(name, chart)| chart.save_both(&plots, name))?;
     files::write(&folder.join(PAGE), page::render(results, &notes, &tables, &charts, left_out)?)
 }
 

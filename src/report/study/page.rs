@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::error::Result;
+use crate::report::canvas::Picture;
 use crate::report::chart::Chart;
 use crate::report::table::{Table, escape_html};
 use crate::study::analysis::Results;

@@ -1,0 +1,165 @@
+//! `nim-arena explain`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::options::heading;
+use super::output::{Output, note};
+use crate::agents::rule::formula::Formula;
+use crate::brain::Brain;
+use crate::error::Result;
+use crate::explain::alike::Likeness;
+use crate::explain::marking::{self, Marks};
+use crate::explain::rule_file::RuleFile;
+use crate::explain::search::{Ranking, Scored};
+use crate::explain::{self, Explanation, Moment};
+use crate::files;
+use crate::game::Game;
+use crate::report::canvas::{self, Picture};
+use crate::report::rules::{AdditionTable, fit_in_training};
+use crate::text::{self, count, percent};
+
+#[derive(Args)]
+pub(super) struct Explain {
+    /// A brain's ZIP file, or the folder of its run
+    brain: PathBuf,
+    /// Save the rule, for the agent rule:RULE.json to play by
+    #[arg(long, value_name = "RULE.json")]
+    out: Option<PathBuf>,
+    /// Save a picture of the learned addition table, as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Train the brain again, and save a plot of the fit against episodes, as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Seeds the large boards that the rule is marked on
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(Serialize)]
+struct Explained<'a> {
+    game: &'a Game,
+    found: bool,
+    rule: Option<&'a str>,
+    formula: Option<&'a Formula>,
+    fit: f64,
+    #[serde(flatten)]
+    ranking: &'a Ranking,
+    /// The best, whether or not it counts as found, and the runners-up.
+    candidates: &'a [Scored],
+    #[serde(flatten)]
+    likeness: &'a Likeness,
+    marks: Option<Marks>,
+    replay: Option<Vec<Moment>>,
+}
+
+impl Explain {
+    pub fn run(self, output: &Output) -> Result<()> {
+        let Brain(state) = Brain::load(&self.brain)?;
+        self.out.as_deref().map(RuleFile::prepare).transpose()?;
+        self.plot.iter().chain(&self.replay).try_for_each(|path| canvas::prepare(path))?;
+        let (game, Explanation { ranking, likeness }) = (state.config.game(), explain::explain(&state.table));
+        let best = ranking.found();
+        match (&self.out, best) {
+            (Some(path), Some(best)) => files::write_json(path, &RuleFile::new(game, &best.formula))?,
+            (Some(path), None) => {
+                note(format!("warning: no rule was found, so {} was not written", path.display()))
+            }
+            (None, _) => {}
+        }
+        self.plot.iter().try_for_each(|path| AdditionTable { game, likeness: &likeness }.save(path))?;
+        let replay = self.replay.as_ref().map(|path| {
+            let mut config = state.config.clone();
+            config.0.training.episodes = state.totals.episodes;
+            let moments = explain::replay(&config)?;
+            fit_in_training(game, config.0.seed, &moments).save(path).map(|()| moments)
+        });
+        let explained = Explained {
+            game,
+            found: best.is_some(),
+            rule: best.map(|best| best.rule.as_str()),
+            formula: best.map(|best| &best.formula),
+            fit: ranking.fit(),
+            ranking: &ranking,
+            candidates: &ranking.formulas,
+            likeness: &likeness,
+            marks: best.map(|best| marking::mark(&best.formula, game, self.seed)).transpose()?,
+            replay: replay.transpose()?,
+        };
+        output.finish(&explained, || heading(game, &[]) + &describe(&explained))
+    }
+}
+
+fn describe(explained: &Explained) -> String {
+    let Ranking { unfinished_positions, known_positions, believed_lost, formulas } = explained.ranking;
+    let [all, known, lost] =
+        [unfinished_positions, known_positions, believed_lost].map(|&number| count(number as u64));
+    let mut parts = vec![format!(
+        "The table has a value for {known} of the {all} unfinished positions, and believes {lost} of them lost."
+    )];
+    let figures = |scored: &Scored| {
+        format!(
+            "fit {}, misfits {}, bits saved {:.0}",
+            percent(scored.fit),
+            count(scored.misfits),
+            scored.bits_saved
+        )
+    };
+    let others = match explained.ranking.found() {
+        Some(best) => {
+            let quality = if best.fit == 1.0 {
+                "The rule, which fits perfectly"
+            } else {
+                "The best rule, which fits imperfectly"
+            };
+            parts.push(format!("{quality} ({}):\n  {}", figures(best), best.rule));
+            ("Runners-up", &formulas[1..])
+        }
+        None => {
+            parts.push(
+                "No rule was found: nothing in the family fits these values better than chance could."
+                    .to_owned(),
+            );
+            ("The closest", &formulas[..formulas.len().min(1)])
+        }
+    };
+    if !others.1.is_empty() {
+        let listed = others.1.iter().map(|scored| format!("  {}\n    {}", scored.rule, figures(scored)));
+        parts.push(format!("{}:\n{}", others.0, text::join(listed, "\n")));
+    }
+    if *believed_lost > 0 {
+        parts.push(describe_likeness(explained.likeness));
+    }
+    parts.extend(explained.marks.iter().map(|Marks { accuracy, positions, boards }| {
+        let (accuracy, positions) = (percent(*accuracy), count(*positions));
+        format!("Marked against the theory, its move wins in {accuracy} of {positions} random winning positions\nfrom {boards}.")
+    }));
+    parts.join("\n\n")
+}
+
+fn describe_likeness(Likeness { classes, addition }: &Likeness) -> String {
+    let shared = text::join(
+        classes.iter().filter(|class| class.len() > 1).map(|class| text::join(class, " = ")),
+        ";  ",
+    );
+    let alike = if shared.is_empty() {
+        "It treats no two pile sizes alike.".to_owned()
+    } else {
+        format!("Pile sizes that it treats alike: {shared}")
+    };
+    let firsts = || classes.iter().map(|class| class[0].to_string());
+    let mut rows = vec![["+".to_owned(), "|".to_owned()].into_iter().chain(firsts()).collect::<Vec<_>>()];
+    rows.extend(firsts().zip(addition).map(|(first, sums)| {
+        [first, "|".to_owned()]
+            .into_iter()
+            .chain(sums.iter().map(|sum| sum.map_or(".".to_owned(), |sum| sum.to_string())))
+            .collect()
+    }));
+    format!(
+        "{alike}\nTwo piles together are most like this one pile, the rule's exceptions aside (a dot if none):\n{}",
+        text::columns(&rows)
+    )
+}

@@ -1,0 +1,181 @@
+//! Ranks formulas by minimum description length: the bits to write one down, plus the bits to say
+//! where the beliefs depart from it. That favours the simplest one that fits, and a table of noise
+//! cannot be shortened by `k` bits more often than once in `2^k`.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::beliefs::{Belief, Beliefs};
+use super::family::{self, Candidate, bits};
+use crate::agents::rule::formula::Formula;
+use crate::game::Id;
+
+/// Every formula is tried on this many beliefs, and the best on all of them.
+const SCREENED_ON: usize = 4_000;
+const FINALISTS: usize = 12;
+const SHOWN: usize = 5;
+const MAX_EXCEPTIONS: u64 = 4;
+/// A formula counts as found if it saves this many bits, and if its balanced agreement is this much.
+const MIN_BITS_SAVED: f64 = 10.0;
+const MIN_AGREEMENT: f64 = 0.6;
+
+#[derive(Serialize)]
+pub(crate) struct Scored {
+    /// In words.
+    pub rule: String,
+    #[serde(skip)]
+    pub formula: Formula,
+    /// The mean of its agreement with the lost beliefs and with the won ones, where a position without a
+    /// belief counts as chance. 0.5 is chance, and 1 is a whole table without a misfit.
+    pub fit: f64,
+    /// The beliefs that contradict it.
+    pub misfits: u64,
+    /// How much shorter the beliefs are to write down with it than without.
+    pub bits_saved: f64,
+    #[serde(skip)]
+    tally: Tally,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Ranking {
+    pub unfinished_positions: usize,
+    /// Those with a learned value, and those of them that are believed lost.
+    pub known_positions: usize,
+    pub believed_lost: usize,
+    /// Best first.
+    #[serde(skip)]
+    pub formulas: Vec<Scored>,
+}
+
+impl Ranking {
+    pub fn found(&self) -> Option<&Scored> {
+        self.formulas
+            .first()
+            .filter(|best| best.bits_saved >= MIN_BITS_SAVED && best.tally.agreement() >= MIN_AGREEMENT)
+    }
+
+    /// The best formula's fit, whether or not it counts as found.
+    pub fn fit(&self) -> f64 {
+        self.formulas.first().map_or(0.5, |best| best.fit)
+    }
+}
+
+/// Counts by whether the formula says lost, and then by whether the table does.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Tally([[u64; 2]; 2]);
+
+impl Tally {
+    fn count(mut self, formula: &Formula, (position, is_lost): &Belief) -> Self {
+        self.0[usize::from(formula.is_lost(position))][usize::from(*is_lost)] += 1;
+        self
+    }
+
+    fn merged(self, other: Self) -> Self {
+        Self([0, 1].map(|said| [0, 1].map(|believed| self.0[said][believed] + other.0[said][believed])))
+    }
+
+    fn misfits(self) -> u64 {
+        self.0[0][1] + self.0[1][0]
+    }
+
+    fn believed(self) -> [u64; 2] {
+        [0, 1].map(|believed| self.0[0][believed] + self.0[1][believed])
+    }
+
+    fn agreement(self) -> f64 {
+        let believed = self.believed();
+        [0, 1]
+            .map(
+                |side| {
+                    if believed[side] == 0 { 0.5 } else { self.0[side][side] as f64 / believed[side] as f64 }
+                },
+            )
+            .iter()
+            .sum::<f64>()
+            / 2.0
+    }
+
+    /// For each of the formula's verdicts: how many beliefs differ, and which.
+    fn misfit_bits(self) -> f64 {
+        let of_verdict = |said: usize| {
+            let (fits, misfits) = (self.0[said][said], self.0[said][1 - said]);
+            // A code that is shortest for few misfits, so a formula gains nothing by being mostly wrong.
+            bits((misfits + 1) * (misfits + 2)) + subset_bits(fits, misfits)
+        };
+        of_verdict(0) + of_verdict(1)
+    }
+
+    /// With no formula, but with the number of lost beliefs given free.
+    fn plain_bits(self) -> f64 {
+        let [won, lost] = self.believed();
+        subset_bits(won, lost)
+    }
+}
+
+/// The bits to say which of `a + b` things are the `b`.
+fn subset_bits(a: u64, b: u64) -> f64 {
+    let log_factorial = |n: u64| libm::lgamma(n as f64 + 1.0);
+    (log_factorial(a + b) - log_factorial(a) - log_factorial(b)) / std::f64::consts::LN_2
+}
+
+pub(super) fn rank(beliefs: &Beliefs) -> Ranking {
+    let believed_lost = beliefs.held.iter().filter(|&&id| beliefs.is_lost(id)).count();
+    let (known_positions, unfinished_positions) = (beliefs.held.len(), beliefs.unfinished);
+    let mut formulas = Vec::new();
+    // With beliefs of one kind only there is nothing to separate.
+    if believed_lost > 0 && believed_lost < known_positions {
+        formulas = finalists(beliefs).into_par_iter().map(|candidate| score(candidate, beliefs)).collect();
+        formulas.sort_by(|a, b| b.bits_saved.total_cmp(&a.bits_saved));
+        formulas.truncate(SHOWN);
+        let best = &mut formulas[0];
+        if (1..=MAX_EXCEPTIONS).contains(&best.misfits) && known_positions == unfinished_positions {
+            best.formula.exceptions = small_misfits(&best.formula, beliefs);
+            best.rule = best.formula.describe();
+        }
+    }
+    Ranking { unfinished_positions, known_positions, believed_lost, formulas }
+}
+
+/// The best on a sample. Of formulas that fit it alike, only the simplest goes on.
+fn finalists(beliefs: &Beliefs) -> Vec<Candidate> {
+    let sample = beliefs.sample(&beliefs.held, SCREENED_ON);
+    let screen = |candidate: Candidate| {
+        let tally =
+            sample.iter().fold(Tally::default(), |tally, belief| tally.count(&candidate.formula, belief));
+        (candidate.bits + tally.misfit_bits(), tally, candidate)
+    };
+    let mut screened: Vec<_> = family::candidates(beliefs).into_par_iter().map(screen).collect();
+    screened.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut tallies = Vec::new();
+    let distinct = screened.into_iter().filter(|(_, tally, _)| {
+        let is_new = !tallies.contains(tally);
+        tallies.push(*tally);
+        is_new
+    });
+    distinct.take(FINALISTS).map(|(.., candidate)| candidate).collect()
+}
+
+fn score(Candidate { formula, bits }: Candidate, beliefs: &Beliefs) -> Scored {
+    let ids = beliefs.held.par_iter().with_min_len(4_096);
+    let tally = ids
+        .fold(Tally::default, |tally, &id| tally.count(&formula, &beliefs.at(id)))
+        .reduce(Tally::default, Tally::merged);
+    let bits_saved = tally.plain_bits() - bits - tally.misfit_bits();
+    let coverage = beliefs.held.len() as f64 / beliefs.unfinished as f64;
+    let fit = coverage * tally.agreement() + (1.0 - coverage) * 0.5;
+    Scored { rule: formula.describe(), formula, fit, misfits: tally.misfits(), bits_saved, tally }
+}
+
+/// The misfits, if all lie in the quarter of the positions with the fewest sticks. A table learns
+/// those first, so there a misfit is more likely a fact of the game than an error.
+fn small_misfits(formula: &Formula, beliefs: &Beliefs) -> Vec<Vec<u64>> {
+    let all = || beliefs.held.iter().map(|&id: &Id| beliefs.at(id));
+    let misfits: Vec<_> = all()
+        .filter(|(position, is_lost)| formula.is_lost(position) != *is_lost)
+        .map(|belief| belief.0)
+        .collect();
+    let most_sticks = misfits.iter().map(|position| position.sticks()).max().unwrap_or(0);
+    let are_small =
+        4 * all().filter(|(position, _)| position.sticks() <= most_sticks).count() <= beliefs.held.len();
+    if are_small { misfits.iter().map(|position| position.piles().to_vec()).collect() } else { Vec::new() }
+}

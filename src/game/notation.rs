@@ -1,0 +1,88 @@
+//! Rules as people write them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::parse_numbers;
+use super::rules::{Kind, Rules, Take};
+use crate::error::{Error, Result, bad_input, require};
+use crate::text::{self, stored_as_text};
+
+const NAMES: [&str; 6] = ["nim", "subtract", "octal", "kayles", "dawson", "grundy"];
+const FORMS: &str = "nim, subtract:1,3,4, octal:0.137, kayles, dawson or grundy";
+const MAX_TAKES: usize = 1_000;
+const MAX_TAKE: u64 = 100_000;
+
+impl FromStr for Rules {
+    type Err = Error;
+    fn from_str(typed: &str) -> Result<Self> {
+        let (name, detail) =
+            typed.split_once([':', '=']).map_or((typed, None), |(name, detail)| (name, Some(detail.trim())));
+        let named = |name: &str, kind| Self { kind, name: name.into() };
+        let with_form = |form: &'static str| {
+            move |cause: Error| bad_input!("{}: {cause}; write it like {form}", text::quote(typed))
+        };
+        match (text::fold(name).replace(['\'', '’'], "").as_str(), detail) {
+            ("nim", None) => Ok(Self::nim()),
+            ("kayles", None) => Ok(named("kayles", octal("0.77")?.kind)),
+            ("dawson" | "dawsons-chess", None) => Ok(named("dawson", octal("0.137")?.kind)),
+            ("grundy" | "grundys-game", None) => Ok(named("grundy", Kind::Grundy)),
+            ("subtract" | "subtraction", takes) => {
+                subtraction(takes.unwrap_or("")).map_err(with_form("subtract:1,3,4"))
+            }
+            ("octal", code) => octal(code.unwrap_or("")).map_err(with_form("octal:0.137")),
+            (name, _) => {
+                let guess = text::nearest(name, NAMES).filter(|&nearest| nearest != name);
+                let guess = guess.map(|nearest| format!("did you mean `{nearest}`? ")).unwrap_or_default();
+                Err(bad_input!("{} is not a game; {guess}use {FORMS}", text::quote(typed)))
+            }
+        }
+    }
+}
+
+fn subtraction(typed: &str) -> Result<Rules> {
+    let mut takes = parse_numbers(typed)?;
+    takes.sort_unstable();
+    takes.dedup();
+    require!(
+        (1..=MAX_TAKES).contains(&takes.len()),
+        "it needs 1 to {MAX_TAKES} numbers that a move may take"
+    );
+    require!(
+        takes.iter().all(|take| (1..=MAX_TAKE).contains(take)),
+        "each take must be from 1 to {MAX_TAKE}"
+    );
+    let digit = Take::LEAVES_NOTHING | Take::LEAVES_ONE_PILE;
+    let kind = Kind::Octal(takes.iter().rev().map(|&sticks| Take { sticks, digit }).collect());
+    Ok(Rules { kind, name: format!("subtract:{}", text::join(&takes, ",")).into() })
+}
+
+/// The digit in place `k` after the point says what taking `k` may leave. A 4 before it allows a bare split.
+fn octal(code: &str) -> Result<Rules> {
+    let (whole, places) =
+        code.split_once(['.', '·', ',']).ok_or_else(|| bad_input!("the code needs a point"))?;
+    let (whole, places) = (if whole.is_empty() { "0" } else { whole }, places.trim_end_matches('0'));
+    require!(matches!(whole, "0" | "4"), "only 0 or 4 may stand before the point");
+    require!(places.bytes().all(|digit| matches!(digit, b'0'..=b'7')), "the digits must be 0 to 7");
+    require!(places.len() <= MAX_TAKES, "it may have {MAX_TAKES} digits at most");
+    let digits = whole
+        .bytes()
+        .chain(places.bytes())
+        .zip(0..)
+        .map(|(digit, sticks)| Take { sticks, digit: digit - b'0' });
+    let mut takes: Vec<Take> = digits.filter(|take| take.digit != 0).collect();
+    require!(!takes.is_empty(), "it allows no move");
+    takes.reverse();
+    Ok(Rules {
+        kind: Kind::Octal(takes.into()),
+        name: format!("octal:{whole}.{}", if places.is_empty() { "0" } else { places }).into(),
+    })
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)
+    }
+}
+
+stored_as_text!(Rules);

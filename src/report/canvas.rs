@@ -1,0 +1,181 @@
+//! Draws one picture as SVG or PNG, in the same units and with a font that needs no installing.
+
+use std::path::Path;
+use std::sync::Once;
+
+use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::error::{Error, Result, require};
+use crate::files;
+
+/// The backends round to whole units and do not smooth edges, so they draw this much larger.
+const ZOOM: f64 = 4.0;
+const FONT: &str = "sans-serif";
+pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
+pub(super) const FAINT_INK: RGBColor = RGBColor(95, 95, 95);
+pub(super) const GRID: RGBColor = RGBColor(228, 228, 228);
+/// Okabe and Ito's palette, which readers with any common colour blindness can tell apart, and two more.
+pub(super) const COLOURS: [RGBColor; 9] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+    RGBColor(140, 140, 140),
+    RGBColor(136, 34, 85),
+];
+
+pub(super) type Point = (f64, f64);
+pub(crate) type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+pub(crate) trait Picture {
+    /// The width and height.
+    fn size(&self) -> (f64, f64);
+
+    fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B>;
+
+    /// Writes `name.svg` and `name.png` into `folder`.
+    fn save_both(&self, folder: &Path, name: &str) -> Result<()> {
+        ["svg", "png"].iter().try_for_each(|format| self.save(&folder.join(format!("{name}.{format}"))))
+    }
+
+    /// Writes the format that the name ends in.
+    fn save(&self, path: &Path) -> Result<()> {
+        if has_extension(path, "png") {
+            files::write(path, png(self)?)
+        } else {
+            files::write(path, self.svg()?)
+        }
+    }
+
+    fn svg(&self) -> Result<String> {
+        let (mut svg, (width, height)) = (String::new(), zoomed_size(self));
+        render(self, SVGBackend::with_string(&mut svg, (width, height)), 0.0).map_err(failed)?;
+        // The `viewBox` scales it back.
+        let sized = |width, height| format!("width=\"{width}\" height=\"{height}\"");
+        Ok(svg.replacen(&sized(width, height), &sized(width / ZOOM as u32, height / ZOOM as u32), 1))
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Checks that a picture can be saved at `path`, before the work that it shows.
+pub(crate) fn prepare(path: &Path) -> Result<()> {
+    require!(
+        has_extension(path, "svg") || has_extension(path, "png"),
+        "{}: a plot's name must end in .svg or .png",
+        path.display()
+    );
+    files::prepare_folder(files::folder_of(path))
+}
+
+fn zoomed_size(picture: &(impl Picture + ?Sized)) -> (u32, u32) {
+    let (width, height) = picture.size();
+    (width as u32 * ZOOM as u32, height as u32 * ZOOM as u32)
+}
+
+fn render<B: DrawingBackend>(picture: &(impl Picture + ?Sized), backend: B, text_drop: f64) -> Drawn<B> {
+    static FONT_LOADED: Once = Once::new();
+    // If this fails, so does the first text, with an error of its own.
+    FONT_LOADED
+        .call_once(|| drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())));
+    let pen = Pen { area: backend.into_drawing_area(), text_drop };
+    pen.area.fill(&WHITE)?;
+    picture.draw(&pen)?;
+    pen.area.present()
+}
+
+/// Each pixel is the mean of four that were drawn.
+fn png(picture: &(impl Picture + ?Sized)) -> Result<Vec<u8>> {
+    let (width, height) = zoomed_size(picture);
+    let mut fine = vec![0; width as usize * height as usize * 3];
+    render(picture, BitMapBackend::with_buffer(&mut fine, (width, height)), 0.14).map_err(failed)?;
+    let mut pixels = Vec::with_capacity(fine.len() / 4);
+    for rows in fine.chunks_exact(width as usize * 6) {
+        let (upper, lower) = rows.split_at(width as usize * 3);
+        for (a, b) in upper.as_chunks::<6>().0.iter().zip(lower.as_chunks::<6>().0) {
+            pixels
+                .extend([0, 1, 2].map(|c| {
+                    ([a[c], a[c + 3], b[c], b[c + 3]].map(u16::from).iter().sum::<u16>() / 4) as u8
+                }));
+        }
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width / 2, height / 2);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
+    Ok(bytes)
+}
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("cannot draw a plot: {cause}"))
+}
+
+pub(crate) struct Pen<B: DrawingBackend> {
+    area: DrawingArea<B, Shift>,
+    /// The bitmap backend sets text high by this share of its size.
+    text_drop: f64,
+}
+
+fn pixel((x, y): Point) -> (i32, i32) {
+    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
+}
+
+impl<B: DrawingBackend> Pen<B> {
+    pub(super) fn heading(&self, title: &str, subtitle: &str, left: f64) -> Drawn<B> {
+        self.text(&shortened(title, 64), (left, 22.0), 20.0, INK, HPos::Left)?;
+        self.text(&shortened(subtitle, 96), (left, 46.0), 14.0, FAINT_INK, HPos::Left)
+    }
+
+    pub(super) fn text(&self, words: &str, at: Point, size: f64, colour: RGBColor, anchor: HPos) -> Drawn<B> {
+        let style = (FONT, size * ZOOM).into_font().color(&colour).pos(Pos::new(anchor, VPos::Center));
+        self.area.draw_text(words, &style, pixel((at.0, at.1 + size * self.text_drop)))
+    }
+
+    /// Text that reads upward.
+    pub(super) fn upright_text(&self, words: &str, at: Point, size: f64) -> Drawn<B> {
+        let style = (FONT, size * ZOOM).into_font().transform(FontTransform::Rotate270).color(&INK);
+        self.area.draw_text(words, &style.pos(Pos::new(HPos::Center, VPos::Center)), pixel(at))
+    }
+
+    pub(super) fn stroke(&self, points: &[Point], colour: RGBColor, width: f64, dashed: bool) -> Drawn<B> {
+        let (pixels, style) =
+            (Vec::from_iter(points.iter().copied().map(pixel)), colour.stroke_width((width * ZOOM) as u32));
+        match dashed {
+            true => self.area.draw(&DashedPathElement::new(
+                pixels,
+                (7.0 * ZOOM) as i32,
+                (5.0 * ZOOM) as i32,
+                style,
+            )),
+            false => self.area.draw(&PathElement::new(pixels, style)),
+        }
+    }
+
+    pub(super) fn fill(&self, points: impl Iterator<Item = Point>, colour: RGBAColor) -> Drawn<B> {
+        self.area.draw(&Polygon::new(Vec::from_iter(points.map(pixel)), colour.filled()))
+    }
+
+    pub(super) fn square(&self, (x, y): Point, side: f64, colour: RGBAColor) -> Drawn<B> {
+        let corners = [-0.5, 0.5].map(|half| pixel((x + half * side, y + half * side)));
+        self.area.draw(&Rectangle::new(corners, colour.filled()))
+    }
+}
+
+/// Text that fits, with its middle left out if need be.
+pub(super) fn shortened(words: &str, longest: usize) -> String {
+    let letters: Vec<char> = words.chars().filter(|letter| !letter.is_control()).collect();
+    match letters.len().checked_sub(longest) {
+        Some(excess @ 1..) => {
+            letters[..longest / 3].iter().chain(&['…']).chain(&letters[longest / 3 + excess + 1..]).collect()
+        }
+        _ => letters.into_iter().collect(),
+    }
+}

@@ -1,0 +1,127 @@
+//! Sprague-Grundy values. In normal play each pile equals a Nim pile: the least size that none of its
+//! moves equals, where piles side by side add without carries in binary.
+
+use serde::Serialize;
+
+use super::value_finder::ValueFinder;
+use crate::error::{Result, bad_input};
+use crate::game::Rules;
+use crate::text;
+
+/// The most values that are ever computed or listed.
+pub(crate) const MAX_VALUES: u64 = 10_000_000;
+/// The most moves to look at for values that are needed, which is about a minute at worst.
+const MAX_WORK: u128 = 25_000_000_000;
+/// The most to spend on looking for a period, when only a period could give an answer.
+const MAX_SEARCH: u128 = 1_000_000_000;
+/// Up to this size every split of a pile is listed.
+const MAX_FULLY_LISTED: u64 = 20_000;
+
+/// From `preperiod` on, values repeat every `period` for ever.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub(crate) struct Period {
+    pub preperiod: u64,
+    pub period: u64,
+}
+
+pub(crate) struct Sequence {
+    values: Vec<u32>,
+    /// Only if the values that were computed prove it.
+    pub period: Option<Period>,
+}
+
+impl Sequence {
+    /// The values of piles up to `largest`. It stops early once a period is proved.
+    pub fn up_to(rules: &Rules, largest: u64) -> Result<Self> {
+        if rules.is_nim() {
+            return Ok(Self { values: (0..=largest.min(MAX_VALUES) as u32).collect(), period: None });
+        }
+        let work = |largest: u64| {
+            (rules.pile_move_count(largest / 2) + rules.families(0).count() as u128) * u128::from(largest)
+        };
+        let is_affordable = |largest, limit| largest <= MAX_VALUES && work(largest) <= limit;
+        let mut sequence = Self { values: Vec::new(), period: None };
+        let mut reached = 0;
+        loop {
+            let next = largest.min((2 * reached).max(256));
+            if !is_affordable(largest, MAX_WORK)
+                && (!is_affordable(next, MAX_SEARCH) || rules.largest_take().is_none())
+            {
+                let most = (0..24).rev().fold(0, |most, bit| {
+                    if is_affordable(most | 1 << bit, MAX_WORK) { most | 1 << bit } else { most }
+                });
+                let why = match rules.largest_take() {
+                    Some(_) => format!("its first {} values prove no period", text::count(reached)),
+                    None => "no period is known for it".to_owned(),
+                };
+                return Err(bad_input!(
+                    "a pile of {largest} is too large for {rules}: {why}, so the limit is {}",
+                    text::count(most)
+                ));
+            }
+            sequence.extend(rules, next);
+            (sequence.period, reached) = (proved_period(rules, &sequence.values), next);
+            if reached == largest || sequence.period.is_some() {
+                return Ok(sequence);
+            }
+        }
+    }
+
+    fn extend(&mut self, rules: &Rules, largest: u64) {
+        let mut finder = ValueFinder::new(&self.values);
+        while self.values.len() as u64 <= largest {
+            self.values.push(finder.next(rules, &self.values));
+        }
+    }
+
+    pub fn covers(&self, pile: u64) -> bool {
+        self.period.is_some() || pile < self.values.len() as u64
+    }
+
+    pub fn value(&self, pile: u64) -> u64 {
+        let place = match self.period {
+            Some(Period { preperiod, period }) if pile > preperiod => preperiod + (pile - preperiod) % period,
+            _ => pile,
+        };
+        self.values[place as usize].into()
+    }
+
+    /// The Nim pile that these piles equal together.
+    pub fn sum(&self, piles: impl Iterator<Item = u64>) -> u64 {
+        piles.fold(0, |sum, pile| sum ^ self.value(pile))
+    }
+
+    /// Splits of a huge pile repeat their values with the period, so one period of them stands for all.
+    pub fn largest_listed_part(&self, pile: u64) -> u64 {
+        self.period.filter(|_| pile > MAX_FULLY_LISTED).map_or(pile, |found| found.preperiod + found.period)
+    }
+}
+
+/// The periodicity theorem (Guy and Smith, 1956). If no move takes more than `t`, and
+/// `G(n + p) = G(n)` for `n0 <= n < 2 n0 + p + t` with `n0 >= 1`, then it holds for all `n >= n0`.
+/// If no move splits a pile, `n0 <= n < n0 + t` is enough. It does not apply to Grundy's game.
+fn proved_period(rules: &Rules, values: &[u32]) -> Option<Period> {
+    let (take, splits) = (rules.largest_take()? as usize, rules.can_split());
+    // Read backward, so that the repeats at the end of the values are matches of a prefix.
+    let backward: Vec<u32> = values.iter().rev().copied().collect();
+    prefix_matches(&backward).into_iter().enumerate().skip(1).find_map(|(period, matched)| {
+        let (checked_end, preperiod) = (values.len() - period, values.len() - period - matched);
+        let needed_end = if splits { 2 * preperiod.max(1) + period + take } else { preperiod.max(1) + take };
+        (checked_end >= needed_end).then_some(Period { preperiod: preperiod as u64, period: period as u64 })
+    })
+}
+
+/// For each shift, how long `values` shifted by it agrees with itself: the Z-algorithm, in linear time.
+fn prefix_matches(values: &[u32]) -> Vec<usize> {
+    let (mut matches, mut window) = (vec![0; values.len()], 0..0);
+    for shift in 1..values.len() {
+        let known =
+            if window.contains(&shift) { matches[shift - window.start].min(window.end - shift) } else { 0 };
+        matches[shift] =
+            known + values[shift + known..].iter().zip(&values[known..]).take_while(|(a, b)| a == b).count();
+        if shift + matches[shift] > window.end {
+            window = shift..shift + matches[shift];
+        }
+    }
+    matches
+}
