@@ -39,6 +39,12 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A hidden file to fill and then rename. It is removed if it is dropped first.
+pub(crate) fn partial_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    // Opened by hand, since `tempfile` would make it readable by its owner alone.
+    tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |name| File::create_new(name))
+}
+
 /// Replaces `path` all at once with what `fill` writes, or leaves it as it was.
 pub(crate) fn write_with(
     path: &Path,
@@ -60,9 +66,7 @@ pub(crate) fn write_replaceable(path: &Path, contents: &[u8]) -> Result<()> {
 fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     let folder = folder_of(path);
     let attempt = || -> io::Result<()> {
-        // Opened by hand, since `tempfile` would make it readable by its owner alone.
-        let partial =
-            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |name| File::create_new(name))?;
+        let partial = partial_file(folder)?;
         let mut writer = BufWriter::new(partial.as_file());
         fill(&mut writer)?;
         writer.flush()?;

@@ -38,6 +38,7 @@ mod study;
 mod text;
 mod theory;
 mod training;
+mod web;
 
 pub use agents::{Agent, Decision};
 pub use arena::accuracy::{Coverage, EvalOptions, Evaluation, Mistake, evaluate};

@@ -68,6 +68,11 @@ impl Stop {
         Arc::clone(&self.0)
     }
 
+    /// Asks for a stop that no signal is behind.
+    pub fn raise(&self) {
+        self.0.store(usize::MAX, Ordering::Relaxed);
+    }
+
     pub fn signal(&self) -> Option<usize> {
         Some(self.0.load(Ordering::Relaxed)).filter(|&number| number != 0)
     }

@@ -4,6 +4,10 @@ use std::fmt::Display;
 
 use crate::error::{Result, bad_input};
 
+pub(crate) trait Keywords {
+    const WORDS: &[&str];
+}
+
 /// Defines an enum of keywords that reads any case and spelling, and writes the canonical one.
 macro_rules! keywords {
     ($(#[$meta:meta])* $visibility:vis enum $name:ident {
@@ -14,6 +18,10 @@ macro_rules! keywords {
         #[serde(into = "String", try_from = "String")]
         #[non_exhaustive]
         $visibility enum $name { $($(#[$variant_meta])* $variant,)+ }
+
+        impl $crate::text::Keywords for $name {
+            const WORDS: &[&str] = &[$($word),+];
+        }
 
         impl std::str::FromStr for $name {
             type Err = $crate::Error;

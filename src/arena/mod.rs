@@ -6,3 +6,4 @@ pub(crate) mod answer_key;
 pub(crate) mod battle;
 pub(crate) mod interval;
 pub(crate) mod sampling;
+pub(crate) mod value_map;

@@ -75,7 +75,19 @@ pub(super) fn damaged(cause: impl Display) -> Error {
     bad_input!("the brain is damaged ({cause}); copy it again from its source, or train it again")
 }
 
-pub(super) fn read(path: &Path) -> Result<State> {
+/// What a brain's manifest says, which is quick to read however large its table.
+pub(crate) struct Label {
+    pub config: Config,
+    pub episodes: u64,
+    pub last_measurement: Option<Measurement>,
+}
+
+pub(crate) fn peek(path: &Path) -> Result<Label> {
+    let (_, config, Statistics { totals, last_measurement, .. }) = open(path)?;
+    Ok(Label { config, episodes: totals.episodes, last_measurement })
+}
+
+fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)> {
     let file =
         File::open(path).map_err(|cause| bad_input!("cannot read the brain: {cause}; check the path"))?;
     let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
@@ -100,7 +112,13 @@ pub(super) fn read(path: &Path) -> Result<State> {
     let Manifest::<Value> { config: settings, statistics, .. } =
         serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
     let mut config = Config::default();
-    config.merge(&settings).and_then(|()| config.check()).map_err(|cause| cause.within(MANIFEST))?;
+    config.merge(&settings).map_err(|cause| cause.within(MANIFEST))?;
+    Ok((zip, config, statistics))
+}
+
+pub(crate) fn read(path: &Path) -> Result<State> {
+    let (mut zip, config, statistics) = open(path)?;
+    config.check().map_err(|cause| cause.within(MANIFEST))?;
     let history: Vec<Measurement> = read_json(&mut zip, HISTORY, MAX_HISTORY_BYTES)?;
     let Totals { episodes, moves, mcts_nodes } = statistics.totals;
     let in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub(crate) use archive::FORMAT_VERSION;
+pub(crate) use archive::{FORMAT_VERSION, peek as peek_file, read as read_file};
 pub use recipe::load_agent;
 
 use crate::agents::Agent;
@@ -50,6 +50,10 @@ impl Brain {
         let path = path.as_ref();
         let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
         archive::read(path).map(Self).map_err(|cause| cause.within(path.display()))
+    }
+
+    pub(crate) fn peek(path: &Path) -> Result<archive::Label> {
+        archive::peek(path).map_err(|cause| cause.within(path.display()))
     }
 
     /// Writes the brain as one ZIP file. Any file at `path` is replaced all at once or not at all.

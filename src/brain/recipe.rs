@@ -1,6 +1,6 @@
 //! Agents by name: `random`, `optimal`, `mcts:simulations=500`, `PATH.zip`, `q:PATH.zip` and so on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Brain;
@@ -16,6 +16,13 @@ use crate::theory::Optimal;
 use crate::training::{Config, keys};
 
 const NAMES: [&str; 4] = ["random", "optimal", "mcts", "minimax"];
+
+/// The kinds of file that a name can refer to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stored {
+    Brain,
+    Rule,
+}
 
 /// An agent that has been named and loaded, but not yet given a game.
 pub(crate) enum Recipe {
@@ -39,6 +46,11 @@ pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
 
 impl Recipe {
     pub fn parse(name: &str) -> Result<Self> {
+        Self::parse_with(name, |_, path| Ok(path.into()))
+    }
+
+    /// `locate` turns each path in the name into the file to read, or refuses it.
+    pub fn parse_with(name: &str, locate: impl Fn(Stored, &str) -> Result<PathBuf>) -> Result<Self> {
         let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
         let with_options = |section: &str| {
             let mut config = Config::default();
@@ -55,11 +67,11 @@ impl Recipe {
             "optimal" if rest.is_empty() => Ok(Self::Optimal),
             "mcts" => Ok(Self::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
             "minimax" => Ok(Self::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
-            "rule" if !rest.is_empty() => RuleFile::load(rest.as_ref()).map(Self::Rule),
+            "rule" if !rest.is_empty() => RuleFile::load(&locate(Stored::Rule, rest)?).map(Self::Rule),
             _ if name.ends_with(".json") => Err(bad_input!("to play by a rule, write rule:{name}")),
-            "q" if !rest.is_empty() => Brain::load(rest).map(Self::Learned),
+            "q" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Self::Learned),
             _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
-                Brain::load(name).map(Self::Whole)
+                Brain::load(locate(Stored::Brain, name)?).map(Self::Whole)
             }
             kind => {
                 let guess = text::nearest(kind, NAMES)
@@ -78,6 +90,16 @@ impl Recipe {
         match self {
             Self::Whole(brain) | Self::Learned(brain) => Some(brain),
             _ => None,
+        }
+    }
+
+    /// The settings of each search that it runs.
+    pub fn searches(&self) -> (Option<mcts::Settings>, Option<minimax::Settings>) {
+        match self {
+            Self::Mcts(settings) => (Some(*settings), None),
+            Self::Minimax(settings) => (None, Some(*settings)),
+            Self::Whole(brain) => brain.config().searches(),
+            _ => (None, None),
         }
     }
 

@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::options::heading;
 use super::output::{Output, note};
-use crate::agents::rule::formula::Formula;
+
 use crate::brain::Brain;
 use crate::error::Result;
 use crate::explain::alike::Likeness;
-use crate::explain::marking::{self, Marks};
+use crate::explain::marking::Marks;
 use crate::explain::rule_file::RuleFile;
 use crate::explain::search::{Ranking, Scored};
 use crate::explain::{self, Explanation, Moment};
@@ -42,17 +42,8 @@ pub(super) struct Explain {
 #[derive(Serialize)]
 struct Explained<'a> {
     game: &'a Game,
-    found: bool,
-    rule: Option<&'a str>,
-    formula: Option<&'a Formula>,
-    fit: f64,
     #[serde(flatten)]
-    ranking: &'a Ranking,
-    /// The best, whether or not it counts as found, and the runners-up.
-    candidates: &'a [Scored],
-    #[serde(flatten)]
-    likeness: &'a Likeness,
-    marks: Option<Marks>,
+    explanation: &'a Explanation,
     replay: Option<Vec<Moment>>,
 }
 
@@ -61,40 +52,30 @@ impl Explain {
         let Brain(state) = Brain::load(&self.brain)?;
         self.out.as_deref().map(RuleFile::prepare).transpose()?;
         self.plot.iter().chain(&self.replay).try_for_each(|path| canvas::prepare(path))?;
-        let (game, Explanation { ranking, likeness }) = (state.config.game(), explain::explain(&state.table));
-        let best = ranking.found();
-        match (&self.out, best) {
-            (Some(path), Some(best)) => files::write_json(path, &RuleFile::new(game, &best.formula))?,
+        let (game, explanation) = (state.config.game(), explain::explain(&state.table, self.seed)?);
+        match (&self.out, &explanation.formula) {
+            (Some(path), Some(formula)) => files::write_json(path, &RuleFile::new(game, formula))?,
             (Some(path), None) => {
                 note(format!("warning: no rule was found, so {} was not written", path.display()))
             }
             (None, _) => {}
         }
-        self.plot.iter().try_for_each(|path| AdditionTable { game, likeness: &likeness }.save(path))?;
+        self.plot
+            .iter()
+            .try_for_each(|path| AdditionTable { game, likeness: &explanation.likeness }.save(path))?;
         let replay = self.replay.as_ref().map(|path| {
             let mut config = state.config.clone();
             config.0.training.episodes = state.totals.episodes;
             let moments = explain::replay(&config)?;
             fit_in_training(game, config.0.seed, &moments).save(path).map(|()| moments)
         });
-        let explained = Explained {
-            game,
-            found: best.is_some(),
-            rule: best.map(|best| best.rule.as_str()),
-            formula: best.map(|best| &best.formula),
-            fit: ranking.fit(),
-            ranking: &ranking,
-            candidates: &ranking.formulas,
-            likeness: &likeness,
-            marks: best.map(|best| marking::mark(&best.formula, game, self.seed)).transpose()?,
-            replay: replay.transpose()?,
-        };
-        output.finish(&explained, || heading(game, &[]) + &describe(&explained))
+        let explained = Explained { game, explanation: &explanation, replay: replay.transpose()? };
+        output.finish(&explained, || heading(game, &[]) + &describe(&explanation))
     }
 }
 
-fn describe(explained: &Explained) -> String {
-    let Ranking { unfinished_positions, known_positions, believed_lost, formulas } = explained.ranking;
+fn describe(explained: &Explanation) -> String {
+    let Ranking { unfinished_positions, known_positions, believed_lost, formulas } = &explained.ranking;
     let [all, known, lost] =
         [unfinished_positions, known_positions, believed_lost].map(|&number| count(number as u64));
     let mut parts = vec![format!(
@@ -131,7 +112,7 @@ fn describe(explained: &Explained) -> String {
         parts.push(format!("{}:\n{}", others.0, text::join(listed, "\n")));
     }
     if *believed_lost > 0 {
-        parts.push(describe_likeness(explained.likeness));
+        parts.push(describe_likeness(&explained.likeness));
     }
     parts.extend(explained.marks.iter().map(|Marks { accuracy, positions, boards }| {
         let (accuracy, positions) = (percent(*accuracy), count(*positions));

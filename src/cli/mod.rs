@@ -10,6 +10,7 @@ mod inspect;
 mod options;
 mod output;
 mod play;
+mod serve;
 mod solve;
 mod sticks;
 mod study;
@@ -54,6 +55,8 @@ enum Command {
     Battle(battle::Battle),
     /// Play against an agent in the terminal
     Play(play::Play),
+    /// Train, battle, play and look into brains in a browser
+    Serve(serve::Serve),
     /// Show what a brain holds
     Inspect(inspect::Inspect),
     /// Read the winning rule out of a brain's learned values
@@ -104,6 +107,7 @@ impl Command {
             Self::Solve(command) => command.run(output),
             Self::Battle(command) => command.run(output),
             Self::Play(command) => command.run(output),
+            Self::Serve(command) => command.run(output, stop),
             Self::Inspect(command) => command.run(output),
             Self::Explain(command) => command.run(output),
             Self::Grundy(command) => command.run(output),

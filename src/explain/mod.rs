@@ -11,25 +11,42 @@ pub(crate) mod search;
 
 use serde::Serialize;
 
+use crate::agents::rule::formula::Formula;
 use crate::agents::table::Table;
 use crate::error::Result;
 use crate::parallel::Stop;
 use crate::training::{Config, Trainer};
 use beliefs::Beliefs;
 
+#[derive(Serialize)]
 pub(crate) struct Explanation {
+    pub found: bool,
+    pub rule: Option<String>,
+    pub formula: Option<Formula>,
+    pub fit: f64,
+    #[serde(flatten)]
     pub ranking: search::Ranking,
+    #[serde(flatten)]
     pub likeness: alike::Likeness,
+    pub marks: Option<marking::Marks>,
 }
 
-pub(crate) fn explain(table: &Table) -> Explanation {
+/// `seed` is for the boards that a rule is marked on, once it has been found.
+pub(crate) fn explain(table: &Table, seed: u64) -> Result<Explanation> {
     let mut beliefs = Beliefs::new(table);
     let ranking = search::rank(&beliefs);
+    let formula = ranking.found().map(|best| best.formula.clone());
     // On a small board the exceptions are much of the evidence, and would hide how piles add elsewhere.
-    if let Some(best) = ranking.found() {
-        beliefs.turn(|position| best.formula.is_opposite(position));
-    }
-    Explanation { likeness: alike::Likeness::of(&beliefs), ranking }
+    formula.iter().for_each(|formula| beliefs.turn(|position| formula.is_opposite(position)));
+    Ok(Explanation {
+        found: formula.is_some(),
+        rule: formula.as_ref().map(Formula::describe),
+        fit: ranking.fit(),
+        likeness: alike::Likeness::of(&beliefs),
+        marks: formula.as_ref().map(|formula| marking::mark(formula, table.game(), seed)).transpose()?,
+        formula,
+        ranking,
+    })
 }
 
 /// The best formula at one point of training.

@@ -42,8 +42,8 @@ pub(crate) struct Ranking {
     /// Those with a learned value, and those of them that are believed lost.
     pub known_positions: usize,
     pub believed_lost: usize,
-    /// Best first.
-    #[serde(skip)]
+    /// Best first, whether or not that one counts as found.
+    #[serde(rename = "candidates")]
     pub formulas: Vec<Scored>,
 }
 

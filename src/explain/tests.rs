@@ -14,7 +14,7 @@ fn values_believing(game: &Game, is_lost: impl Fn(&Position) -> bool) -> Vec<f32
 }
 
 fn explained(game: &Game, values: Vec<f32>) -> Explanation {
-    explain(&Table::from_values(game, Layout::Afterstate, values).unwrap())
+    explain(&Table::from_values(game, Layout::Afterstate, values).unwrap(), 1).unwrap()
 }
 
 fn all_even(position: &Position) -> bool {
@@ -39,7 +39,14 @@ fn it_reports_what_the_table_believes_even_where_that_is_false_of_the_game() {
             ..Formula::new(Values::Size, Addition::BINARY, None)
         },
     ] {
-        let ranking = explained(&game, values_believing(&game, |position| planted.is_lost(position))).ranking;
+        let ranking = search::rank(&Beliefs::new(
+            &Table::from_values(
+                &game,
+                Layout::Afterstate,
+                values_believing(&game, |position| planted.is_lost(position)),
+            )
+            .unwrap(),
+        ));
         assert_eq!(ranking.found().map(|best| &best.formula), Some(&planted));
     }
 }

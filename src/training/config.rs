@@ -145,6 +145,12 @@ impl Config {
         Voter::new(self.0.ensemble, self.0.mcts, self.0.minimax)
     }
 
+    /// The settings of each search that is run.
+    pub(crate) fn searches(&self) -> (Option<mcts::Settings>, Option<minimax::Settings>) {
+        let Sections { ensemble, mcts, minimax, .. } = self.0;
+        ((ensemble.mcts > 0.0).then_some(mcts), (ensemble.minimax > 0.0).then_some(minimax))
+    }
+
     /// The dotted keys whose values differ, with the value here and the value there.
     pub(crate) fn differences(&self, other: &Self) -> Vec<(String, Value, Value)> {
         let pairs = keys::settings(&self.0).into_iter().zip(keys::settings(&other.0));
@@ -174,15 +180,18 @@ impl Config {
         self.voter().check(game)
     }
 
+    /// The memory for the table and the board's indexes.
+    pub(crate) fn bytes_needed(&self) -> f64 {
+        let Sections { game, q, training, .. } = &self.0;
+        // One byte a position for the answer key, and four for a curriculum's order.
+        let per_position = if training.starts == Order::Curriculum { 5.0 } else { 1.0 };
+        Table::bytes_needed(game, q.table) + game.size().index_bytes() + per_position * game.size().positions
+    }
+
     fn check_memory(&self) -> Result<()> {
         let Sections { game, q, training, .. } = &self.0;
         let (size, table) = (game.size(), Table::bytes_needed(game, q.table));
-        // One byte a position for the answer key, and four for a curriculum's order.
-        let per_position = if training.starts == Order::Curriculum { 5.0 } else { 1.0 };
-        let (needed, limit) = (
-            table + size.index_bytes() + per_position * size.positions,
-            training.memory_limit_mib as f64 * MIB,
-        );
+        let (needed, limit) = (self.bytes_needed(), training.memory_limit_mib as f64 * MIB);
         let at_least = if size.exact { "" } else { "at least " };
         require!(
             needed <= limit,

@@ -6,7 +6,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::config::Sections;
+use super::starts::Order;
+use crate::agents::minimax::Cutoff;
+use crate::agents::table::Layout;
 use crate::error::{Result, bad_input};
+use crate::game::Play;
+use crate::text::Keywords;
 use crate::{files, text};
 
 /// What a key may hold. Words and piles are checked by their own types.
@@ -42,6 +47,18 @@ fn kind(key: &str) -> Kind {
         "measure.sample" | "measure.games" => Kind::Count(1, 100_000_000),
         "measure.thresholds" => Kind::Rates,
         _ => Kind::Word,
+    }
+}
+
+/// All that a key may be, if that is one of a few words.
+pub(crate) fn words(key: &str) -> &'static [&'static str] {
+    match (key, kind(key)) {
+        ("game.play", _) => Play::WORDS,
+        ("q.table", _) => Layout::WORDS,
+        ("minimax.cutoff", _) => Cutoff::WORDS,
+        ("training.starts", _) => Order::WORDS,
+        (_, Kind::Switch) => &["true", "false"],
+        _ => &[],
     }
 }
 
@@ -168,8 +185,12 @@ pub(crate) fn split_assignment(typed: &str) -> Result<(&str, &str)> {
 }
 
 pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
-    let table = files::read_text(path, limit)?.parse::<toml::Table>();
-    let table = table.map_err(|cause| bad_input!("{}: {}", path.display(), cause.to_string().trim_end()))?;
+    parse_text(&files::read_text(path, limit)?).map_err(|cause| cause.within(path.display()))
+}
+
+pub(crate) fn parse_text(toml: &str) -> Result<Value> {
+    let table =
+        toml.parse::<toml::Table>().map_err(|cause| bad_input!("{}", cause.to_string().trim_end()))?;
     Ok(from_toml(toml::Value::Table(table)))
 }
 

@@ -1,0 +1,37 @@
+//! A table's value for each position, beside the truth.
+
+use serde::Serialize;
+
+use crate::agents::table::Table;
+use crate::error::Result;
+use crate::theory::Oracle;
+
+#[derive(Serialize)]
+pub(crate) struct ValueMap {
+    /// How many unfinished positions the board has, of which `positions` may be an even sample.
+    pub total: usize,
+    pub positions: Vec<Mapped>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Mapped {
+    pub piles: Vec<u64>,
+    /// The learned value for the mover.
+    pub value: f32,
+    pub mover_wins: bool,
+}
+
+pub(crate) fn value_map(table: &Table, most: usize) -> Result<ValueMap> {
+    let (index, oracle) = (table.index(), Oracle::new(table.game())?);
+    let unfinished = || index.ids().filter(|&id| !index.is_over(id));
+    let total = unfinished().count();
+    let positions = unfinished().step_by(total.div_ceil(most).max(1)).map(|id| {
+        let position = index.position(id);
+        Mapped {
+            piles: position.ascending(),
+            value: table.value(id) + 0.0,
+            mover_wins: oracle.mover_wins(&position),
+        }
+    });
+    Ok(ValueMap { total, positions: positions.collect() })
+}

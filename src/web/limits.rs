@@ -1,0 +1,79 @@
+//! What the browser may ask for. These are tighter than the command line's limits, so that one request
+//! cannot take the machine from the others.
+
+use crate::agents::{mcts, minimax};
+use crate::error::{Result, require};
+use crate::game::Game;
+use crate::text::{self, count};
+use crate::training::Config;
+
+pub(super) const JOBS: usize = 4;
+pub(super) const REQUEST_BYTES: usize = 64 << 10;
+pub(super) const UPLOAD_BYTES: usize = 64 << 20;
+const PILES: usize = 100;
+const STICKS: u64 = 200;
+const MEMORY_BYTES: f64 = (256 << 20) as f64;
+const SIMULATIONS: u64 = 20_000;
+/// On a board too large for a move graph.
+const DEPTH_ON_LARGE_BOARDS: u64 = 3;
+const GAMES: u64 = 10_000;
+const SIMULATIONS_TIMES_GAMES: u64 = 2_000_000;
+const EPISODES: u64 = 100_000_000;
+const ELSEWHERE: &str = "the command line takes more";
+
+pub(super) fn game(game: &Game) -> Result<()> {
+    require!(
+        game.piles().len() <= PILES && game.start().sticks() <= STICKS.into(),
+        "the browser takes boards of up to {STICKS} sticks in up to {PILES} piles; {ELSEWHERE}"
+    );
+    Ok(())
+}
+
+pub(super) fn searches(
+    board: &Game,
+    mcts: Option<mcts::Settings>,
+    minimax: Option<minimax::Settings>,
+    games: u64,
+) -> Result<()> {
+    let simulations = mcts.map_or(0, |mcts| mcts.simulations);
+    require!(
+        simulations <= SIMULATIONS,
+        "the browser takes up to {} simulations; {ELSEWHERE}",
+        count(SIMULATIONS)
+    );
+    require!(
+        games <= GAMES && games * simulations <= SIMULATIONS_TIMES_GAMES,
+        "the browser takes up to {} games, and games times simulations up to {}; {ELSEWHERE}",
+        count(GAMES),
+        count(SIMULATIONS_TIMES_GAMES)
+    );
+    require!(
+        minimax.is_none_or(|minimax| minimax.depth <= DEPTH_ON_LARGE_BOARDS || board.size().fits_graph()),
+        "on a board this large the browser takes minimax to depth {DEPTH_ON_LARGE_BOARDS}; use fewer sticks, or a table alone; {ELSEWHERE}"
+    );
+    Ok(())
+}
+
+/// For a brain that is to be opened.
+pub(super) fn table(config: &Config) -> Result<()> {
+    game(config.game())?;
+    require!(
+        config.bytes_needed() <= MEMORY_BYTES,
+        "this table needs {}, and the browser takes up to {}; {ELSEWHERE}",
+        text::bytes(config.bytes_needed()),
+        text::bytes(MEMORY_BYTES)
+    );
+    Ok(())
+}
+
+pub(super) fn training(config: &Config) -> Result<()> {
+    table(config)?;
+    let ((mcts, minimax), measure) = (config.searches(), &config.0.measure);
+    searches(config.game(), mcts, minimax, measure.games)?;
+    require!(
+        config.0.training.episodes <= EPISODES,
+        "the browser takes up to {} episodes; {ELSEWHERE}",
+        count(EPISODES)
+    );
+    config.check()
+}

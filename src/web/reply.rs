@@ -1,0 +1,117 @@
+//! Reading requests, doing their work away from the thread that serves, and answering with JSON.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::{Semaphore, oneshot};
+
+use super::limits;
+use crate::error::{Error, Result};
+use crate::text;
+
+pub(super) type Reply<T = Json<Value>> = Result<T, Refusal>;
+
+/// An answer of `{"error": message}`.
+pub(super) struct Refusal(StatusCode, String);
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
+        Self(status, message.into())
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let status = if matches!(error, Error::Input(_)) {
+            StatusCode::BAD_REQUEST
+        } else {
+            StatusCode::INTERNAL_SERVER_ERROR
+        };
+        Self(status, error.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+pub(super) async fn read_body(body: Body, limit: usize, advice: &str) -> Reply<Bytes> {
+    axum::body::to_bytes(body, limit).await.map_err(|_| {
+        Refusal(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("that is larger than the limit of {}; {advice}", text::bytes(limit as f64)),
+        )
+    })
+}
+
+/// A request's JSON body.
+pub(super) struct Posted<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Posted<T> {
+    type Rejection = Refusal;
+    async fn from_request(request: Request, _: &S) -> Reply<Self> {
+        let bytes = read_body(request.into_body(), limits::REQUEST_BYTES, "send less").await?;
+        // By way of a tree, so that a message about a value does not end in a line and column.
+        let parsed = serde_json::from_slice(&bytes).and_then(serde_json::from_value);
+        parsed.map(Self).map_err(|cause| Refusal(StatusCode::BAD_REQUEST, cause.to_string()))
+    }
+}
+
+/// The `name` in a request's query.
+#[derive(serde::Deserialize)]
+pub(super) struct Named {
+    pub name: String,
+}
+
+impl<S: Sync> FromRequestParts<S> for Named {
+    type Rejection = Refusal;
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        Query::try_from_uri(&parts.uri)
+            .map(|query| query.0)
+            .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "add ?name= and the file's name"))
+    }
+}
+
+/// Lets a few requests compute at once, and turns the rest away.
+pub(super) struct Jobs {
+    pool: rayon::ThreadPool,
+    places: Arc<Semaphore>,
+}
+
+impl Jobs {
+    pub fn new(pool: rayon::ThreadPool) -> Self {
+        Self { pool, places: Arc::new(Semaphore::new(limits::JOBS)) }
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Reply<T> {
+        let place = Arc::clone(&self.places).try_acquire_owned().map_err(|_| {
+            let message = format!(
+                "the arena is busy with {} requests, which is its limit; try again in a moment",
+                limits::JOBS
+            );
+            Refusal(StatusCode::TOO_MANY_REQUESTS, message)
+        })?;
+        let (answer, answered) = oneshot::channel();
+        self.pool.spawn(move || {
+            let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+            // The place is held until the work ends, even if whoever asked has gone.
+            drop(place);
+            let _ = result.map(|result| answer.send(result));
+        });
+        Ok(answered
+            .await
+            .map_err(|_| Error::Failed("the request crashed; please report it".to_owned()))??)
+    }
+}

@@ -1,0 +1,50 @@
+// Small line charts. Lines differ in their dashes as well as their colour.
+
+import { box, el, svg } from "./dom.js";
+
+/** @typedef {{name: string, points: [number, number][]}} Line */
+
+const [WIDTH, HEIGHT] = [400, 200];
+const [LEFT, RIGHT, TOP, BOTTOM] = [44, WIDTH - 18, 10, HEIGHT - 34];
+
+/** @type {(most: number) => number[]} */
+function ticks(most) {
+  const magnitude = 10 ** Math.floor(Math.log10(most / 5));
+  const step = [1, 2, 5, 10].map((step) => step * magnitude).find((step) => most / step <= 5) ?? most;
+  return Array.from({ length: Math.floor(most / step + 1e-9) + 1 }, (_, number) => number * step);
+}
+
+/** @type {(number: number) => string} */
+const short = (number) => number.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
+
+/**
+ * The values are shares unless `most` is given.
+ * @type {(title: string, lines: Line[], episodes: number, most?: number) => HTMLElement}
+ */
+export function lineChart(title, lines, episodes, most) {
+  /** @type {(value: number) => number} */
+  const x = (value) => LEFT + (value / Math.max(episodes, 5)) * (RIGHT - LEFT);
+  /** @type {(value: number) => number} */
+  const y = (value) => BOTTOM - (value / (most ?? 1)) * (BOTTOM - TOP);
+  /** @type {(value: number) => string} */
+  const label = (value) => (most ? short(value) : `${Math.round(value * 100)}%`);
+  const latest = lines.map((line) => `${line.name} ${label(line.points.at(-1)?.[1] ?? 0)}`).join(", ");
+  const plot = svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title}, now: ${latest}` },
+    ...ticks(most ?? 1).flatMap((tick) => [
+      svg("line", { class: "grid", x1: LEFT, x2: RIGHT, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end" }, label(tick)),
+    ]),
+    ...ticks(Math.max(episodes, 5)).map((tick) => svg("text", { x: x(tick), y: BOTTOM + 15, "text-anchor": "middle" }, short(tick))),
+    svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "episodes"),
+    ...lines.map((line, number) =>
+      svg("polyline", { class: `line line-${number}`, points: line.points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
+    ),
+  );
+  const legend = lines.map((line, number) => {
+    const sample = svg("line", { class: `line line-${number}`, x1: 0, x2: 26, y1: 5, y2: 5 });
+    return el("span", { className: "faint" }, svg("svg", { viewBox: "0 0 26 10", "aria-hidden": "true" }, sample), line.name);
+  });
+  return el("figure", {}, el("h3", {}, title), box("legend", ...legend), plot);
+}

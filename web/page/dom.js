@@ -1,0 +1,150 @@
+// Building elements, showing problems, and remembering state. Strings only ever become text nodes.
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/** @type {(node: Element, children: Child[]) => void} */
+export const fill = (node, children) => node.replaceChildren(...children.flatMap((child) => child || []));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} properties
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function el(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  fill(node, children);
+  for (const [name, value] of Object.entries(properties)) {
+    if (/^(aria-|role$|list$)/.test(name)) node.setAttribute(name, String(value));
+    else Object.assign(node, { [name]: value });
+  }
+  return node;
+}
+
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Child[]) => SVGElement} */
+export function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  fill(node, children);
+  return node;
+}
+
+/** @type {(className: string, ...children: Child[]) => HTMLElement} */
+export const box = (className, ...children) => el("div", { className }, ...children);
+
+/** @type {(words: string) => HTMLElement} */
+export const faint = (words) => el("p", { className: "faint" }, words);
+
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export function field(label, control) {
+  // Otherwise a list's name would take in its options.
+  control.setAttribute("aria-label", label);
+  return el("label", {}, label, control);
+}
+
+/** @type {(options: [string, string][], value?: string) => HTMLSelectElement} */
+export function choice(options, value) {
+  const select = el("select", {}, ...options.map(([value, words]) => el("option", { value }, words)));
+  if (options.some((option) => option[0] === value)) select.value = String(value);
+  return select;
+}
+
+/** @type {(header: string[], rows: Child[][]) => HTMLTableElement} */
+export const table = (header, rows) =>
+  el(
+    "table",
+    {},
+    el("thead", {}, el("tr", {}, ...header.map((name) => el("th", { scope: "col" }, name)))),
+    el("tbody", {}, ...rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell))))),
+  );
+
+/** @type {(label: string, content: HTMLElement) => HTMLElement} */
+export const scrolling = (label, content) =>
+  el("div", { className: "scroll", tabIndex: 0, role: "region", "aria-label": label }, content);
+
+/** @type {(pairs: [string, string][]) => HTMLElement} */
+export const figures = (pairs) =>
+  box("figures", ...pairs.map(([name, value]) => el("div", {}, el("strong", {}, value), faint(name))));
+
+/** @type {(message: string) => void} */
+export function showProblem(message) {
+  const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
+  fill(problem.children[0], [message]);
+  problem.hidden = !message;
+}
+
+/**
+ * Wraps a handler so that what it throws is shown.
+ * @type {(work: () => unknown) => () => Promise<void>}
+ */
+export const guarded = (work) => async () => {
+  try {
+    await work();
+  } catch (error) {
+    showProblem(error instanceof Error ? error.message : String(error));
+  }
+};
+
+/**
+ * A button that ignores presses while it is off or its work is under way.
+ * @type {(words: string, work: () => unknown, className?: string) => HTMLButtonElement}
+ */
+export function button(words, work, className = "") {
+  let busy = false;
+  const node = el("button", { type: "button", className }, words);
+  node.onclick = async () => {
+    if (busy || node.ariaDisabled === "true") return;
+    busy = true;
+    showProblem("");
+    await guarded(work)();
+    busy = false;
+  };
+  return node;
+}
+
+/**
+ * A button that is really disabled would drop the keyboard's focus.
+ * @type {(node: HTMLButtonElement, on: unknown) => void}
+ */
+export const enable = (node, on) => node.setAttribute("aria-disabled", String(!on));
+
+/**
+ * @template T
+ * @param {string} key
+ * @param {T} otherwise
+ * @returns {T}
+ */
+export function recall(key, otherwise) {
+  try {
+    return JSON.parse(localStorage.getItem(`nim-arena.1.${key}`) ?? "null") ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** @type {(key: string, value: unknown) => void} */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`nim-arena.1.${key}`, JSON.stringify(value));
+  } catch {
+    showProblem("This browser would not store the game, so a reload will lose it.");
+  }
+}
+
+/** @type {(number: number) => string} */
+export const count = (number) => number.toLocaleString("en");
+
+/**
+ * Reads 100% only if it is.
+ * @type {(share: number) => string}
+ */
+export const percent = (share) => (share === 1 ? "100%" : `${Math.min(share * 100, 99.9).toFixed(1)}%`);
+
+/** @type {(game: import("./api.js").Game) => string} */
+export const describeGame = (game) =>
+  `${game.rules} on [${game.piles}], ${game.play === "misere" ? "misère" : "normal"} play`;
+
+/** @type {(game: import("./api.js").Game) => string} */
+export const describeGoal = (game) =>
+  `${describeGame(game)}: whoever moves last ${game.play === "misere" ? "loses" : "wins"}.`;

@@ -1,0 +1,168 @@
+// Set up a run, and watch it. The run itself lives in the server.
+
+import { ask, listBrains } from "./api.js";
+import { lineChart } from "./chart.js";
+import { box, button, choice, count, describeGame, el, enable, faint, field, figures, fill, guarded, percent, recall, remember } from "./dom.js";
+import { ruleSuggestions } from "./pickers.js";
+
+/**
+ * @typedef {{episodes: number, learned_accuracy: number, acting_accuracy: number, win_rate_random: number,
+ *   win_rate_optimal: number, epsilon: number, table_entries: number}} Row
+ * @typedef {{run: string, phase: string, error: string | null, game: import("./api.js").Game, episodes: number,
+ *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string}} Status
+ * @typedef {{name: string, about: string, settings: Record<string, unknown>}} Preset
+ */
+
+const POLL_MS = 400;
+const ALWAYS_SHOWN = ["game.piles", "game.play", "game.rules", "training.episodes", "seed"];
+/** @type {Record<string, string>} */
+const TITLES = { q: "Q-learning", mcts: "MCTS", minimax: "Minimax", ensemble: "Ensemble weights", training: "Self-play", measure: "Measuring" };
+
+/** @type {(value: unknown) => string} */
+const typed = (value) => (Array.isArray(value) ? `[${value.join(", ")}]` : String(value));
+
+/**
+ * A control for every setting that the server knows.
+ * @param {{key: string, words: string[]}[]} keys
+ */
+function settingsForm(keys) {
+  const controls = new Map(
+    keys.map(({ key, words }) => {
+      const text = () => el("input", { autocomplete: "off", autocapitalize: "off", ...(key === "game.rules" && { list: "rules" }) });
+      return [key, words.length ? choice(words.map((word) => [word, word])) : text()];
+    }),
+  );
+  /** @type {(key: string) => HTMLElement} */
+  function labelled(key) {
+    const control = /** @type {HTMLElement} */ (controls.get(key));
+    return field(key.replace(/^\w+\./, "").replaceAll("_", " "), Object.assign(control, { title: key }));
+  }
+  const rest = [...controls.keys()].filter((key) => !ALWAYS_SHOWN.includes(key));
+  const sections = [...new Set(rest.map((key) => key.split(".")[0]))].map((section) => {
+    const fields = rest.filter((key) => key.startsWith(`${section}.`)).map(labelled);
+    return el("details", {}, el("summary", {}, TITLES[section] ?? section), box("pair", ...fields));
+  });
+  return {
+    nodes: [labelled(ALWAYS_SHOWN[0]), box("pair", ...ALWAYS_SHOWN.slice(1).map(labelled), ruleSuggestions()), ...sections],
+    read: () => Object.fromEntries([...controls].map(([key, control]) => [key, control.value])),
+    /** @param {Record<string, unknown>} settings */
+    set: (settings) => controls.forEach((control, key) => key in settings && (control.value = typed(settings[key]))),
+  };
+}
+
+/** @param {Status} status */
+function progressOf({ history, goal, episodes, table_entries, table_capacity }) {
+  const [first, last] = [history[0], history.at(-1)];
+  if (!last) return [faint("Measuring the untrained agent…")];
+  /** @type {(name: string, key: keyof Row) => import("./chart.js").Line} */
+  const line = (name, key) => ({ name, points: history.map((row) => [row.episodes, row[key]]) });
+  /** @type {import("./chart.js").Line} */
+  const untrained = { name: "untrained", points: [[0, first.acting_accuracy], [goal, first.acting_accuracy]] };
+  const entries = line("entries updated", "table_entries");
+  entries.points.push([episodes, table_entries]);
+  return [
+    figures([
+      ["learned: the table alone", percent(last.learned_accuracy)],
+      ["acting: the whole agent", percent(last.acting_accuracy)],
+      ["untrained: before episode 1", percent(first.acting_accuracy)],
+      [`entries of ${count(table_capacity)}`, count(table_entries)],
+    ]),
+    box(
+      "wide-pair",
+      lineChart("Accuracy", [line("learned", "learned_accuracy"), line("acting", "acting_accuracy"), untrained], goal),
+      lineChart("Win rate", [line("against random", "win_rate_random"), line("against optimal (50% is perfect)", "win_rate_optimal")], goal),
+      lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
+      lineChart("Table growth", [entries], goal, table_capacity),
+    ),
+  ];
+}
+
+/** @param {AbortSignal} signal */
+export async function trainView(signal) {
+  const [{ keys, presets }, brains] = await Promise.all([ask("settings"), listBrains()]);
+  const saved = recall("train", { preset: "default", settings: {} });
+  const form = settingsForm(keys);
+  const preset = choice(presets.map((/** @type {Preset} */ { name }) => [name, name]), saved.preset);
+  const about = faint("");
+  const name = el("input", { autocomplete: "off" });
+  const taken = new Set(brains.map((brain) => brain.run));
+  /** @type {Status | null} */
+  let status = null;
+
+  function suggestName() {
+    let number = 1;
+    while (taken.has(`runs/${preset.value}-${number}`)) number += 1;
+    name.value = `${preset.value}-${number}`;
+  }
+  function usePreset() {
+    /** @type {Preset} */
+    const chosen = presets[preset.selectedIndex];
+    form.set(chosen.settings);
+    about.textContent = `${chosen.about}.`;
+    suggestName();
+  }
+  usePreset();
+  form.set(saved.settings);
+  preset.onchange = usePreset;
+
+  const toml = el("pre", { hidden: true, tabIndex: 0, "aria-label": "The settings as TOML" });
+  const copied = el("p", { className: "faint", role: "status", hidden: true });
+  const copy = button("Copy as TOML", async () => {
+    toml.textContent = (await ask("config", { settings: form.read() })).toml;
+    const done = await navigator.clipboard?.writeText(toml.textContent ?? "").then(() => true, () => false);
+    copied.textContent = `${done ? "Copied. Save it" : "Save this"} as my.toml, and run: nim-arena train --config my.toml`;
+    toml.hidden = copied.hidden = false;
+  });
+  const start = button("Start training", () => act("training", { name: name.value, settings: form.read() }), "main");
+  const stop = button("Stop", () => act("training/stop", {}));
+  const goal = el("input", { inputMode: "numeric" });
+  const goalField = field("Train up to episode", goal);
+  const resume = button("Resume", () => act("training/resume", { run: status?.run, episodes: goal.value.replace(/[,\s]/g, "") }));
+  const [title, phase] = [el("h2", {}, "No run yet"), el("p", { role: "status" })];
+  const subtitle = faint("Pick a preset and start. The agent plays itself, and is marked against the solved game as it learns.");
+  const bar = el("progress", { "aria-label": "Episodes played" });
+  const controls = box("row ends", goalField, resume, stop);
+  const progress = box("stack");
+  const watch = box("card", box("row apart", title, phase), subtitle, bar, progress, controls);
+
+  /** @type {(route: string, body: object) => Promise<void>} */
+  async function act(route, body) {
+    show((await ask(route, body)).training);
+    watch.scrollIntoView({ block: "nearest" });
+  }
+  /** @param {Status | null} latest */
+  function show(latest) {
+    const changed = latest?.phase !== status?.phase || latest?.run !== status?.run || latest?.goal !== status?.goal;
+    status = latest;
+    const running = status?.phase === "running";
+    enable(start, !running);
+    enable(stop, running);
+    enable(resume, !running);
+    bar.hidden = controls.hidden = !status;
+    goal.disabled = running;
+    if (!status) return;
+    taken.add(status.run);
+    if (taken.has(`runs/${name.value}`) && changed) suggestName();
+    if (changed) {
+      goal.value = String(status.phase === "finished" ? status.goal * 2 : status.goal);
+      phase.textContent = status.error ?? status.phase;
+    }
+    title.textContent = status.run;
+    subtitle.textContent = `${describeGame(status.game)}. Episode ${count(status.episodes)} of ${count(status.goal)}.`;
+    Object.assign(bar, { max: Math.max(status.goal, 1), value: status.episodes });
+    fill(progress, progressOf(status));
+  }
+  show((await ask("training")).training);
+  const poll = guarded(async () => {
+    if (status?.phase !== "running") return;
+    const before = status;
+    const { training } = await ask("training");
+    // A button's answer that came in meanwhile is the newer one.
+    if (status === before) show(training);
+  });
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : poll()), POLL_MS);
+
+  const setup = box("card", el("h2", {}, "New run"), box("pair", field("Preset", preset), field("Name", name)), about, ...form.nodes, box("row", start, copy), copied, toml);
+  setup.addEventListener("change", () => remember("train", { preset: preset.value, settings: form.read() }));
+  return box("view", setup, watch);
+}
