@@ -17,6 +17,7 @@ use crate::study::store::PLAN;
 use crate::training::{Config, Costs, State, Summary, Trainer};
 
 const CONFIG: &str = "config.toml";
+const CONFIG_HEADER: &str = "# Every setting of the run in this folder, as nim-arena wrote it out.\n";
 const METRICS: &str = "metrics.csv";
 const SUMMARY: &str = "summary.json";
 const TIMINGS: &str = "timings.json";
@@ -77,13 +78,21 @@ impl Run {
             let trainer = Trainer::resume(continued(state, config)?, costs.unwrap_or_default())?;
             return Ok(Self { folder: folder.to_owned(), trainer, _lock });
         }
-        let config = edited(match given {
-            Some(config) => config,
+        let stored = files::read_text(&stored_config, 1 << 20).ok();
+        require!(
+            existing == Existing::Replace
+                || stored.as_ref().is_none_or(|stored| stored.starts_with(CONFIG_HEADER)),
+            "{} is not one that a run wrote, and would be replaced; choose another --out",
+            stored_config.display()
+        );
+        let config = edited(match (given, existing) {
+            (Some(config), _) => config,
             // The run was killed before its first checkpoint.
-            None if existing == Existing::Resume && stored_config.exists() => {
-                Config::from_file(&stored_config)?
+            (None, Existing::Resume) if stored.is_some() => Config::from_file(&stored_config)?,
+            (None, Existing::Resume) => {
+                return Err(bad_input!("{} holds no run to resume; check --out", folder.display()));
             }
-            None => Config::default(),
+            (None, _) => Config::default(),
         })?;
         config.check()?;
         let refuse_existing = || match outputs(folder)
@@ -110,7 +119,7 @@ impl Run {
 
     /// Trains to the end, calling `watch` often. A stop saves a checkpoint and returns [`Error::Stopped`].
     pub fn finish(&mut self, stop: &Stop, mut watch: impl FnMut(&State, &Costs)) -> Result<Report> {
-        files::write(&self.folder.join(CONFIG), self.state().config.to_toml())?;
+        files::write(&self.folder.join(CONFIG), format!("{CONFIG_HEADER}{}", self.state().config.to_toml()))?;
         let interval = Duration::from_secs_f64(self.state().config.0.training.checkpoint_seconds);
         let (mut saved, mut refreshed, mut rows_written) = (Instant::now(), Instant::now(), 0);
         loop {

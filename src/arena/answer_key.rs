@@ -10,9 +10,12 @@ use crate::agents::maximum;
 use crate::agents::table::Table;
 use crate::error::Result;
 use crate::game::{Game, Id, MoveBuffer};
+use crate::parallel::Stop;
 use crate::theory::Oracle;
 
 const BLOCK: usize = 1024;
+/// How many positions are marked between chances to give up.
+const WAVE: usize = 64 * BLOCK;
 
 pub(crate) struct AnswerKey {
     /// By position: whether the mover loses.
@@ -31,8 +34,13 @@ impl AnswerKey {
         Ok(Self { lost, winning })
     }
 
-    pub fn accuracy(&self, table: &Table) -> f64 {
-        self.missed(table, 0..self.lost.len()).accuracy(self.winning)
+    pub fn accuracy(&self, table: &Table, stop: &Stop) -> Result<f64> {
+        let mut missed = Missed::default();
+        for first in (0..self.lost.len()).step_by(WAVE) {
+            stop.check()?;
+            missed.add(self.missed(table, first..self.lost.len().min(first + WAVE)));
+        }
+        Ok(missed.accuracy(self.winning))
     }
 
     /// Whether the accuracy is at least `threshold`. It starts from the large positions, which are
@@ -42,7 +50,7 @@ impl AnswerKey {
         while end > 0 && missed.accuracy(self.winning) >= threshold {
             let first = end.saturating_sub(wave);
             missed.add(self.missed(table, first..end));
-            (end, wave) = (first, (2 * wave).min(64 * BLOCK));
+            (end, wave) = (first, (2 * wave).min(WAVE));
         }
         missed.accuracy(self.winning) >= threshold
     }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::agents::Agent;
+use crate::agents::random::Random;
 use crate::error::Result;
 use crate::game::{Census, Game, Id, Position};
 use crate::rng::{Purpose, Rng};
@@ -9,6 +11,7 @@ use crate::theory::Oracle;
 
 /// A sample gives up on a draw after this many positions that are lost or over.
 const TRIES: usize = 200;
+const MAX_SPLITTING_MOVES: u64 = 8;
 
 /// How a sample of positions was drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -17,7 +20,8 @@ const TRIES: usize = 200;
 pub enum Sampling {
     /// Uniformly from the positions that the board reaches, up to pile order.
     Positions,
-    /// Each pile's size uniformly from 0 to its size on the board, which is too large to count.
+    /// Each pile's size uniformly from 0 to its size on the board, which is too large to count. If
+    /// moves can split a pile, up to eight random ones follow.
     PileSizes,
 }
 
@@ -48,9 +52,7 @@ impl<'a> Source<'a> {
         } else if let Ok(index) = game.index() {
             Box::new(|_, rng| index.position(rng.below(index.len()) as Id))
         } else {
-            return Self::pile_sizes(game, count, seed, |rng| {
-                game.piles().iter().map(|&pile| rng.up_to(pile)).collect()
-            });
+            return Self::pile_sizes(game, count, seed, |rng| scattered(game, rng));
         };
         Ok(Self { oracle: Oracle::new(game)?, count, sampling: Some(Sampling::Positions), game, seed, draw })
     }
@@ -72,4 +74,12 @@ impl<'a> Source<'a> {
             (0..if self.sampling.is_some() { TRIES } else { 1 }).map(|_| (self.draw)(number, &mut rng));
         draws.into_iter().find(|position| !self.game.is_over(position) && self.oracle.mover_wins(position))
     }
+}
+
+fn scattered(game: &Game, rng: &mut Rng) -> Vec<u64> {
+    let mut position = Position::new(&Vec::from_iter(game.piles().iter().map(|&pile| rng.up_to(pile))));
+    for _ in 0..if game.rules().can_split() { rng.up_to(MAX_SPLITTING_MOVES) } else { 0 } {
+        position = Random.choose(game, &position, rng).map_or(position.clone(), |step| position.after(step));
+    }
+    position.piles().to_vec()
 }

@@ -76,18 +76,14 @@ impl Brain {
         &self.0.history
     }
 
-    /// The whole agent: the table and the searches, as it was trained. It plays any board.
+    /// The whole agent: the table and the searches, as it was trained. It plays any board that its searches can.
     pub fn agent(&self) -> Box<dyn Agent> {
-        Box::new(self.ensemble())
+        Box::new(Ensemble::new(self.0.config.voter(), Some(Arc::clone(&self.0.table))))
     }
 
     /// What it learned alone, with no search.
     pub fn learned_agent(&self) -> Box<dyn Agent> {
         Box::new(Ensemble::q(Arc::clone(&self.0.table)))
-    }
-
-    fn ensemble(&self) -> Ensemble {
-        Ensemble::new(self.0.config.voter(), Some(Arc::clone(&self.0.table)))
     }
 
     pub(crate) fn knowledge(&self, game: &Game) -> Knowledge {

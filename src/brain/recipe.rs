@@ -123,15 +123,33 @@ impl Recipe {
                 ));
             }
             Self::Minimax(settings) => Ensemble::minimax(*settings),
-            Self::Whole(brain) => brain.ensemble(),
+            Self::Whole(brain) => {
+                let mut config = brain.config().clone();
+                config.0.minimax.depth = self.lowered_depth(game).unwrap_or(config.0.minimax.depth);
+                Ensemble::new(config.voter(), Some(Arc::clone(&brain.0.table)))
+            }
             Self::Learned(brain) => Ensemble::q(Arc::clone(&brain.0.table)),
         };
         ensemble.check(game)?;
         Ok(Box::new(ensemble))
     }
 
-    /// Why what the agent learned may mislead it in `game`, if it may.
+    /// A brain's depth cannot be given with its name, so on a board too large for it, it is lowered.
+    fn lowered_depth(&self, game: &Game) -> Option<u64> {
+        let minimax = self.searches().1.filter(|_| self.brain().is_some())?;
+        Some(minimax.affordable_depth(game)).filter(|&depth| depth < minimax.depth)
+    }
+
+    /// Why the agent may play `game` worse than its own, if it may.
     pub fn warning(&self, game: &Game) -> Option<String> {
+        let shallow = self.lowered_depth(game).map(|depth| {
+            format!("the board is too large for its minimax, which will search to depth {depth} only")
+        });
+        Some(text::join(self.other_game_warning(game).into_iter().chain(shallow), "; also, "))
+            .filter(|warning| !warning.is_empty())
+    }
+
+    fn other_game_warning(&self, game: &Game) -> Option<String> {
         let home = self.home()?;
         let kind = |game: &Game| format!("{} in {} play", game.rules(), game.play().name());
         ((home.play(), home.rules()) != (game.play(), game.rules())).then(|| {

@@ -56,7 +56,7 @@ fn describe(agent: &str, marks: &Evaluation) -> String {
         ),
     };
     if marks.sampling == Some(Sampling::PileSizes) {
-        verdict += "\nThe board is too large to count, so each pile's size was drawn on its own.";
+        verdict += "\nThe board is too large to count, so the sample is not uniform: each pile's size was drawn on its own,\nand where moves can split a pile, up to eight random ones followed.";
     }
     if marks.mistakes.is_empty() {
         return verdict;

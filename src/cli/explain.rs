@@ -9,7 +9,7 @@ use super::options::heading;
 use super::output::{Output, note};
 
 use crate::brain::Brain;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::explain::alike::Likeness;
 use crate::explain::marking::Marks;
 use crate::explain::rule_file::RuleFile;
@@ -49,6 +49,9 @@ struct Explained<'a> {
 
 impl Explain {
     pub fn run(self, output: &Output) -> Result<()> {
+        let outputs = Vec::from_iter([&self.out, &self.plot, &self.replay].into_iter().flatten());
+        let differ = outputs.iter().enumerate().all(|(place, path)| !outputs[..place].contains(path));
+        require!(differ, "--out, --plot and --replay must name different files");
         let Brain(state) = Brain::load(&self.brain)?;
         self.out.as_deref().map(RuleFile::prepare).transpose()?;
         self.plot.iter().chain(&self.replay).try_for_each(|path| canvas::prepare(path))?;
@@ -91,10 +94,10 @@ fn describe(explained: &Explanation) -> String {
     };
     let others = match explained.ranking.found() {
         Some(best) => {
-            let quality = if best.fit == 1.0 {
-                "The rule, which fits perfectly"
-            } else {
-                "The best rule, which fits imperfectly"
+            let quality = match best.misfits {
+                0 if known_positions == unfinished_positions => "The rule, which fits perfectly",
+                0 => "The best rule, which fits imperfectly only because the table is incomplete",
+                _ => "The best rule, which fits imperfectly",
             };
             parts.push(format!("{quality} ({}):\n  {}", figures(best), best.rule));
             ("Runners-up", &formulas[1..])
@@ -107,6 +110,7 @@ fn describe(explained: &Explanation) -> String {
             ("The closest", &formulas[..formulas.len().min(1)])
         }
     };
+    parts.extend(explained.caveats.iter().cloned());
     if !others.1.is_empty() {
         let listed = others.1.iter().map(|scored| format!("  {}\n    {}", scored.rule, figures(scored)));
         parts.push(format!("{}:\n{}", others.0, text::join(listed, "\n")));

@@ -17,6 +17,9 @@ mod study;
 mod train;
 
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -125,11 +128,23 @@ impl Command {
     }
 }
 
-/// From here on, Ctrl-C and SIGTERM raise `stop` and leave the process to finish by itself.
+/// From here on, Ctrl-C and SIGTERM raise `stop` and leave the process to finish by itself. A second
+/// signal ends it at once, unless it is so soon that it may be the first one delivered twice.
 fn catch_signals(stop: &Stop) -> Result<()> {
+    let impatient = Arc::new(AtomicBool::new(false));
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register_usize(signal, stop.flag(), signal as usize)
+        signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&impatient))
+            .and_then(|_| signal_hook::flag::register_usize(signal, stop.flag(), signal as usize))
             .map_err(|cause| Error::Failed(format!("cannot catch signals: {cause}")))?;
     }
+    let stop = stop.clone();
+    std::thread::spawn(move || {
+        while stop.check().is_ok() {
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        std::thread::sleep(Duration::from_secs(1));
+        impatient.store(true, Ordering::Relaxed);
+        output::note("still stopping; press Ctrl-C again to quit now, keeping only what is already saved");
+    });
     Ok(())
 }

@@ -19,7 +19,7 @@ pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], mi
 pub(super) const RULES_HELP: &str = "nim, subtract:1,3,4, octal:0.137, kayles, dawson or grundy";
 
 #[derive(Args)]
-#[command(next_help_heading = "Game (a brain brings its own, and these override it)")]
+#[command(next_help_heading = "Game (these override a brain's or a config's own)")]
 pub(super) struct GameFlags {
     /// Pile sizes, such as 3,4,5 or 1,3,...,13 [default: 1,3,5,7]
     #[arg(long, allow_hyphen_values = true)]

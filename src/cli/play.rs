@@ -107,7 +107,9 @@ impl Sitting<'_> {
             let typed = String::from_utf8_lossy(&line);
             let reply = match text::fold(&typed).as_str() {
                 "quit" | "q" | "exit" => return Ok(None),
-                "hint" | "h" => self.hint()?,
+                "hint" | "h" => {
+                    self.hint().unwrap_or_else(|cause| format!("There is no hint yet: {cause}.\n"))
+                }
                 "undo" | "u" => self.undo(),
                 "help" | "?" | "" => help(self.game.rules()),
                 _ => match self.parse_move(&typed) {

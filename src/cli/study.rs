@@ -48,7 +48,9 @@ impl StudyFlags {
         for setting in &self.set {
             let (key, value) = keys::split_assignment(setting)?;
             let (key, _) = keys::clean_setting(key, &keys::parse_value(value))?;
-            let overridden = key == "seed" || spec.grid.iter().any(|(swept, _)| *swept == key);
+            let overridden = key == "seed"
+                || spec.grid.iter().any(|(swept, _)| *swept == key)
+                || spec.variants.iter().all(|(_, settings)| settings.contains_key(&key));
             require!(
                 !overridden,
                 "--set {key} would have no effect, as the study varies it; edit the study, or use --seeds"
@@ -225,6 +227,7 @@ impl Slurm {
         let request =
             slurm::Request { runs_per_task, max_tasks, cpus: self.cpus, sbatch_options: self.sbatch_options };
         let scripts = slurm::write_scripts(&plan, &store, &request)?;
+        let quoted = slurm::quote_path(&scripts.submit)?;
         let jobs = if self.submit { slurm::submit(&scripts)? } else { Vec::new() };
         let (runs, tasks, script) = (plan.run_count(), scripts.tasks, scripts.submit.display().to_string());
         let result = json!({ "runs": runs, "tasks": tasks, "script": script, "array_job": jobs.first(), "report_job": jobs.get(1) });
@@ -233,7 +236,7 @@ impl Slurm {
                 [array, report] => {
                     format!("Queued as job {array}, with the report to follow as job {report}.")
                 }
-                _ => format!("Submit them with `sh {script}`, or repeat this with --submit."),
+                _ => format!("Repeat this with --submit, or run: sh {quoted}"),
             };
             format!(
                 "{} runs in {} tasks, writing to {}.\n{next}",

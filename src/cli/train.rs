@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::options::apply_settings;
+use super::options::{GameFlags, apply_settings};
 use super::output::{Output, note, progress_bar};
 use crate::error::{Error, Result};
 use crate::parallel::Stop;
@@ -37,6 +37,8 @@ pub(super) struct Train {
     /// Replace the run in that folder
     #[arg(long, conflicts_with = "resume")]
     force: bool,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 impl Train {
@@ -84,6 +86,7 @@ impl Train {
 
     fn edit(&self, config: &mut Config) -> Result<()> {
         apply_settings(config, &self.set)?;
+        config.0.game = self.game.over(config.game())?;
         self.seed.map_or(Ok(()), |seed| config.set("seed", &seed.to_string()))
     }
 }

@@ -11,7 +11,7 @@ pub(crate) mod search;
 
 use serde::Serialize;
 
-use crate::agents::rule::formula::Formula;
+use crate::agents::rule::formula::{Formula, Values};
 use crate::agents::table::Table;
 use crate::error::Result;
 use crate::parallel::Stop;
@@ -24,6 +24,8 @@ pub(crate) struct Explanation {
     pub rule: Option<String>,
     pub formula: Option<Formula>,
     pub fit: f64,
+    /// In words: where the table is thin evidence for the result.
+    pub caveats: Vec<String>,
     #[serde(flatten)]
     pub ranking: search::Ranking,
     #[serde(flatten)]
@@ -42,11 +44,35 @@ pub(crate) fn explain(table: &Table, seed: u64) -> Result<Explanation> {
         found: formula.is_some(),
         rule: formula.as_ref().map(Formula::describe),
         fit: ranking.fit(),
+        caveats: caveats(&ranking, &beliefs),
         likeness: alike::Likeness::of(&beliefs),
         marks: formula.as_ref().map(|formula| marking::mark(formula, table.game(), seed)).transpose()?,
         formula,
         ranking,
     })
+}
+
+fn caveats(ranking: &search::Ranking, beliefs: &Beliefs) -> Vec<String> {
+    let Some(best) = ranking.found() else {
+        let flawless = ranking.formulas.first().is_some_and(|closest| closest.misfits == 0);
+        return Vec::from_iter(flawless.then(|| {
+            "The closest rule has no misfit, but so few positions cannot rule out luck. Train longer, or on a larger board.".to_owned()
+        }));
+    };
+    let mut caveats = Vec::new();
+    if let Values::Table { values, period: Some(period) } = &best.formula.values {
+        let needed = values.len() as u64 + period - 1;
+        caveats.extend((beliefs.largest_pile < needed).then(|| {
+            format!("The period has not been seen to repeat in full, so it is a guess. Train with a pile of at least {needed} to test it.")
+        }));
+    }
+    if beliefs.held.iter().all(|&id| beliefs.index.position(id).piles().len() < 2) {
+        caveats.push(
+            "The table knows single piles only, so how piles add is a guess. Train on several piles."
+                .to_owned(),
+        );
+    }
+    caveats
 }
 
 /// The best formula at one point of training.

@@ -73,6 +73,7 @@ impl Plan {
             text::count(MAX_CELLS)
         );
         let (mut cells, mut first_with_game) = (Vec::<Cell>::new(), HashMap::new());
+        let mut first_runnable = HashMap::new();
         for point in (0..points).map(|number| grid_point(&spec, number)) {
             let first_here = cells.len();
             for (variant, settings) in &spec.variants {
@@ -86,8 +87,15 @@ impl Plan {
                     // Shares one index between them.
                     config.0.game = earlier.config.game().clone();
                 }
-                // With no variants to compare, the points of the grid are compared with the first.
-                let baseline = if spec.variants.len() > 1 { first_here + spec.baseline } else { same_game };
+                // With no variants to compare, the points of the grid are compared with the first that can run.
+                let baseline = match first_runnable.get(&same_game) {
+                    _ if spec.variants.len() > 1 => first_here + spec.baseline,
+                    Some(&first) => first,
+                    None => {
+                        first_runnable.extend(config.check().is_ok().then_some((same_game, cells.len())));
+                        cells.len()
+                    }
+                };
                 cells.push(Cell {
                     variant: variant.clone(),
                     point: point.clone(),
@@ -117,8 +125,7 @@ impl Plan {
 
     /// A hash of all that decides the run's result, so a changed setting never finds an old result.
     pub fn id(&self, run: Run) -> String {
-        let hash = Sha256::digest(format!("{} seed={}", self.cells[run.cell].identity, run.seed));
-        hash[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+        format!("run-{}", short_hash(&format!("{} seed={}", self.cells[run.cell].identity, run.seed)))
     }
 
     pub fn name(&self, run: Run, error: Option<String>) -> RunName {
@@ -131,6 +138,10 @@ impl Plan {
             error,
         }
     }
+}
+
+pub(super) fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The last key of the grid changes fastest.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::plan::Plan;
-use super::store::{PLAN, Store};
+use super::plan::{Plan, short_hash};
+use super::store::{self, PLAN, Store};
 use crate::error::{Error, Result, bad_input, require};
 use crate::{files, text};
 
@@ -22,8 +22,8 @@ pub(crate) struct Scripts {
     pub tasks: usize,
 }
 
-/// Writes the plan and the scripts into the study's folder. The tasks read that plan, so editing the
-/// original config while they wait in the queue changes nothing.
+/// Writes the plan and the scripts into the study's folder. The jobs have their own copy of the plan, so
+/// neither editing the config nor running another study in the folder changes what is queued.
 pub(crate) fn write_scripts(plan: &Plan, store: &Store, request: &Request) -> Result<Scripts> {
     if let Some(option) = request.sbatch_options.iter().find(|option| !option.starts_with('-')) {
         return Err(bad_input!(
@@ -35,7 +35,10 @@ pub(crate) fn write_scripts(plan: &Plan, store: &Store, request: &Request) -> Re
     let located = |cause| Error::Failed(format!("cannot find the full path for the scripts: {cause}"));
     let program = quote_path(&std::env::current_exe().map_err(located)?)?;
     let study = std::path::absolute(&store.folder).map_err(located)?;
-    let (folder, out, plan_file) = (study.join("slurm"), quote_path(&study)?, quote_path(&study.join(PLAN))?);
+    let (folder, out) = (study.join("slurm"), quote_path(&study)?);
+    let contents = store::plan_file(plan);
+    let frozen = folder.join(format!("plan-{}.toml", short_hash(&contents)));
+    let (plan_file, current_plan) = (quote_path(&frozen)?, quote_path(&study.join(PLAN))?);
     let options = request
         .sbatch_options
         .iter()
@@ -43,18 +46,20 @@ pub(crate) fn write_scripts(plan: &Plan, store: &Store, request: &Request) -> Re
         .collect::<Result<String>>()?;
     store.adopt(plan)?;
     files::prepare_folder(&folder)?;
-    let job = |name: &str, directives: &str, command: &str| {
+    files::write(&frozen, contents)?;
+    let job = |name: &str, directives: &str, first: &str, command: &str| {
         format!(
             "#!/bin/sh\n#SBATCH --job-name=nim-arena-{name}\n{directives}#SBATCH --nodes=1\n#SBATCH --ntasks=1\n\
              #SBATCH --cpus-per-task={}\n#SBATCH --requeue\n#SBATCH --open-mode=append\n\n\
              # Finished runs are kept, so a job that is pre-empted and requeued goes on where it was.\n\
-             exec {program} {command} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
+             {first}exec {program} {command} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
             request.cpus
         )
     };
     let array = job(
         "array",
         &format!("#SBATCH --array=0-{}\n#SBATCH --output=task-%a.log\n", tasks - 1),
+        "",
         &format!("ablate --config {plan_file} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{tasks}\""),
     );
     let submit = format!(
@@ -67,7 +72,12 @@ pub(crate) fn write_scripts(plan: &Plan, store: &Store, request: &Request) -> Re
     files::write(&folder.join("array.sbatch"), array)?;
     files::write(
         &folder.join("report.sbatch"),
-        job("report", "#SBATCH --output=report.log\n", &format!("report {out}")),
+        job(
+            "report",
+            "#SBATCH --output=report.log\n",
+            &format!("cp {plan_file} {current_plan}\n"),
+            &format!("report {out}"),
+        ),
     )?;
     files::write(&folder.join("submit.sh"), submit)?;
     Ok(Scripts { submit: store.folder.join("slurm").join("submit.sh"), tasks })
@@ -102,6 +112,6 @@ fn quote(word: &str) -> Result<String> {
     Ok(format!("'{}'", word.replace('\'', r"'\''")))
 }
 
-fn quote_path(path: &Path) -> Result<String> {
+pub(crate) fn quote_path(path: &Path) -> Result<String> {
     quote(path.to_str().ok_or_else(|| bad_input!("{} is not valid UTF-8; rename it", path.display()))?)
 }

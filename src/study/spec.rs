@@ -49,6 +49,10 @@ impl Spec {
         let mut top = Map::new();
         for (key, value) in tree.as_object().into_iter().flatten() {
             let misplaced = json!(Config::default())[key].is_object();
+            require!(
+                key != "seed",
+                "`seed` belongs to a training config, which `train` runs; a study has `seeds`"
+            );
             require!(!misplaced, "[{key}] belongs to a training config; in a study write [base.{key}]");
             top.insert(keys::recognise(key, &KEYS)?.to_owned(), value.clone());
         }

@@ -16,6 +16,25 @@ pub(crate) const PLAN: &str = "plan.toml";
 const PLAN_HEADER: &str =
     "# The study in this folder, as nim-arena wrote it out. `ablate --config` takes this file too.\n";
 
+/// A folder without a plan is not a study's, so it must hold neither a training run nor anything that a report would replace.
+const IN_THE_WAY: [&str; 11] = [
+    brain::FILE_NAME,
+    "config.toml",
+    "runs.csv",
+    "curves.csv",
+    "summary.csv",
+    "comparisons.csv",
+    "summary.json",
+    "tables.md",
+    "tables.tex",
+    "report.html",
+    "plots",
+];
+
+pub(super) fn plan_file(plan: &Plan) -> String {
+    format!("{PLAN_HEADER}{}", plan.spec.to_toml())
+}
+
 /// What one run measured.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -43,11 +62,11 @@ impl Store {
         let stored = files::read_text(&path, u32::MAX.into()).ok();
         let in_the_way = match &stored {
             Some(stored) => !stored.starts_with(PLAN_HEADER),
-            None => [brain::FILE_NAME, "config.toml"].iter().any(|name| self.folder.join(name).exists()),
+            None => IN_THE_WAY.iter().any(|name| self.folder.join(name).exists()),
         };
         require!(!in_the_way, "{folder} holds files that are not a study's; choose another --out");
         files::prepare_folder(&self.folder.join("runs"))?;
-        let contents = format!("{PLAN_HEADER}{}", plan.spec.to_toml());
+        let contents = plan_file(plan);
         if stored.as_ref() == Some(&contents) { Ok(()) } else { files::write(&path, contents) }
     }
 

@@ -12,8 +12,9 @@ use crate::text;
 pub(crate) const MAX_VALUES: u64 = 10_000_000;
 /// The most moves to look at for values that are needed, which is about a minute at worst.
 const MAX_WORK: u128 = 25_000_000_000;
-/// The most to spend on looking for a period, when only a period could give an answer.
-const MAX_SEARCH: u128 = 1_000_000_000;
+/// Past that, values are still computed until this many moves have really been looked at, in the hope
+/// of a period or of a game whose values come cheaply.
+const MAX_SEARCH: u64 = 1_000_000_000;
 /// Up to this size every split of a pile is listed.
 const MAX_FULLY_LISTED: u64 = 20_000;
 
@@ -39,27 +40,27 @@ impl Sequence {
         let work = |largest: u64| {
             (rules.pile_move_count(largest / 2) + rules.families(0).count() as u128) * u128::from(largest)
         };
-        let is_affordable = |largest, limit| largest <= MAX_VALUES && work(largest) <= limit;
+        let is_affordable = |largest| largest <= MAX_VALUES && work(largest) <= MAX_WORK;
         let mut sequence = Self { values: Vec::new(), period: None };
-        let mut reached = 0;
+        let (mut reached, mut spent) = (0, 0);
+        // Without a theorem there is no period to look for, so only the values themselves could answer.
+        let is_hopeless = largest > MAX_VALUES && rules.largest_take().is_none();
         loop {
             let next = largest.min((2 * reached).max(256));
-            if !is_affordable(largest, MAX_WORK)
-                && (!is_affordable(next, MAX_SEARCH) || rules.largest_take().is_none())
-            {
-                let most = (0..24).rev().fold(0, |most, bit| {
-                    if is_affordable(most | 1 << bit, MAX_WORK) { most | 1 << bit } else { most }
-                });
+            if !is_affordable(largest) && (spent > MAX_SEARCH || next > MAX_VALUES || is_hopeless) {
+                let sure = (0..24)
+                    .rev()
+                    .fold(0, |most, bit| if is_affordable(most | 1 << bit) { most | 1 << bit } else { most });
                 let why = match rules.largest_take() {
                     Some(_) => format!("its first {} values prove no period", text::count(reached)),
                     None => "no period is known for it".to_owned(),
                 };
+                let limit = text::count(sure.max(reached));
                 return Err(bad_input!(
-                    "a pile of {largest} is too large for {rules}: {why}, so the limit is {}",
-                    text::count(most)
+                    "a pile of {largest} is too large for {rules}: {why}, so the limit is {limit}"
                 ));
             }
-            sequence.extend(rules, next);
+            spent += sequence.extend(rules, next);
             (sequence.period, reached) = (proved_period(rules, &sequence.values), next);
             if reached == largest || sequence.period.is_some() {
                 return Ok(sequence);
@@ -67,11 +68,13 @@ impl Sequence {
         }
     }
 
-    fn extend(&mut self, rules: &Rules, largest: u64) {
+    /// Returns how many moves it looked at.
+    fn extend(&mut self, rules: &Rules, largest: u64) -> u64 {
         let mut finder = ValueFinder::new(&self.values);
         while self.values.len() as u64 <= largest {
             self.values.push(finder.next(rules, &self.values));
         }
+        finder.work
     }
 
     pub fn covers(&self, pile: u64) -> bool {

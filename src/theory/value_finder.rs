@@ -15,6 +15,8 @@ pub(super) struct ValueFinder {
     rare_piles: Vec<usize>,
     /// For each value, the last pile with a move to it, so this never needs clearing.
     seen: Vec<usize>,
+    /// How many moves it has looked at.
+    pub work: u64,
 }
 
 fn is_rare(value: usize, mask: u32) -> bool {
@@ -32,7 +34,7 @@ impl ValueFinder {
         };
         let mask = (1..bound.min(MAX_MASK)).min_by_key(rare_count).unwrap_or(1);
         let rare_piles = (1..values.len()).filter(|&pile| is_rare(values[pile] as usize, mask)).collect();
-        Self { mask, rare_piles, seen: vec![usize::MAX; 2 * bound as usize] }
+        Self { mask, rare_piles, seen: vec![usize::MAX; 2 * bound as usize], work: 0 }
     }
 
     /// The value of the pile after those of `values`, which must be all that were given or found so far.
@@ -48,6 +50,7 @@ impl ValueFinder {
         let reached = |rest: usize, part: usize| (values[part] ^ values[rest - part]) as usize;
         for (rest, parts) in moves() {
             seen[reached(rest, parts.start)] = size;
+            self.work += 1 + if parts.len() > 1 { self.rare_piles.len() as u64 } else { 0 };
             let rare = self.rare_piles.iter().take_while(|&&pile| pile < rest && parts.len() > 1);
             rare.filter(|&&pile| parts.contains(&pile.min(rest - pile)))
                 .for_each(|&pile| seen[reached(rest, pile)] = size);
@@ -60,6 +63,7 @@ impl ValueFinder {
             if lacking == 0 {
                 break;
             }
+            self.work += 1;
             lacking -= usize::from(value < common && seen[value] != size);
             seen[value] = size;
         }

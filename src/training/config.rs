@@ -93,9 +93,10 @@ impl Config {
     /// The defaults, changed by whatever a TOML file sets.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut config) = (path.as_ref(), Self::default());
-        config
-            .merge(&keys::read_file(path, MAX_FILE_BYTES)?)
-            .map_err(|cause| cause.within(path.display()))?;
+        let tree = keys::read_file(path, MAX_FILE_BYTES)?;
+        let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
+        require!(!is_study, "{} is a study, not a training config; run it with `ablate --config`", path.display());
+        config.merge(&tree).map_err(|cause| cause.within(path.display()))?;
         Ok(config)
     }
 

@@ -125,7 +125,12 @@ pub(crate) fn recognise<'a>(typed: &str, known: &[&'a str]) -> Result<&'a str> {
         return Ok(found);
     }
     let leaf = |key: &'a str| key.rsplit('.').next().unwrap_or(key);
-    let typed_leaf = key.rsplit('.').next().unwrap_or(&key);
+    let typed_leaf = match key.rsplit('.').next().unwrap_or(&key) {
+        "alpha" | "α" | "lr" => "learning_rate",
+        "gamma" | "γ" => "discount",
+        "epsilon" | "ε" => "epsilon_start",
+        leaf => leaf,
+    };
     let with_leaf = |name: &str| known.iter().copied().find(|known| leaf(known) == name);
     let by_leaf = || with_leaf(text::nearest(typed_leaf, known.iter().map(|known| leaf(known)))?);
     let section: Vec<_> = known.iter().filter(|known| known.starts_with(&format!("{key}."))).collect();
@@ -189,8 +194,11 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
 }
 
 pub(crate) fn parse_text(toml: &str) -> Result<Value> {
-    let table =
-        toml.parse::<toml::Table>().map_err(|cause| bad_input!("{}", cause.to_string().trim_end()))?;
+    // Text pasted from a page often has spaces that TOML does not count as spaces.
+    let table = toml
+        .replace('\u{A0}', " ")
+        .parse::<toml::Table>()
+        .map_err(|cause| bad_input!("{}", cause.to_string().trim_end()))?;
     Ok(from_toml(toml::Value::Table(table)))
 }
 

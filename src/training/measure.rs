@@ -41,7 +41,7 @@ impl Measurer {
             stop.check()?;
             voter.decide(Some(&state.table), game, position, rng)
         };
-        let learned_accuracy = self.key.accuracy(&state.table);
+        let learned_accuracy = self.key.accuracy(&state.table, stop)?;
         let (acting_accuracy, acting_positions, acting_exact) = if self.searches {
             let source = match settings.sample < self.key.winning {
                 true => Source::sample(game, settings.sample as usize, seed)?,

@@ -123,5 +123,6 @@ fn a_brain_plays_another_board_and_says_how_much_it_knew() {
     let smaller = desk.json("eval q:run/brain.zip --piles 5,2");
     assert_eq!((&smaller["accuracy"], &smaller["knowledge"]["share"]), (&1.0.into(), &1.0.into()));
     assert!(desk.succeed("eval run/brain.zip --play normal").1.contains("warning"));
+    assert!(desk.succeed("analyze run/brain.zip --piles 1,3,...,21").1.contains("depth 7"));
     assert!(desk.succeed("eval run/brain.zip").1.is_empty());
 }

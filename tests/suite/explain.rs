@@ -103,3 +103,15 @@ fn a_format_one_rule_plays_and_a_bad_one_is_refused() {
     }
     desk.refuse("explain old.zip --out old.zip", &["not a rule"]);
 }
+
+#[test]
+fn thin_evidence_is_called_thin() {
+    let desk = Desk::new();
+    for (game, caveat) in [
+        ("--rules subtract:1,2,3 --piles 21", "luck"),
+        ("--rules subtract:1,3,4 --play normal", "pile of at least 13"),
+    ] {
+        desk.succeed(&format!("train --force {game}"));
+        assert!(desk.succeed("explain runs/default").0.contains(caveat), "{game}");
+    }
+}

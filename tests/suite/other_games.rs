@@ -153,3 +153,22 @@ fn a_brain_under_other_rules_plays_with_a_warning() {
         assert!(desk.succeed(&format!("eval {brain} --rules kayles --piles 3,5")).1.contains("warning"));
     }
 }
+
+#[test]
+fn a_board_too_large_to_solve_or_count_is_still_played_and_sampled_with_its_splits() {
+    let desk = Desk::new();
+    let output = desk.run_with_input("play random --rules kayles --piles 900", "hint\n0 1\n");
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && text.contains("no hint") && text.contains("You take 1"), "{text}");
+    let marks = desk.json("eval random --rules kayles --play normal --piles 900 --sample 20");
+    assert_eq!(marks["sampling"], "pile_sizes");
+    assert!(marks["mistakes"].as_array().unwrap().iter().any(|mistake| mistake["piles"][1].is_number()));
+}
+
+#[test]
+fn solve_finds_a_period_that_starts_late() {
+    // 0.127 has period 4 from a pile of 46,578.
+    let values =
+        &Desk::new().json("solve --rules octal:0.127 --play normal --piles 50000,1000000000")["pile_values"];
+    assert_eq!(values[0], values[1]);
+}

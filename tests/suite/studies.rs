@@ -215,3 +215,44 @@ fn every_shipped_study_has_a_plan() {
         assert!(output.status.success() && output.stderr.is_empty(), "{}", path.display());
     }
 }
+
+#[test]
+fn a_folder_of_other_files_is_left_alone() {
+    let desk = desk_with(STUDY);
+    desk.write("summary.csv", "mine");
+    desk.refuse("ablate --config s.toml --out .", &["--out"]);
+    assert_eq!(desk.text("summary.csv"), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn queued_jobs_keep_their_study_when_another_runs_in_the_folder() {
+    let desk = desk_with(STUDY);
+    desk.succeed("slurm --config s.toml");
+    for script in ["array", "report"] {
+        desk.succeed("ablate --config s.toml --seeds 1");
+        let path = desk.path(&format!("studies/s/slurm/{script}.sbatch"));
+        assert!(
+            std::process::Command::new("sh")
+                .arg(path)
+                .env("SLURM_ARRAY_TASK_ID", "0")
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    assert_eq!(sheet(&desk, "studies/s/runs.csv").len(), 8);
+}
+
+#[test]
+fn a_grid_alone_is_compared_with_its_first_point_that_can_run() {
+    let desk = desk_with(
+        "seeds = 2\n[base]\nensemble = { mcts = 0, minimax = 0 }\n[grid]\nensemble.q = [0, 1, 2]\n",
+    );
+    desk.run_with_input("ablate --config s.toml", "");
+    let comparisons = sheet(&desk, "studies/s/comparisons.csv");
+    assert!(!comparisons.is_empty() && comparisons.iter().all(|row| row["baseline_cell"] == "1"));
+    desk.refuse("ablate --config s.toml --set ensemble.q=3", &["no effect"]);
+    desk.refuse("train --config s.toml", &["ablate"]);
+}

@@ -103,3 +103,20 @@ fn an_existing_run_is_left_alone_unless_asked() {
     assert_eq!(desk.json("train --resume")["episodes"], 20);
     assert!(files()[0] == before[0]);
 }
+
+#[test]
+fn a_resume_needs_a_run_and_never_replaces_a_config_written_by_hand() {
+    let desk = Desk::new();
+    desk.refuse("train --out typo --resume", &["no run to resume"]);
+    desk.write("config.toml", "# mine\n");
+    for flag in ["", "--resume"] {
+        desk.refuse(&format!("train --config config.toml --out . {flag}"), &["config.toml", "--out"]);
+    }
+    assert_eq!(desk.text("config.toml"), "# mine\n");
+    // As if killed before the first checkpoint.
+    desk.succeed("train --piles 2,3 --set training.episodes=9 --out early");
+    let brain = desk.read("early/brain.zip");
+    std::fs::remove_file(desk.path("early/brain.zip")).unwrap();
+    desk.succeed("train --out early --resume");
+    assert!(desk.read("early/brain.zip") == brain);
+}

@@ -46,6 +46,7 @@ export const after = (game, move) => ({ ...game, piles: move.result });
 export const sameMove = (a, b) => a.pile === b?.pile && String(a.result) === String(b.result);
 
 /** @type {(turn: Turn, move: Move) => boolean} */
-export const isWinning = (turn, move) => turn.moves.some((scored) => scored.optimal && sameMove(scored, move));
+export const isWinning = (turn, move) =>
+  turn.moves.some((scored) => scored.optimal && sameMove(scored, move));
 
 export const freshSeed = () => Math.floor(Math.random() * 1e9);

@@ -2,7 +2,25 @@
 
 import { after, ask, askTurn, freshSeed, isWinning, listBrains, sameMove } from "./api.js";
 import { describeMove, drawPiles, markings } from "./board.js";
-import { box, button, choice, count, describeGoal, el, enable, faint, field, figures, fill, guarded, percent, recall, remember, scrolling, table } from "./dom.js";
+import {
+  box,
+  button,
+  choice,
+  count,
+  describeGoal,
+  el,
+  enable,
+  faint,
+  field,
+  figures,
+  fill,
+  guarded,
+  percent,
+  recall,
+  remember,
+  scrolling,
+  table,
+} from "./dom.js";
 import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 
 /**
@@ -12,7 +30,11 @@ import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 
 const GAMES = 1000;
 const SIDES = ["A", "B"];
-const PARTS = [["q", "Q"], ["mcts", "MCTS"], ["minimax", "minimax"]];
+const PARTS = [
+  ["q", "Q"],
+  ["mcts", "MCTS"],
+  ["minimax", "minimax"],
+];
 
 /** @type {(score: number) => string} */
 const signed = (score) => `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(2)}`;
@@ -20,22 +42,31 @@ const signed = (score) => `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(2
 /** @param {Turn} turn */
 function scoreTable(turn) {
   const parts = PARTS.filter(([part]) => part in turn.moves[0].components);
-  const rank = (/** @type {import("./api.js").ScoredMove} */ move) => (sameMove(move, turn.move) ? 2 : move.score);
-  const rows = [...turn.moves].sort((a, b) => rank(b) - rank(a)).map((move) => [
-    `${sameMove(move, turn.move) ? "▶ " : ""}${describeMove(turn.game.piles, move)}`,
-    ...parts.map(([part]) => signed(move.components[part])),
-    signed(move.score),
-    move.optimal ? el("span", { className: "good" }, "✓ wins") : "loses",
-  ]);
-  const scores = table(["move", ...parts.map((part) => part[1]), parts.length > 1 ? "vote" : "score", "in theory"], rows);
+  const rank = (/** @type {import("./api.js").ScoredMove} */ move) =>
+    sameMove(move, turn.move) ? 2 : move.score;
+  const rows = [...turn.moves]
+    .sort((a, b) => rank(b) - rank(a))
+    .map((move) => [
+      `${sameMove(move, turn.move) ? "▶ " : ""}${describeMove(turn.game.piles, move)}`,
+      ...parts.map(([part]) => signed(move.components[part])),
+      signed(move.score),
+      move.optimal ? el("span", { className: "good" }, "✓ wins") : "loses",
+    ]);
+  const scores = table(
+    ["move", ...parts.map((part) => part[1]), parts.length > 1 ? "vote" : "score", "in theory"],
+    rows,
+  );
   scores.tBodies[0].rows[0].className = "chosen";
   return scrolling("The scores of each move", scores);
 }
 
 /** @type {(turn: Turn, move: import("./api.js").Move) => HTMLElement} */
 function verdict(turn, move) {
-  if (turn.outcome === "loss") return el("span", { className: "faint" }, "Every move loses here against best play.");
-  return isWinning(turn, move) ? el("span", { className: "good" }, "✓ Optimal.") : el("span", { className: "bad" }, "✗ A mistake: it had a winning move.");
+  if (turn.outcome === "loss")
+    return el("span", { className: "faint" }, "Every move loses here against best play.");
+  return isWinning(turn, move)
+    ? el("span", { className: "good" }, "✓ Optimal.")
+    : el("span", { className: "bad" }, "✗ A mistake: it had a winning move.");
 }
 
 /** @type {(result: any, agents: string[]) => HTMLElement[]} */
@@ -60,26 +91,49 @@ function statistics(result, agents) {
 /** @param {AbortSignal} signal */
 export async function battleView(signal) {
   const brains = await listBrains();
-  /** @type {Bout | null} */
-  let bout = recall("battle", null);
+  let bout = recall("battle", /** @type {Bout | null} */ (null));
   let timer = 0;
   const game = gamePicker(bout?.turns[0].game ?? brains[0]?.game ?? DEFAULT_GAME);
   const names = bout?.agents ?? [brains[0]?.name ?? "minimax", "mcts"];
   const agents = SIDES.map((side, number) => agentPicker(`Agent ${side}`, names[number], brains, game.set));
-  const starter = choice([["0", "A"], ["1", "B"]], String(bout?.starter));
+  const starter = choice(
+    [
+      ["0", "A"],
+      ["1", "B"],
+    ],
+    String(bout?.starter),
+  );
   const seed = el("input", { inputMode: "numeric", placeholder: "any" });
-  const speed = choice([["2000", "slow"], ["900", "normal"], ["200", "fast"]], "900");
+  const speed = choice(
+    [
+      ["2000", "slow"],
+      ["900", "normal"],
+      ["200", "fast"],
+    ],
+    "900",
+  );
   const [board, scores, results] = [box("board"), box("card"), box("card")];
-  const [heading, goal, said, warning] = [el("h2"), faint(""), el("p", { role: "status" }), el("p", { className: "note" })];
+  const [heading, goal, said, warning] = [
+    el("h2"),
+    faint(""),
+    el("p", { role: "status" }),
+    el("p", { className: "note" }),
+  ];
   results.hidden = true;
 
   function readSeed() {
-    if (!/^\s*\d{0,15}\s*$/.test(seed.value)) throw new Error("The seed must be a whole number, or empty for any.");
+    if (!/^\s*\d{0,15}\s*$/.test(seed.value))
+      throw new Error("The seed must be a whole number, or empty for any.");
     return seed.value.trim() ? Number(seed.value) : freshSeed();
   }
   async function newGame() {
     pause();
-    const next = { agents: agents.map((agent) => agent.read()), starter: Number(starter.value), seed: readSeed(), shown: 0 };
+    const next = {
+      agents: agents.map((agent) => agent.read()),
+      starter: Number(starter.value),
+      seed: readSeed(),
+      shown: 0,
+    };
     // Asking both now reports a problem with either before the game starts.
     const openings = await Promise.all(next.agents.map((agent) => askTurn(game.read(), agent, next.seed)));
     bout = { ...next, turns: [openings[next.starter]] };
@@ -101,22 +155,33 @@ export async function battleView(signal) {
   }
   function playOn() {
     toggle.textContent = "Pause";
-    const mine = setTimeout(guarded(async () => {
-      await forward().catch((error) => {
-        pause();
-        throw error;
-      });
-      if (timer === mine) (bout?.turns[bout.shown].move ? playOn : pause)();
-    }), Number(speed.value));
+    const mine = setTimeout(
+      guarded(async () => {
+        await forward().catch((error) => {
+          pause();
+          throw error;
+        });
+        if (timer === mine) (bout?.turns[bout.shown].move ? playOn : pause)();
+      }),
+      Number(speed.value),
+    );
     timer = mine;
   }
   /** @type {(step: () => unknown) => () => unknown} */
   const paused = (step) => () => (pause(), step());
   const toggle = button("Play", () => (timer ? pause() : playOn()), "main");
-  const back = button("Step back", paused(() => bout && ((bout.shown -= 1), show())));
+  const back = button(
+    "Step back",
+    paused(() => bout && ((bout.shown -= 1), show())),
+  );
   const step = button("Step", paused(forward));
   const many = button(`Run ${count(GAMES)} games`, async () => {
-    const request = { game: game.read(), agents: agents.map((agent) => agent.read()), games: GAMES, seed: readSeed() };
+    const request = {
+      game: game.read(),
+      agents: agents.map((agent) => agent.read()),
+      games: GAMES,
+      seed: readSeed(),
+    };
     fill(results, [faint("Playing…")]);
     results.hidden = false;
     const result = await ask("battle", request).finally(() => (results.hidden = true));
@@ -136,7 +201,12 @@ export async function battleView(signal) {
     warning.textContent = bout.turns.find((turn) => turn.warning)?.warning ?? "";
     fill(board, drawPiles(now.piles, move && markings(now.piles, move)[0]));
     const winner = turn.outcome === "win" ? mover : 1 - mover;
-    fill(said, move ? [`${name(mover)} ${describeMove(now.piles, move, "s")}. `, verdict(turn, move)] : [el("strong", {}, `${name(winner)} wins.`)]);
+    fill(
+      said,
+      move
+        ? [`${name(mover)} ${describeMove(now.piles, move, "s")}. `, verdict(turn, move)]
+        : [el("strong", {}, `${name(winner)} wins.`)],
+    );
     scores.hidden = !move;
     if (move) fill(scores, [el("h2", {}, `How ${SIDES[mover]} scored each move`), scoreTable(turn)]);
     enable(back, bout.shown > 0);
@@ -146,8 +216,25 @@ export async function battleView(signal) {
   signal.addEventListener("abort", pause);
   await guarded(bout ? show : newGame)();
 
-  const setup = box("card", el("h2", {}, "Match"), ...agents.flatMap((agent) => agent.nodes), ...game.nodes,
-    box("pair", field("Moves first", starter), field("Seed", seed)), box("row", button("New game", newGame, "main"), many));
-  const arena = box("card", box("row apart", heading, goal), warning, board, said, box("row ends", toggle, back, step, field("Speed", speed)));
-  return box("view", setup, box("stack", results, arena, scores));
+  const setup = box(
+    "card",
+    el("h2", {}, "Match"),
+    ...agents.flatMap((agent) => agent.nodes),
+    ...game.nodes,
+    box("pair", field("Moves first", starter), field("Seed", seed)),
+    box(
+      "row",
+      button("New game", () => newGame().then(() => heading.scrollIntoView({ block: "nearest" })), "main"),
+      many,
+    ),
+  );
+  const arena = box(
+    "card",
+    box("row apart", heading, goal),
+    warning,
+    board,
+    said,
+    box("row ends", toggle, back, step, field("Speed", speed)),
+  );
+  return box("view board-first", setup, box("stack", results, arena, scores));
 }

@@ -27,7 +27,9 @@ export function describeMove(piles, move, ending = "") {
   const taking = `take${ending} ${move.take} from pile ${move.pile}`;
   if (!splits(piles, move)) return taking;
   const parts = `${move.result[move.pile]} and ${move.result[move.pile + 1]}`;
-  return move.take ? `${taking} and split${ending} it into ${parts}` : `split${ending} pile ${move.pile} into ${parts}`;
+  return move.take
+    ? `${taking} and split${ending} it into ${parts}`
+    : `split${ending} pile ${move.pile} into ${parts}`;
 }
 
 /** @type {(piles: number[], marked?: Marked | null, onPress?: (pile: number, stick: number) => void) => HTMLElement[]} */

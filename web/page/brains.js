@@ -1,7 +1,25 @@
 // The brains in the working folder, and what each has learned.
 
 import { ask, listBrains, named } from "./api.js";
-import { box, button, count, describeGame, el, faint, field, figures, fill, guarded, percent, recall, remember, scrolling, showProblem, svg, table } from "./dom.js";
+import {
+  box,
+  button,
+  count,
+  describeGame,
+  el,
+  faint,
+  field,
+  figures,
+  fill,
+  guarded,
+  percent,
+  recall,
+  remember,
+  scrolling,
+  showProblem,
+  svg,
+  table,
+} from "./dom.js";
 
 /**
  * @typedef {import("./api.js").Listed} Listed
@@ -24,55 +42,137 @@ function map(title, positions, learned) {
     const sticks = position.piles.reduce((sum, pile) => sum + pile, 0);
     const [x, y] = [sticks - 1, -(heights[sticks] = (heights[sticks] ?? 0) + 1)];
     const value = learned ? position.value : position.mover_wins ? 1 : -1;
-    const style = { class: value > 0 ? "cell-won" : value < 0 ? "cell-lost" : "cell-unknown", opacity: value ? 0.35 + 0.65 * Math.abs(value) : 1 };
-    const tip = svg("title", {}, `[${position.piles}]: learned ${position.value.toFixed(3)}, truly ${position.mover_wins ? "won" : "lost"}`);
-    const cell = value < 0 ? svg("circle", { ...style, cx: x + 0.5, cy: y + 0.5, r: 0.42 }, tip) : svg("rect", { ...style, x: x + 0.08, y: y + 0.08, width: 0.84, height: 0.84 }, tip);
-    return learned && isWrong(position) ? [cell, svg("path", { class: "cell-wrong", d: `M${x + 0.15} ${y + 0.15}l.7 .7m0 -.7l-.7 .7` })] : [cell];
+    const style = {
+      class: value > 0 ? "cell-won" : value < 0 ? "cell-lost" : "cell-unknown",
+      opacity: value ? 0.35 + 0.65 * Math.abs(value) : 1,
+    };
+    const tip = svg(
+      "title",
+      {},
+      `[${position.piles}]: learned ${position.value.toFixed(3)}, truly ${position.mover_wins ? "won" : "lost"}`,
+    );
+    const cell =
+      value < 0
+        ? svg("circle", { ...style, cx: x + 0.5, cy: y + 0.5, r: 0.42 }, tip)
+        : svg("rect", { ...style, x: x + 0.08, y: y + 0.08, width: 0.84, height: 0.84 }, tip);
+    return learned && isWrong(position)
+      ? [cell, svg("path", { class: "cell-wrong", d: `M${x + 0.15} ${y + 0.15}l.7 .7m0 -.7l-.7 .7` })]
+      : [cell];
   });
   const height = Math.max(...heights.filter(Boolean));
   const width = Math.max(heights.length - 1, height, 12);
-  const picture = svg("svg", { class: "plot", viewBox: `0 ${-height} ${width} ${height}`, role: "img", "aria-label": title }, ...cells);
-  return el("figure", {}, el("h3", {}, title), picture, faint(`From 1 stick on the left to ${heights.length - 1} on the right.`));
+  const picture = svg(
+    "svg",
+    { class: "plot", viewBox: `0 ${-height} ${width} ${height}`, role: "img", "aria-label": title },
+    ...cells,
+  );
+  return el(
+    "figure",
+    {},
+    el("h3", {}, title),
+    picture,
+    faint(`From 1 stick on the left to ${heights.length - 1} on the right.`),
+  );
 }
 
 /** @type {(values: {total: number, positions: Mapped[]}) => HTMLElement} */
 function valuesCard({ total, positions }) {
-  const shown = positions.length < total ? `An even sample of ${count(positions.length)} of the ${count(total)} positions` : `All ${count(total)} positions`;
-  return box("card", el("h2", {}, "Learned values beside the truth"),
+  const shown =
+    positions.length < total
+      ? `An even sample of ${count(positions.length)} of the ${count(total)} positions`
+      : `All ${count(total)} positions`;
+  return box(
+    "card",
+    el("h2", {}, "Learned values beside the truth"),
     box("wide-pair", map("What it learned", positions, true), map("The truth", positions, false)),
-    faint(`${shown}. ■ the mover wins, ● the mover loses, □ not learned, ✕ learned wrongly (${positions.filter(isWrong).length}). Paler is less sure.`));
+    faint(
+      `${shown}. ■ the mover wins, ● the mover loses, □ not learned, ✕ learned wrongly (${positions.filter(isWrong).length}). Paler is less sure.`,
+    ),
+  );
 }
 
 /** @type {(marks: any) => HTMLElement} */
 function mistakesCard({ mistakes, wrong_positions }) {
-  const rows = mistakes.map((/** @type {any} */ mistake) => [`[${mistake.piles}]`, percent(mistake.share), `[${mistake.losing_move.result}]`, `[${mistake.winning_move.result}]`]);
-  return box("card", el("h2", {}, "Positions it gets wrong"),
-    rows.length === 0 ? el("p", {}, "None: its table plays a winning move wherever there is one.") : scrolling("Wrong positions", table(["position", "right", "may move to", "should move to"], rows)),
-    wrong_positions > rows.length && faint(`The first ${rows.length} of ${count(wrong_positions)}.`));
+  const rows = mistakes.map((/** @type {any} */ mistake) => [
+    `[${mistake.piles}]`,
+    percent(mistake.share),
+    `[${mistake.losing_move.result}]`,
+    `[${mistake.winning_move.result}]`,
+  ]);
+  return box(
+    "card",
+    el("h2", {}, "Positions it gets wrong"),
+    rows.length === 0
+      ? el("p", {}, "None: its table plays a winning move wherever there is one.")
+      : scrolling("Wrong positions", table(["position", "right", "may move to", "should move to"], rows)),
+    wrong_positions > rows.length && faint(`The first ${rows.length} of ${count(wrong_positions)}.`),
+  );
 }
 
 /** @type {(explanation: any) => HTMLElement} */
-function ruleCard({ found, rule, fit, marks, classes, addition }) {
-  if (!found) return box("card", el("h2", {}, "The rule it found"), el("p", {}, "No rule was found: nothing fits these values better than chance could."));
+function ruleCard({ found, rule, fit, caveats, marks, classes, addition }) {
+  if (!found)
+    return box(
+      "card",
+      el("h2", {}, "The rule it found"),
+      el("p", {}, "No rule was found: nothing fits these values better than chance could."),
+      ...caveats.map(faint),
+    );
   /** @type {string[]} */
   const firsts = classes.map((/** @type {number[]} */ sizes) => String(sizes[0]));
-  const sums = table(["+", ...firsts], firsts.map((first, row) => [first, ...addition[row].map((/** @type {number | null} */ sum) => String(sum ?? ""))]));
+  const sums = table(
+    ["+", ...firsts],
+    firsts.map((first, row) => [
+      first,
+      ...addition[row].map((/** @type {number | null} */ sum) => String(sum ?? "")),
+    ]),
+  );
   sums.className = "sums";
-  return box("card", el("h2", {}, "The rule it found"), el("p", { className: "note" }, rule),
-    el("p", {}, `It fits the table ${fit === 1 ? "perfectly" : `imperfectly (${percent(fit)})`}. Its move wins in ${percent(marks.accuracy)} of ${count(marks.positions)} winning positions from ${marks.boards}.`),
-    el("h3", {}, "How it adds piles"), scrolling("The addition table", sums));
+  return box(
+    "card",
+    el("h2", {}, "The rule it found"),
+    el("p", { className: "note" }, rule),
+    el(
+      "p",
+      {},
+      `It fits the table ${fit === 1 ? "perfectly" : `imperfectly (${percent(fit)})`}. Its move wins in ${percent(marks.accuracy)} of ${count(marks.positions)} winning positions from ${marks.boards}.`,
+    ),
+    ...caveats.map(faint),
+    el("h3", {}, "How it adds piles"),
+    scrolling("The addition table", sums),
+  );
 }
 
 /** @param {Listed} brain */
 function headerCard({ name, game, episodes, goal, run, learned_accuracy }) {
-  const download = el("a", { className: "button", href: `api/${named("download", name)}`, download: `${(run ?? name).split("/").at(-1)?.replace(/\.zip$/, "")}.zip` }, "Download");
+  const download = el(
+    "a",
+    {
+      className: "button",
+      href: `api/${named("download", name)}`,
+      download: `${(run ?? name)
+        .split("/")
+        .at(-1)
+        ?.replace(/\.zip$/, "")}.zip`,
+    },
+    "Download",
+  );
   const unfinished = episodes < goal;
-  const resume = run && button(unfinished ? "Resume training" : "Train as long again", async () => {
-    await ask("training/resume", { run, episodes: unfinished ? goal : goal * 2 });
-    location.hash = "#train";
-  });
-  return box("card", box("row apart", el("h2", {}, name), box("row", resume, download)), faint(describeGame(game)),
-    figures([["episodes", count(episodes)], ["learned accuracy, as last measured", learned_accuracy === null ? "none" : percent(learned_accuracy)]]));
+  const resume =
+    run &&
+    button(unfinished ? "Resume training" : "Train as long again", async () => {
+      await ask("training/resume", { run, episodes: unfinished ? goal : goal * 2 });
+      location.hash = "#train";
+    });
+  return box(
+    "card",
+    box("row apart", el("h2", {}, name), box("row", resume, download)),
+    faint(describeGame(game)),
+    figures([
+      ["episodes", count(episodes)],
+      ["learned accuracy, as last measured", learned_accuracy === null ? "none" : percent(learned_accuracy)],
+    ]),
+  );
 }
 
 export async function brainsView() {
@@ -83,22 +183,46 @@ export async function brainsView() {
   async function open(brain) {
     chosen = brain.name;
     remember("brain", chosen);
-    for (const entry of list.querySelectorAll("button")) entry.ariaCurrent = entry.value === chosen ? "true" : null;
+    for (const entry of list.querySelectorAll("button"))
+      entry.ariaCurrent = entry.value === chosen ? "true" : null;
     const header = headerCard(brain);
     fill(details, [header, faint("Reading its table…")]);
-    const described = await ask(named("brain", brain.name)).finally(() => chosen === brain.name && fill(details, [header]));
-    if (chosen === brain.name) fill(details, [header, valuesCard(described.map), ruleCard(described.explanation), mistakesCard(described.marks)]);
+    const described = await ask(named("brain", brain.name)).finally(
+      () => chosen === brain.name && fill(details, [header]),
+    );
+    if (chosen === brain.name)
+      fill(details, [
+        header,
+        valuesCard(described.map),
+        ruleCard(described.explanation),
+        mistakesCard(described.marks),
+      ]);
   }
   async function refresh() {
     const brains = await listBrains();
-    fill(list, brains.map((brain) => {
-      const entry = Object.assign(button(brain.name, () => open(brain)), { value: brain.name });
-      entry.append(el("span", { className: "faint" }, `${describeGame(brain.game)}; ${count(brain.episodes)} episodes`));
-      return entry;
-    }));
+    fill(
+      list,
+      brains.map((brain) => {
+        const entry = Object.assign(
+          button(brain.name, () => open(brain)),
+          { value: brain.name },
+        );
+        entry.append(
+          el(
+            "span",
+            { className: "faint" },
+            `${describeGame(brain.game)}; ${count(brain.episodes)} episodes`,
+          ),
+        );
+        return entry;
+      }),
+    );
     const shown = brains.find(({ name }) => name === chosen) ?? brains[0];
     if (shown) guarded(() => open(shown))();
-    else fill(details, [box("card", el("h2", {}, "No brains yet"), el("p", {}, "Train one, or upload a brain.zip."))]);
+    else
+      fill(details, [
+        box("card", el("h2", {}, "No brains yet"), el("p", {}, "Train one, or upload a brain.zip.")),
+      ]);
   }
   const upload = el("input", { type: "file", accept: ".zip" });
   upload.onchange = guarded(async () => {
@@ -106,10 +230,17 @@ export async function brainsView() {
     upload.value = "";
     showProblem("");
     if (!file) return;
-    if (file.size > MAX_UPLOAD) throw new Error(`${file.name} is larger than the limit of 64 MiB; copy it into the arena's folder instead.`);
+    if (file.size > MAX_UPLOAD)
+      throw new Error(
+        `${file.name} is larger than the limit of 64 MiB; copy it into the arena's folder instead.`,
+      );
     chosen = (await ask(named("upload", file.name), file)).name;
     await refresh();
   });
   await refresh();
-  return box("view", box("card", el("h2", {}, "Brains in this folder"), list, field("Upload a brain", upload)), details);
+  return box(
+    "view",
+    box("card", el("h2", {}, "Brains in this folder"), list, field("Upload a brain", upload)),
+    details,
+  );
 }

@@ -31,20 +31,35 @@ export function lineChart(title, lines, episodes, most) {
   const latest = lines.map((line) => `${line.name} ${label(line.points.at(-1)?.[1] ?? 0)}`).join(", ");
   const plot = svg(
     "svg",
-    { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title}, now: ${latest}` },
+    {
+      class: "plot",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `${title}, now: ${latest}`,
+    },
     ...ticks(most ?? 1).flatMap((tick) => [
       svg("line", { class: "grid", x1: LEFT, x2: RIGHT, y1: y(tick), y2: y(tick) }),
       svg("text", { x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end" }, label(tick)),
     ]),
-    ...ticks(Math.max(episodes, 5)).map((tick) => svg("text", { x: x(tick), y: BOTTOM + 15, "text-anchor": "middle" }, short(tick))),
+    ...ticks(Math.max(episodes, 5)).map((tick) =>
+      svg("text", { x: x(tick), y: BOTTOM + 15, "text-anchor": "middle" }, short(tick)),
+    ),
     svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "episodes"),
     ...lines.map((line, number) =>
-      svg("polyline", { class: `line line-${number}`, points: line.points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
+      svg("polyline", {
+        class: `line line-${number}`,
+        points: line.points.map(([a, b]) => `${x(a)},${y(b)}`).join(" "),
+      }),
     ),
   );
   const legend = lines.map((line, number) => {
     const sample = svg("line", { class: `line line-${number}`, x1: 0, x2: 26, y1: 5, y2: 5 });
-    return el("span", { className: "faint" }, svg("svg", { viewBox: "0 0 26 10", "aria-hidden": "true" }, sample), line.name);
+    return el(
+      "span",
+      { className: "faint" },
+      svg("svg", { viewBox: "0 0 26 10", "aria-hidden": "true" }, sample),
+      line.name,
+    );
   });
   return el("figure", {}, el("h3", {}, title), box("legend", ...legend), plot);
 }

@@ -40,7 +40,7 @@ export const faint = (words) => el("p", { className: "faint" }, words);
 export function field(label, control) {
   // Otherwise a list's name would take in its options.
   control.setAttribute("aria-label", label);
-  return el("label", {}, label, control);
+  return el("label", {}, el("span", {}, label), control);
 }
 
 /** @type {(options: [string, string][], value?: string) => HTMLSelectElement} */

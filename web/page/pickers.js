@@ -17,13 +17,17 @@ const BUDGETS = new Map([
 /** @type {GameForm} */
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
 
-export const ruleSuggestions = () => el("datalist", { id: "rules" }, ...RULES.map((value) => el("option", { value })));
+export const ruleSuggestions = () =>
+  el("datalist", { id: "rules" }, ...RULES.map((value) => el("option", { value })));
 
 /** @param {GameForm} initial */
 export function gamePicker(initial) {
   const piles = el("input", { autocomplete: "off" });
   const rules = el("input", { list: "rules", autocomplete: "off", autocapitalize: "off" });
-  const play = choice([["misere", "misère"], ["normal", "normal"]]);
+  const play = choice([
+    ["misere", "misère"],
+    ["normal", "normal"],
+  ]);
   /** @param {GameForm} game */
   function set(game) {
     piles.value = Array.isArray(game.piles) ? game.piles.join(", ") : game.piles;
@@ -31,7 +35,10 @@ export function gamePicker(initial) {
   }
   set(initial);
   return {
-    nodes: [field("Piles", piles), box("pair", field("Convention", play), field("Rules", rules), ruleSuggestions())],
+    nodes: [
+      field("Piles", piles),
+      box("pair", field("Convention", play), field("Rules", rules), ruleSuggestions()),
+    ],
     read: () => ({ piles: piles.value, play: play.value, rules: rules.value }),
     set,
   };
@@ -47,7 +54,12 @@ export function gamePicker(initial) {
 export function agentPicker(label, initial, brains, onBrain) {
   const [, search, savedBudget] = /^(mcts|minimax):\w+=(.*)$/.exec(initial) ?? [];
   /** @type {[string, string][]} */
-  const options = [["random", "random"], ["optimal", "optimal"], ["mcts", "MCTS"], ["minimax", "minimax"]];
+  const options = [
+    ["random", "random"],
+    ["optimal", "optimal"],
+    ["mcts", "MCTS"],
+    ["minimax", "minimax"],
+  ];
   for (const { name } of brains) options.push([name, name], [`q:${name}`, `${name} (table alone)`]);
   const select = choice(options, search ?? initial);
   const budget = el("input", { inputMode: "numeric" });

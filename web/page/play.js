@@ -2,7 +2,20 @@
 
 import { after, askTurn, freshSeed, isWinning, listBrains, sameMove } from "./api.js";
 import { describeMove, drawPiles, markings } from "./board.js";
-import { box, button, choice, describeGoal, el, enable, faint, field, fill, guarded, recall, remember } from "./dom.js";
+import {
+  box,
+  button,
+  choice,
+  describeGoal,
+  el,
+  enable,
+  faint,
+  field,
+  fill,
+  guarded,
+  recall,
+  remember,
+} from "./dom.js";
 import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 
 /**
@@ -23,16 +36,25 @@ const isMyTurn = ({ meFirst, played }) => meFirst === (played.length % 2 === 0);
  */
 function postMortem(played, iLost) {
   const who = iLost ? "You" : "The agent";
-  const slips = played.filter(({ turn, move, mine }) => mine === iLost && turn.outcome === "win" && !isWinning(turn, move));
+  const slips = played.filter(
+    ({ turn, move, mine }) => mine === iLost && turn.outcome === "win" && !isWinning(turn, move),
+  );
   const slip = slips.at(-1);
   const better = slip?.turn.moves.find((move) => move.optimal);
   if (!slip || !better) {
-    return [el("h2", {}, "No move lost this game"), el("p", {}, `${who} never had a winning move. Against best play, that seat loses this board.`)];
+    return [
+      el("h2", {}, "No move lost this game"),
+      el("p", {}, `${who} never had a winning move. Against best play, that seat loses this board.`),
+    ];
   }
   const { piles } = slip.turn.game;
   return [
     el("h2", {}, "The move that lost the game"),
-    el("p", {}, `On move ${played.indexOf(slip) + 1}, ${who.toLowerCase()} chose to ${describeMove(piles, slip.move)}. To win: ${describeMove(piles, better)}.`),
+    el(
+      "p",
+      {},
+      `On move ${played.indexOf(slip) + 1}, ${who.toLowerCase()} chose to ${describeMove(piles, slip.move)}. To win: ${describeMove(piles, better)}.`,
+    ),
     box("board", ...drawPiles(piles, markings(piles, slip.move)[0])),
   ];
 }
@@ -40,17 +62,32 @@ function postMortem(played, iLost) {
 /** @param {AbortSignal} signal */
 export async function playView(signal) {
   const brains = await listBrains();
-  /** @type {Sitting | null} */
-  let sitting = recall("play", null);
+  let sitting = recall("play", /** @type {Sitting | null} */ (null));
   /** @type {Marked | null} */
   let marked = null;
   let waiting = false;
   const opening = () => (sitting?.played[0] ?? sitting)?.turn.game;
   const game = gamePicker(opening() ?? brains[0]?.game ?? DEFAULT_GAME);
   const opponent = agentPicker("Opponent", sitting?.agent ?? brains[0]?.name ?? "mcts", brains, game.set);
-  const first = choice([["me", "you"], ["agent", "the agent"]], sitting?.meFirst === false ? "agent" : "me");
-  const board = el("div", { className: "board", tabIndex: 0, role: "group", "aria-label": "The piles. Arrow keys choose a move, and Enter plays it." });
-  const [heading, goal, said, warning] = [el("h2"), faint(""), el("p", { role: "status" }), el("p", { className: "note" })];
+  const first = choice(
+    [
+      ["me", "you"],
+      ["agent", "the agent"],
+    ],
+    sitting?.meFirst === false ? "agent" : "me",
+  );
+  const board = el("div", {
+    className: "board",
+    tabIndex: 0,
+    role: "group",
+    "aria-label": "The piles. Arrow keys choose a move, and Enter plays it.",
+  });
+  const [heading, goal, said, warning] = [
+    el("h2"),
+    faint(""),
+    el("p", { role: "status" }),
+    el("p", { className: "note" }),
+  ];
   const [moves, columns, review] = [el("select"), el("pre", { tabIndex: 0 }), box("card")];
   const showSum = el("input", { type: "checkbox", role: "switch", checked: recall("nim-sum", false) });
 
@@ -70,7 +107,11 @@ export async function playView(signal) {
     if (!before) return;
     waiting = true;
     const played = [...before.played, { turn: before.turn, move, mine: isMyTurn(before) }];
-    const turn = await askTurn(after(before.turn.game, move), before.agent, before.seed + played.length).finally(() => (waiting = false));
+    const turn = await askTurn(
+      after(before.turn.game, move),
+      before.agent,
+      before.seed + played.length,
+    ).finally(() => (waiting = false));
     // An undo or a new game may have come first.
     if (sitting !== before) return;
     sitting = { ...before, played, turn };
@@ -82,7 +123,11 @@ export async function playView(signal) {
     remember("play", now);
     const reply = now && !isMyTurn(now) && now.turn.move;
     mark(reply || undefined);
-    if (reply) setTimeout(guarded(() => sitting === now && !signal.aborted && advance(reply)), REPLY_MS);
+    if (reply)
+      setTimeout(
+        guarded(() => sitting === now && !signal.aborted && advance(reply)),
+        REPLY_MS,
+      );
   }
   const confirm = async () => marked && legal().length > 0 && advance(marked.move);
 
@@ -91,7 +136,9 @@ export async function playView(signal) {
    * @type {(pile: number, stick: number) => void}
    */
   function press(pile, stick) {
-    const options = legal().filter((move) => move.pile === pile).flatMap((move) => markings(piles(), move));
+    const options = legal()
+      .filter((move) => move.pile === pile)
+      .flatMap((move) => markings(piles(), move));
     const nearest = Math.min(...options.map(({ from }) => Math.abs(from - stick)));
     const here = options.filter(({ from }) => Math.abs(from - stick) === nearest);
     const current = here.findIndex(({ move, from }) => sameMove(move, marked?.move) && from === marked?.from);
@@ -121,7 +168,9 @@ export async function playView(signal) {
   const hint = button("Hint", () => {
     const winning = legal().find((move) => move.optimal);
     mark(winning);
-    said.textContent = winning ? `Hint: ${describeMove(piles(), winning)}.` : "Every move loses against best play, so hope for a mistake.";
+    said.textContent = winning
+      ? `Hint: ${describeMove(piles(), winning)}.`
+      : "Every move loses against best play, so hope for a mistake.";
   });
   const undo = button("Undo", () => {
     if (!sitting) return;
@@ -137,18 +186,37 @@ export async function playView(signal) {
     const { turn, played, agent } = sitting;
     const [mine, over, last] = [isMyTurn(sitting), turn.moves.length === 0, played.at(-1)];
     const iLost = (turn.outcome === "loss") === mine;
-    heading.textContent = over ? (iLost ? "The agent wins" : "You win") : mine ? "Your move" : "The agent's move";
+    heading.textContent = over
+      ? iLost
+        ? "The agent wins"
+        : "You win"
+      : mine
+        ? "Your move"
+        : "The agent's move";
     goal.textContent = describeGoal(opening() ?? turn.game);
     warning.textContent = turn.warning ?? "";
-    const lastMove = last ? `${last.mine ? "You" : agent} ${describeMove(last.turn.game.piles, last.move, last.mine ? "" : "s")}. ` : "";
-    said.textContent = mine && marked ? `Chosen: ${describeMove(piles(), marked.move)}.` : `${lastMove}${heading.textContent}.`;
+    const lastMove = last
+      ? `${last.mine ? "You" : agent} ${describeMove(last.turn.game.piles, last.move, last.mine ? "" : "s")}. `
+      : "";
+    said.textContent =
+      mine && marked
+        ? `Chosen: ${describeMove(piles(), marked.move)}.`
+        : `${lastMove}${heading.textContent}.`;
     board.classList.toggle("live", mine && !over);
     fill(board, drawPiles(piles(), marked, press));
-    fill(moves, ["choose a move", ...legal().map((move) => describeMove(piles(), move))].map((words) => el("option", {}, words)));
+    fill(
+      moves,
+      ["choose a move", ...legal().map((move) => describeMove(piles(), move))].map((words) =>
+        el("option", {}, words),
+      ),
+    );
     moves.selectedIndex = 1 + legal().findIndex((move) => sameMove(move, marked?.move));
     enable(play, mine && marked);
     enable(hint, mine && !over);
-    enable(undo, played.some((move) => move.mine));
+    enable(
+      undo,
+      played.some((move) => move.mine),
+    );
     Object.assign(columns, { hidden: !showSum.checked, textContent: turn.explanation });
     review.hidden = !over || played.length === 0;
     if (over) fill(review, postMortem(played, iLost));
@@ -156,9 +224,26 @@ export async function playView(signal) {
   await guarded(sitting ? changed : newGame)();
 
   const start = button("New game", () => newGame().then(() => board.focus()), "main");
-  const setup = box("card", el("h2", {}, "Game"), ...opponent.nodes, ...game.nodes, field("Moves first", first), start);
-  const table = box("card", box("row apart", heading, goal), warning, board, said, box("row ends", field("Move", moves), play, hint, undo),
-    faint("Press a stick to choose a move from there, and again to play it or to see the next such move. Or use the arrow keys and Enter."),
-    el("label", { className: "switch" }, showSum, "Show the nim-sum"), columns);
-  return box("view", setup, box("stack", table, review));
+  const setup = box(
+    "card",
+    el("h2", {}, "Game"),
+    ...opponent.nodes,
+    ...game.nodes,
+    field("Moves first", first),
+    start,
+  );
+  const table = box(
+    "card",
+    box("row apart", heading, goal),
+    warning,
+    board,
+    said,
+    box("row ends", Object.assign(field("Move", moves), { className: "long" }), play, hint, undo),
+    faint(
+      "Press a stick to choose a move from there, and again to play it or to see the next such move. Or use the arrow keys and Enter.",
+    ),
+    el("label", { className: "switch" }, showSum, "Show the nim-sum"),
+    columns,
+  );
+  return box("view board-first", setup, box("stack", table, review));
 }

@@ -2,7 +2,23 @@
 
 import { ask, listBrains } from "./api.js";
 import { lineChart } from "./chart.js";
-import { box, button, choice, count, describeGame, el, enable, faint, field, figures, fill, guarded, percent, recall, remember } from "./dom.js";
+import {
+  box,
+  button,
+  choice,
+  count,
+  describeGame,
+  el,
+  enable,
+  faint,
+  field,
+  figures,
+  fill,
+  guarded,
+  percent,
+  recall,
+  remember,
+} from "./dom.js";
 import { ruleSuggestions } from "./pickers.js";
 
 /**
@@ -16,7 +32,14 @@ import { ruleSuggestions } from "./pickers.js";
 const POLL_MS = 400;
 const ALWAYS_SHOWN = ["game.piles", "game.play", "game.rules", "training.episodes", "seed"];
 /** @type {Record<string, string>} */
-const TITLES = { q: "Q-learning", mcts: "MCTS", minimax: "Minimax", ensemble: "Ensemble weights", training: "Self-play", measure: "Measuring" };
+const TITLES = {
+  q: "Q-learning",
+  mcts: "MCTS",
+  minimax: "Minimax",
+  ensemble: "Ensemble weights",
+  training: "Self-play",
+  measure: "Measuring",
+};
 
 /** @type {(value: unknown) => string} */
 const typed = (value) => (Array.isArray(value) ? `[${value.join(", ")}]` : String(value));
@@ -28,7 +51,12 @@ const typed = (value) => (Array.isArray(value) ? `[${value.join(", ")}]` : Strin
 function settingsForm(keys) {
   const controls = new Map(
     keys.map(({ key, words }) => {
-      const text = () => el("input", { autocomplete: "off", autocapitalize: "off", ...(key === "game.rules" && { list: "rules" }) });
+      const text = () =>
+        el("input", {
+          autocomplete: "off",
+          autocapitalize: "off",
+          ...(key === "game.rules" && { list: "rules" }),
+        });
       return [key, words.length ? choice(words.map((word) => [word, word])) : text()];
     }),
   );
@@ -43,10 +71,15 @@ function settingsForm(keys) {
     return el("details", {}, el("summary", {}, TITLES[section] ?? section), box("pair", ...fields));
   });
   return {
-    nodes: [labelled(ALWAYS_SHOWN[0]), box("pair", ...ALWAYS_SHOWN.slice(1).map(labelled), ruleSuggestions()), ...sections],
+    nodes: [
+      labelled(ALWAYS_SHOWN[0]),
+      box("pair", ...ALWAYS_SHOWN.slice(1).map(labelled), ruleSuggestions()),
+      ...sections,
+    ],
     read: () => Object.fromEntries([...controls].map(([key, control]) => [key, control.value])),
     /** @param {Record<string, unknown>} settings */
-    set: (settings) => controls.forEach((control, key) => key in settings && (control.value = typed(settings[key]))),
+    set: (settings) =>
+      controls.forEach((control, key) => key in settings && (control.value = typed(settings[key]))),
   };
 }
 
@@ -57,7 +90,13 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity }) 
   /** @type {(name: string, key: keyof Row) => import("./chart.js").Line} */
   const line = (name, key) => ({ name, points: history.map((row) => [row.episodes, row[key]]) });
   /** @type {import("./chart.js").Line} */
-  const untrained = { name: "untrained", points: [[0, first.acting_accuracy], [goal, first.acting_accuracy]] };
+  const untrained = {
+    name: "untrained",
+    points: [
+      [0, first.acting_accuracy],
+      [goal, first.acting_accuracy],
+    ],
+  };
   const entries = line("entries updated", "table_entries");
   entries.points.push([episodes, table_entries]);
   return [
@@ -69,8 +108,16 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity }) 
     ]),
     box(
       "wide-pair",
-      lineChart("Accuracy", [line("learned", "learned_accuracy"), line("acting", "acting_accuracy"), untrained], goal),
-      lineChart("Win rate", [line("against random", "win_rate_random"), line("against optimal (50% is perfect)", "win_rate_optimal")], goal),
+      lineChart(
+        "Accuracy",
+        [line("learned", "learned_accuracy"), line("acting", "acting_accuracy"), untrained],
+        goal,
+      ),
+      lineChart(
+        "Win rate, seats swapped",
+        [line("against random", "win_rate_random"), line("against optimal", "win_rate_optimal")],
+        goal,
+      ),
       lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
       lineChart("Table growth", [entries], goal, table_capacity),
     ),
@@ -82,7 +129,10 @@ export async function trainView(signal) {
   const [{ keys, presets }, brains] = await Promise.all([ask("settings"), listBrains()]);
   const saved = recall("train", { preset: "default", settings: {} });
   const form = settingsForm(keys);
-  const preset = choice(presets.map((/** @type {Preset} */ { name }) => [name, name]), saved.preset);
+  const preset = choice(
+    presets.map((/** @type {Preset} */ { name }) => [name, name]),
+    saved.preset,
+  );
   const about = faint("");
   const name = el("input", { autocomplete: "off" });
   const taken = new Set(brains.map((brain) => brain.run));
@@ -109,21 +159,32 @@ export async function trainView(signal) {
   const copied = el("p", { className: "faint", role: "status", hidden: true });
   const copy = button("Copy as TOML", async () => {
     toml.textContent = (await ask("config", { settings: form.read() })).toml;
-    const done = await navigator.clipboard?.writeText(toml.textContent ?? "").then(() => true, () => false);
+    const done = await navigator.clipboard?.writeText(toml.textContent ?? "").then(
+      () => true,
+      () => false,
+    );
     copied.textContent = `${done ? "Copied. Save it" : "Save this"} as my.toml, and run: nim-arena train --config my.toml`;
     toml.hidden = copied.hidden = false;
   });
-  const start = button("Start training", () => act("training", { name: name.value, settings: form.read() }), "main");
+  const start = button(
+    "Start training",
+    () => act("training", { name: name.value, settings: form.read() }),
+    "main",
+  );
   const stop = button("Stop", () => act("training/stop", {}));
   const goal = el("input", { inputMode: "numeric" });
   const goalField = field("Train up to episode", goal);
-  const resume = button("Resume", () => act("training/resume", { run: status?.run, episodes: goal.value.replace(/[,\s]/g, "") }));
+  const resume = button("Resume", () =>
+    act("training/resume", { run: status?.run, episodes: goal.value.replace(/[,\s]/g, "") }),
+  );
   const [title, phase] = [el("h2", {}, "No run yet"), el("p", { role: "status" })];
-  const subtitle = faint("Pick a preset and start. The agent plays itself, and is marked against the solved game as it learns.");
+  const subtitle = faint(
+    "Pick a preset and start. The agent plays itself, and is marked against the solved game as it learns.",
+  );
   const bar = el("progress", { "aria-label": "Episodes played" });
   const controls = box("row ends", goalField, resume, stop);
   const progress = box("stack");
-  const watch = box("card", box("row apart", title, phase), subtitle, bar, progress, controls);
+  const watch = box("card", box("row apart", title, phase), subtitle, bar, controls, progress);
 
   /** @type {(route: string, body: object) => Promise<void>} */
   async function act(route, body) {
@@ -132,7 +193,8 @@ export async function trainView(signal) {
   }
   /** @param {Status | null} latest */
   function show(latest) {
-    const changed = latest?.phase !== status?.phase || latest?.run !== status?.run || latest?.goal !== status?.goal;
+    const changed =
+      latest?.phase !== status?.phase || latest?.run !== status?.run || latest?.goal !== status?.goal;
     status = latest;
     const running = status?.phase === "running";
     enable(start, !running);
@@ -162,7 +224,16 @@ export async function trainView(signal) {
   });
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : poll()), POLL_MS);
 
-  const setup = box("card", el("h2", {}, "New run"), box("pair", field("Preset", preset), field("Name", name)), about, ...form.nodes, box("row", start, copy), copied, toml);
+  const setup = box(
+    "card",
+    el("h2", {}, "New run"),
+    box("pair", field("Preset", preset), field("Name", name)),
+    about,
+    ...form.nodes,
+    box("row", start, copy),
+    copied,
+    toml,
+  );
   setup.addEventListener("change", () => remember("train", { preset: preset.value, settings: form.read() }));
   return box("view", setup, watch);
 }

@@ -15,7 +15,10 @@ export async function startArena() {
   const folder = join(root, "served");
   mkdirSync(folder);
   const run = (...words) => execFileSync(PROGRAM, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-  const server = spawn(PROGRAM, ["serve", "--port", "0", "--json"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(PROGRAM, ["serve", "--port", "0", "--json"], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
   const exited = once(server, "exit");
   async function interrupt() {
@@ -27,6 +30,7 @@ export async function startArena() {
 }
 
 export function startBrowser() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -31,7 +31,9 @@ async function visit(view, device, use) {
     press: (name) => page.getByRole("button", { name, exact: true }).click(),
     see: (words) => page.getByText(words).first().waitFor(),
     piles: async () => (await page.locator(".board").first().locator("strong").allTextContents()).join(),
-    picture: (name) => process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true }),
+    picture: (name) =>
+      process.env.SCREENSHOTS &&
+      page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true }),
   });
   assert.deepEqual(faults, []);
   await context.close();
@@ -53,7 +55,11 @@ test("a run trains, and its copied settings repeat it on the command line", () =
     await see("as my.toml");
     writeFileSync(join(arena.root, "my.toml"), await field("The settings as TOML").textContent());
     arena.run("train", "--config", "../my.toml", "--out", "../again");
-    assert.ok(readFileSync(join(arena.folder, "runs/fast-1/brain.zip")).equals(readFileSync(join(arena.root, "again/brain.zip"))));
+    assert.ok(
+      readFileSync(join(arena.folder, "runs/fast-1/brain.zip")).equals(
+        readFileSync(join(arena.root, "again/brain.zip")),
+      ),
+    );
   }));
 
 test("a training survives a reload, lets the page work, stops and resumes", () =>
@@ -86,12 +92,24 @@ test("a battle steps both ways, survives a reload, plays out and gives the comma
     await see("B (random) takes");
     await press("Step");
     await see("✓ Optimal.");
-    assert.deepEqual(await page.locator("thead th").allTextContents(), ["move", "Q", "MCTS", "minimax", "vote", "in theory"]);
+    assert.deepEqual(await page.locator("thead th").allTextContents(), [
+      "move",
+      "Q",
+      "MCTS",
+      "minimax",
+      "vote",
+      "in theory",
+    ]);
     await picture("battle");
     const second = await piles();
     await press("Run 1,000 games");
-    const { wins } = JSON.parse(arena.run("battle", "runs/full/brain.zip", "random", "--seed", "3", "--json"));
-    assert.equal(await page.getByRole("row", { name: "A: runs/full" }).locator("td").nth(1).textContent(), wins[0].toLocaleString("en"));
+    const { wins } = JSON.parse(
+      arena.run("battle", "runs/full/brain.zip", "random", "--seed", "3", "--json"),
+    );
+    assert.equal(
+      await page.getByRole("row", { name: "A: runs/full" }).locator("td").nth(1).textContent(),
+      wins[0].toLocaleString("en"),
+    );
     await page.reload();
     await see("Move 2");
     assert.equal(await piles(), second);
@@ -157,21 +175,41 @@ test("brains are listed, explained, downloaded and uploaded, and their names sta
     await picture("brains");
     await page.getByRole("button", { name: "runs/full/brain.zip" }).click();
     await see("binary columns of the pile sizes are all even");
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download" }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name: "Download" }).click(),
+    ]);
     const buffer = readFileSync(await download.path());
     assert.ok(buffer.equals(readFileSync(join(arena.folder, "runs/full/brain.zip"))));
-    await field("Upload a brain").setInputFiles({ name: "cut.zip", mimeType: "application/zip", buffer: buffer.subarray(0, 500) });
+    await field("Upload a brain").setInputFiles({
+      name: "cut.zip",
+      mimeType: "application/zip",
+      buffer: buffer.subarray(0, 500),
+    });
     await see("cut.zip: this is not a whole ZIP file");
-    await field("Upload a brain").setInputFiles({ name: "<img src=x>.zip", mimeType: "application/zip", buffer });
+    await field("Upload a brain").setInputFiles({
+      name: "<img src=x>.zip",
+      mimeType: "application/zip",
+      buffer,
+    });
     await page.getByRole("heading", { name: "uploads/<img src=x>.zip" }).waitFor();
     assert.equal(await page.locator("main img").count(), 0);
   }));
 
 test("no view is wider than a phone", async () => {
-  for (const [view, loaded] of [["train", "Table growth"], ["battle", "scored each move"], ["play", "Your move"], ["brains", "Positions it gets wrong"]]) {
+  for (const [view, loaded] of [
+    ["train", "Table growth"],
+    ["battle", "scored each move"],
+    ["play", "Your move"],
+    ["brains", "Positions it gets wrong"],
+  ]) {
     await visit(view, PHONE, async ({ page, see, picture }) => {
       await see(loaded);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, view);
+      assert.equal(
+        await page.evaluate(() => document.documentElement.scrollWidth),
+        PHONE.viewport.width,
+        view,
+      );
       await picture(`${view}-dark`);
     });
   }

@@ -19,7 +19,7 @@ use cache::{Cache, Dense, Hashed};
 use estimate::Estimator;
 use prover::Prover;
 
-/// The most positions that one decision may have to look at, by the estimate in [`Minimax::check`].
+/// The most positions that one decision may have to look at, by the estimate in [`Settings::affordable_depth`].
 const MAX_WORK: f64 = 2.5e8;
 
 keywords! {
@@ -39,6 +39,18 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self { depth: 10, cutoff: Cutoff::Zero }
+    }
+}
+
+impl Settings {
+    /// The depth, or as much of it as the limit on work allows. Alpha-beta looks at about
+    /// `moves^(depth/2 + 1)` positions, and with a cache at little more than each move of the board.
+    pub fn affordable_depth(&self, game: &Game) -> u64 {
+        let is_cheap = |&depth: &u64| (game.most_moves() as f64).powi(depth as i32 / 2 + 1) <= MAX_WORK;
+        if is_cheap(&self.depth) || (game.size().exact && game.size().moves <= MAX_WORK) {
+            return self.depth;
+        }
+        (1..self.depth).take_while(is_cheap).last().unwrap_or(1)
     }
 }
 
@@ -76,17 +88,13 @@ impl Minimax {
         }
     }
 
-    /// Alpha-beta looks at about `moves^(depth/2 + 1)` positions, and with a cache at little more
-    /// than each move of the board.
     pub fn check(&self, game: &Game) -> Result<()> {
-        let (depth, size) = (self.settings.depth, game.size());
-        let tree = |depth: u64| (game.most_moves() as f64).powi(depth as i32 / 2 + 1);
+        let (depth, deepest) = (self.settings.depth, self.settings.affordable_depth(game));
         require!(
-            tree(depth) <= MAX_WORK || (size.exact && size.moves <= MAX_WORK),
+            depth == deepest,
             "{game} is too large for minimax at depth {depth}: one move could take more than {} positions. \
-             Use a depth of at most {}, or smaller piles",
-            text::big_count(MAX_WORK),
-            (1..depth).take_while(|&depth| tree(depth) <= MAX_WORK).last().unwrap_or(1)
+             Use a depth of at most {deepest}, or smaller piles",
+            text::big_count(MAX_WORK)
         );
         Ok(())
     }

@@ -41,7 +41,7 @@ pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
         &folder.join("runs.csv"),
         runs().map(|(run, record)| {
             let end = json!({ "threshold": plan.spec.threshold, "censored": record.crossing(plan.spec.threshold).is_none() });
-            row(run.cell, &[json!({ "seed": run.seed, "id": format!("run-{}", record.id) }), figures(record), end])
+            row(run.cell, &[json!({ "seed": run.seed, "id": record.id }), figures(record), end])
         }),
     )?;
     save(
