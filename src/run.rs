@@ -122,6 +122,7 @@ impl Run {
         files::write(&self.folder.join(CONFIG), format!("{CONFIG_HEADER}{}", self.state().config.to_toml()))?;
         let interval = Duration::from_secs_f64(self.state().config.0.training.checkpoint_seconds);
         let (mut saved, mut refreshed, mut rows_written) = (Instant::now(), Instant::now(), 0);
+        let mut is_unsaved = !self.folder.join(brain::FILE_NAME).exists();
         loop {
             let more = match self.trainer.step(stop) {
                 Err(Error::Stopped) => return self.checkpoint().and(Err(Error::Stopped)),
@@ -131,7 +132,7 @@ impl Run {
             if !more {
                 return self.write_results();
             }
-            if saved.elapsed() >= interval {
+            if saved.elapsed() >= interval || std::mem::take(&mut is_unsaved) {
                 self.checkpoint()?;
                 saved = Instant::now();
             } else if self.state().history.len() > rows_written && refreshed.elapsed() >= METRICS_REFRESH {

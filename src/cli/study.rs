@@ -124,7 +124,7 @@ impl Ablate {
             let (finished, folder) = (runs.len() - missing.len(), store.folder.display());
             output.finish(&json!({ "runs": finished, "missing": missing }), || {
                 format!(
-                    "{}This shard has {finished} finished runs. Merge the shards with: report {folder}",
+                    "{}This shard has {finished} finished runs. Merge the shards with: nim-arena report {folder}",
                     describe_missing(&missing)
                 )
             })?;

@@ -76,7 +76,7 @@ impl Train {
         if matches!(result, Err(Error::Stopped)) {
             let episodes = count(run.state().totals.episodes);
             note(format!(
-                "stopped and saved at episode {episodes}; continue with: train --out {} --resume",
+                "stopped and saved at episode {episodes}; continue with: nim-arena train --out {} --resume",
                 folder.display()
             ));
         }

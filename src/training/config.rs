@@ -95,7 +95,11 @@ impl Config {
         let (path, mut config) = (path.as_ref(), Self::default());
         let tree = keys::read_file(path, MAX_FILE_BYTES)?;
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
-        require!(!is_study, "{} is a study, not a training config; run it with `ablate --config`", path.display());
+        require!(
+            !is_study,
+            "{} is a study, not a training config; run it with `ablate --config`",
+            path.display()
+        );
         config.merge(&tree).map_err(|cause| cause.within(path.display()))?;
         Ok(config)
     }

@@ -19,7 +19,7 @@ use crate::explain::explain;
 use crate::files;
 
 const UPLOADS: &str = "uploads";
-const MAP_POSITIONS: usize = 1_000;
+const MAP_POSITIONS: usize = 500;
 const MISTAKES: usize = 100;
 
 pub(super) async fn list(arena: Shared) -> Reply {

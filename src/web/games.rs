@@ -66,7 +66,9 @@ pub(super) async fn battle(
 ) -> Reply {
     let work = move || {
         let (first, second) = (agent(&agents[0], &game, games)?.0, agent(&agents[1], &game, games)?.0);
-        Ok(Json(json!(battle::battle(&*first, &*second, &game, &BattleOptions { games, seed })?)))
+        let mut result = json!(battle::battle(&*first, &*second, &game, &BattleOptions { games, seed })?);
+        result["game"] = json!(game);
+        Ok(Json(result))
     };
     arena.jobs.run(work).await
 }

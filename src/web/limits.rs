@@ -41,11 +41,12 @@ pub(super) fn searches(
         "the browser takes up to {} simulations; {ELSEWHERE}",
         count(SIMULATIONS)
     );
+    require!(games <= GAMES, "the browser takes up to {} games; {ELSEWHERE}", count(GAMES));
     require!(
-        games <= GAMES && games * simulations <= SIMULATIONS_TIMES_GAMES,
-        "the browser takes up to {} games, and games times simulations up to {}; {ELSEWHERE}",
-        count(GAMES),
-        count(SIMULATIONS_TIMES_GAMES)
+        games * simulations <= SIMULATIONS_TIMES_GAMES,
+        "for {} games, use at most {} simulations; {ELSEWHERE}",
+        count(games),
+        count(SIMULATIONS_TIMES_GAMES / games)
     );
     require!(
         minimax.is_none_or(|minimax| minimax.depth <= DEPTH_ON_LARGE_BOARDS || board.size().fits_graph()),

@@ -20,7 +20,7 @@
 export async function ask(route, body) {
   const request = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("The arena is not answering. Start `nim-arena serve` again, and reload this page.");
+    throw new Error("The arena is not answering. Start `nim-arena serve` again; nothing here is lost.");
   });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);

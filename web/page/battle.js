@@ -7,6 +7,7 @@ import {
   button,
   choice,
   count,
+  describeGame,
   describeGoal,
   el,
   enable,
@@ -26,6 +27,7 @@ import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 /**
  * @typedef {import("./api.js").Turn} Turn
  * @typedef {{agents: string[], starter: number, seed: number, turns: Turn[], shown: number}} Bout
+ * @typedef {{agents: string[], seed: number, result: any}} Series
  */
 
 const GAMES = 1000;
@@ -50,10 +52,10 @@ function scoreTable(turn) {
       `${sameMove(move, turn.move) ? "▶ " : ""}${describeMove(turn.game.piles, move)}`,
       ...parts.map(([part]) => signed(move.components[part])),
       signed(move.score),
-      move.optimal ? el("span", { className: "good" }, "✓ wins") : "loses",
+      move.optimal ? el("span", { className: "good" }, "✓\u00a0wins") : "loses",
     ]);
   const scores = table(
-    ["move", ...parts.map((part) => part[1]), parts.length > 1 ? "vote" : "score", "in theory"],
+    ["move", ...parts.map((part) => part[1]), parts.length > 1 ? "vote" : "score", "truth"],
     rows,
   );
   scores.tBodies[0].rows[0].className = "chosen";
@@ -69,8 +71,8 @@ function verdict(turn, move) {
     : el("span", { className: "bad" }, "✗ A mistake: it had a winning move.");
 }
 
-/** @type {(result: any, agents: string[]) => HTMLElement[]} */
-function statistics(result, agents) {
+/** @type {(series: Series) => HTMLElement[]} */
+function statistics({ result, agents, seed }) {
   const row = (/** @type {string} */ agent, /** @type {number} */ side) => [
     `${SIDES[side]}: ${agent}`,
     count(result.wins[side]),
@@ -79,6 +81,7 @@ function statistics(result, agents) {
   ];
   return [
     el("h2", {}, `${count(result.games)} games, seats swapped`),
+    faint(`${agents.join(" against ")}: ${describeGame(result.game)}, seed ${seed}.`),
     figures([
       ["won by A", percent(result.win_rate)],
       ["95% interval", result.interval.map(percent).join(" to ")],
@@ -110,8 +113,9 @@ export async function battleView(signal) {
       ["900", "normal"],
       ["200", "fast"],
     ],
-    "900",
+    recall("speed", "900"),
   );
+  speed.onchange = () => remember("speed", speed.value);
   const [board, scores, results] = [box("board"), box("card"), box("card")];
   const [heading, goal, said, warning] = [
     el("h2"),
@@ -119,7 +123,13 @@ export async function battleView(signal) {
     el("p", { role: "status" }),
     el("p", { className: "note" }),
   ];
-  results.hidden = true;
+  /** @param {Series | null} series */
+  function showSeries(series) {
+    remember("series", series);
+    results.hidden = !series;
+    if (series) fill(results, statistics(series));
+  }
+  showSeries(recall("series", null));
 
   function readSeed() {
     if (!/^\s*\d{0,15}\s*$/.test(seed.value))
@@ -137,6 +147,7 @@ export async function battleView(signal) {
     // Asking both now reports a problem with either before the game starts.
     const openings = await Promise.all(next.agents.map((agent) => askTurn(game.read(), agent, next.seed)));
     bout = { ...next, turns: [openings[next.starter]] };
+    showSeries(null);
     show();
   }
   async function forward() {
@@ -185,8 +196,7 @@ export async function battleView(signal) {
     fill(results, [faint("Playing…")]);
     results.hidden = false;
     const result = await ask("battle", request).finally(() => (results.hidden = true));
-    fill(results, [...statistics(result, request.agents), faint(`Seed ${request.seed}.`)]);
-    results.hidden = false;
+    showSeries({ ...request, result });
     results.scrollIntoView({ block: "nearest" });
   });
 

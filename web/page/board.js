@@ -45,6 +45,6 @@ export function drawPiles(piles, marked, onPress) {
       return node;
     });
     const label = el("span", { className: "faint" }, `pile ${pile} `, el("strong", {}, String(size)));
-    return box("pile", label, box("sticks", ...sticks));
+    return box(piles.some((size) => size > 12) ? "pile crowded" : "pile", label, box("sticks", ...sticks));
   });
 }

@@ -31,62 +31,80 @@ const MAX_UPLOAD = 64 * 2 ** 20;
 /** @type {(position: Mapped) => boolean} */
 const isWrong = ({ value, mover_wins }) => value !== 0 && value > 0 !== mover_wins;
 
+/** @type {(position: Mapped) => string} */
+const describeCell = ({ piles, value, mover_wins }) =>
+  `[${piles}]: ${value ? `learned ${value.toFixed(3)}` : "not learned"}, truly ${mover_wins ? "won" : "lost"}`;
+
 /**
- * A column of positions for each number of sticks: squares are won and circles lost.
- * @type {(title: string, positions: Mapped[], learned: boolean) => HTMLElement}
+ * The positions in reading order: squares are won and circles lost.
+ * @type {(title: string, positions: Mapped[], learned: boolean, readout: HTMLElement) => HTMLElement}
  */
-function map(title, positions, learned) {
-  /** @type {number[]} */
-  const heights = [];
-  const cells = positions.flatMap((position) => {
-    const sticks = position.piles.reduce((sum, pile) => sum + pile, 0);
-    const [x, y] = [sticks - 1, -(heights[sticks] = (heights[sticks] ?? 0) + 1)];
+function map(title, positions, learned, readout) {
+  const width = Math.max(Math.ceil(Math.sqrt(positions.length * 1.5)), 12);
+  const cells = positions.map((position, place) => {
+    const [x, y] = [place % width, Math.floor(place / width)];
     const value = learned ? position.value : position.mover_wins ? 1 : -1;
     const style = {
       class: value > 0 ? "cell-won" : value < 0 ? "cell-lost" : "cell-unknown",
       opacity: value ? 0.35 + 0.65 * Math.abs(value) : 1,
     };
-    const tip = svg(
-      "title",
-      {},
-      `[${position.piles}]: learned ${position.value.toFixed(3)}, truly ${position.mover_wins ? "won" : "lost"}`,
-    );
-    const cell =
+    const shape =
       value < 0
-        ? svg("circle", { ...style, cx: x + 0.5, cy: y + 0.5, r: 0.42 }, tip)
-        : svg("rect", { ...style, x: x + 0.08, y: y + 0.08, width: 0.84, height: 0.84 }, tip);
-    return learned && isWrong(position)
-      ? [cell, svg("path", { class: "cell-wrong", d: `M${x + 0.15} ${y + 0.15}l.7 .7m0 -.7l-.7 .7` })]
-      : [cell];
+        ? svg("circle", { ...style, cx: x + 0.5, cy: y + 0.5, r: 0.34 })
+        : svg("rect", { ...style, x: x + 0.06, y: y + 0.06, width: 0.88, height: 0.88 });
+    const cross =
+      learned &&
+      isWrong(position) &&
+      svg("path", { class: "cell-wrong", d: `M${x + 0.15} ${y + 0.15}l.7 .7m0 -.7l-.7 .7` });
+    const cell = svg("g", { "pointer-events": "all" }, shape, cross);
+    cell.onpointerover = () => (readout.textContent = describeCell(position));
+    return cell;
   });
-  const height = Math.max(...heights.filter(Boolean));
-  const width = Math.max(heights.length - 1, height, 12);
-  const picture = svg(
-    "svg",
-    { class: "plot", viewBox: `0 ${-height} ${width} ${height}`, role: "img", "aria-label": title },
-    ...cells,
-  );
+  const viewBox = `0 0 ${width} ${Math.ceil(positions.length / width)}`;
   return el(
     "figure",
     {},
     el("h3", {}, title),
-    picture,
-    faint(`From 1 stick on the left to ${heights.length - 1} on the right.`),
+    svg("svg", { class: "plot", viewBox, role: "img", "aria-label": title }, ...cells),
   );
 }
 
 /** @type {(values: {total: number, positions: Mapped[]}) => HTMLElement} */
-function valuesCard({ total, positions }) {
+function valuesCard({ total, positions: unordered }) {
+  const sticks = (/** @type {Mapped} */ { piles }) => piles.reduce((sum, pile) => sum + pile, 0);
+  const positions = unordered.toSorted((a, b) => sticks(a) - sticks(b));
   const shown =
     positions.length < total
       ? `An even sample of ${count(positions.length)} of the ${count(total)} positions`
       : `All ${count(total)} positions`;
+  const [unknown, wrong] = [
+    positions.filter(({ value }) => value === 0).length,
+    positions.filter(isWrong).length,
+  ];
+  const readout = el("p", {}, "Point at a cell, or touch it, to see its position.");
   return box(
     "card",
     el("h2", {}, "Learned values beside the truth"),
-    box("wide-pair", map("What it learned", positions, true), map("The truth", positions, false)),
+    box(
+      "wide-pair",
+      map("What it learned", positions, true, readout),
+      map("The truth", positions, false, readout),
+    ),
+    readout,
     faint(
-      `${shown}. ■ the mover wins, ● the mover loses, □ not learned, ✕ learned wrongly (${positions.filter(isWrong).length}). Paler is less sure.`,
+      `${shown}, from the endings at the top to the full board. ■ the mover wins, ● the mover loses, □ not learned (${unknown}), ✕ learned wrongly (${wrong}). Fainter is less sure. It can go wrong wherever a move leads to a □ or ✕.`,
+    ),
+    el(
+      "details",
+      {},
+      el("summary", {}, "The same as a list"),
+      scrolling(
+        "Learned values",
+        table(
+          ["position"],
+          positions.map((position) => [describeCell(position)]),
+        ),
+      ),
     ),
   );
 }

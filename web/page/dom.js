@@ -91,14 +91,13 @@ export const guarded = (work) => async () => {
  * @type {(words: string, work: () => unknown, className?: string) => HTMLButtonElement}
  */
 export function button(words, work, className = "") {
-  let busy = false;
   const node = el("button", { type: "button", className }, words);
   node.onclick = async () => {
-    if (busy || node.ariaDisabled === "true") return;
-    busy = true;
+    if (node.ariaBusy === "true" || node.ariaDisabled === "true") return;
+    node.ariaBusy = "true";
     showProblem("");
     await guarded(work)();
-    busy = false;
+    node.ariaBusy = null;
   };
   return node;
 }
@@ -117,7 +116,9 @@ export const enable = (node, on) => node.setAttribute("aria-disabled", String(!o
  */
 export function recall(key, otherwise) {
   try {
-    return JSON.parse(localStorage.getItem(`nim-arena.1.${key}`) ?? "null") ?? otherwise;
+    // Each tab keeps its own, and a new tab starts from whichever was stored last.
+    const stored = sessionStorage.getItem(`nim-arena.1.${key}`) ?? localStorage.getItem(`nim-arena.1.${key}`);
+    return JSON.parse(stored ?? "null") ?? otherwise;
   } catch {
     return otherwise;
   }
@@ -126,7 +127,8 @@ export function recall(key, otherwise) {
 /** @type {(key: string, value: unknown) => void} */
 export function remember(key, value) {
   try {
-    localStorage.setItem(`nim-arena.1.${key}`, JSON.stringify(value));
+    for (const storage of [sessionStorage, localStorage])
+      storage.setItem(`nim-arena.1.${key}`, JSON.stringify(value));
   } catch {
     showProblem("This browser would not store the game, so a reload will lose it.");
   }

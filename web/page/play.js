@@ -66,6 +66,7 @@ export async function playView(signal) {
   /** @type {Marked | null} */
   let marked = null;
   let waiting = false;
+  let pressed = "";
   const opening = () => (sitting?.played[0] ?? sitting)?.turn.game;
   const game = gamePicker(opening() ?? brains[0]?.game ?? DEFAULT_GAME);
   const opponent = agentPicker("Opponent", sitting?.agent ?? brains[0]?.name ?? "mcts", brains, game.set);
@@ -107,11 +108,13 @@ export async function playView(signal) {
     if (!before) return;
     waiting = true;
     const played = [...before.played, { turn: before.turn, move, mine: isMyTurn(before) }];
-    const turn = await askTurn(
-      after(before.turn.game, move),
-      before.agent,
-      before.seed + played.length,
-    ).finally(() => (waiting = false));
+    takeOver.hidden = true;
+    const turn = await askTurn(after(before.turn.game, move), before.agent, before.seed + played.length)
+      .catch((error) => {
+        takeOver.hidden = false;
+        throw error;
+      })
+      .finally(() => (waiting = false));
     // An undo or a new game may have come first.
     if (sitting !== before) return;
     sitting = { ...before, played, turn };
@@ -120,6 +123,8 @@ export async function playView(signal) {
   /** Saves and shows the game, and lets the agent move once its move has been seen. */
   function changed() {
     const now = sitting;
+    pressed = "";
+    takeOver.hidden = true;
     remember("play", now);
     const reply = now && !isMyTurn(now) && now.turn.move;
     mark(reply || undefined);
@@ -142,12 +147,17 @@ export async function playView(signal) {
     const nearest = Math.min(...options.map(({ from }) => Math.abs(from - stick)));
     const here = options.filter(({ from }) => Math.abs(from - stick) === nearest);
     const current = here.findIndex(({ move, from }) => sameMove(move, marked?.move) && from === marked?.from);
-    if (here.length === 1 && current === 0) guarded(confirm)();
+    const isRepeat = pressed === `${pile} ${stick}`;
+    pressed = `${pile} ${stick}`;
+    if (here.length === 1 && current === 0 && isRepeat) guarded(confirm)();
     else if (here.length > 0) show(here[(current + 1) % here.length]);
   }
   board.onkeydown = (event) => {
     const [all, pile] = [legal(), marked?.move.pile];
-    const inPile = all.filter((move) => move.pile === pile);
+    // In the order of where each is drawn, from the right.
+    const inPile = all
+      .filter((move) => move.pile === pile)
+      .sort((a, b) => b.result[b.pile] - a.result[a.pile]);
     const place = inPile.findIndex((move) => sameMove(move, marked?.move));
     const above = all.findLast((move) => move.pile < (pile ?? Infinity))?.pile;
     /** @type {Record<string, import("./api.js").Move | undefined>} */
@@ -164,6 +174,14 @@ export async function playView(signal) {
   };
   moves.onchange = () => mark(legal()[moves.selectedIndex - 1]);
   showSum.onchange = () => (remember("nim-sum", showSum.checked), show(marked));
+  // Shown when the opponent could not be reached, perhaps because its brain is gone.
+  const takeOver = button("Go on, with the opponent now chosen", async () => {
+    if (!sitting) return;
+    const agent = opponent.read();
+    sitting = { ...sitting, agent, turn: await askTurn(sitting.turn.game, agent, sitting.seed) };
+    changed();
+  });
+  takeOver.hidden = true;
   const play = button("Make the move", confirm, "main");
   const hint = button("Hint", () => {
     const winning = legal().find((move) => move.optimal);
@@ -238,7 +256,7 @@ export async function playView(signal) {
     warning,
     board,
     said,
-    box("row ends", Object.assign(field("Move", moves), { className: "long" }), play, hint, undo),
+    box("row ends", Object.assign(field("Move", moves), { className: "long" }), play, hint, undo, takeOver),
     faint(
       "Press a stick to choose a move from there, and again to play it or to see the next such move. Or use the arrow keys and Enter.",
     ),

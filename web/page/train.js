@@ -14,10 +14,10 @@ import {
   field,
   figures,
   fill,
-  guarded,
   percent,
   recall,
   remember,
+  showProblem,
 } from "./dom.js";
 import { ruleSuggestions } from "./pickers.js";
 
@@ -30,6 +30,8 @@ import { ruleSuggestions } from "./pickers.js";
  */
 
 const POLL_MS = 400;
+/** Another tab may start a run. */
+const IDLE_POLL_MS = 1500;
 const ALWAYS_SHOWN = ["game.piles", "game.play", "game.rules", "training.episodes", "seed"];
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -124,9 +126,36 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity }) 
   ];
 }
 
+/**
+ * A button that copies a config, and shows it too, as a browser may refuse the clipboard.
+ * @param {string} words
+ * @param {() => Promise<string>} fetchToml
+ */
+function tomlCopier(words, fetchToml) {
+  const output = el("div", { className: "stack", hidden: true });
+  async function copy() {
+    const toml = await fetchToml();
+    const done = await navigator.clipboard?.writeText(toml).then(
+      () => true,
+      () => false,
+    );
+    fill(output, [
+      el(
+        "p",
+        { className: "faint", role: "status" },
+        `${done ? "Copied. Save it" : "Save this"} as my.toml, and run: nim-arena train --config my.toml`,
+      ),
+      el("pre", { tabIndex: 0, "aria-label": "The settings as TOML" }, toml),
+    ]);
+    output.hidden = false;
+  }
+  return { button: button(words, copy), output };
+}
+
 /** @param {AbortSignal} signal */
 export async function trainView(signal) {
-  const [{ keys, presets }, brains] = await Promise.all([ask("settings"), listBrains()]);
+  const { keys, presets } = await ask("settings");
+  let brains = await listBrains();
   const saved = recall("train", { preset: "default", settings: {} });
   const form = settingsForm(keys);
   const preset = choice(
@@ -139,10 +168,13 @@ export async function trainView(signal) {
   /** @type {Status | null} */
   let status = null;
 
+  let suggested = "";
+  /** A name that was typed stays, unless a run has it. */
   function suggestName() {
+    if (name.value !== suggested && !taken.has(`runs/${name.value}`)) return;
     let number = 1;
     while (taken.has(`runs/${preset.value}-${number}`)) number += 1;
-    name.value = `${preset.value}-${number}`;
+    name.value = suggested = `${preset.value}-${number}`;
   }
   function usePreset() {
     /** @type {Preset} */
@@ -155,17 +187,8 @@ export async function trainView(signal) {
   form.set(saved.settings);
   preset.onchange = usePreset;
 
-  const toml = el("pre", { hidden: true, tabIndex: 0, "aria-label": "The settings as TOML" });
-  const copied = el("p", { className: "faint", role: "status", hidden: true });
-  const copy = button("Copy as TOML", async () => {
-    toml.textContent = (await ask("config", { settings: form.read() })).toml;
-    const done = await navigator.clipboard?.writeText(toml.textContent ?? "").then(
-      () => true,
-      () => false,
-    );
-    copied.textContent = `${done ? "Copied. Save it" : "Save this"} as my.toml, and run: nim-arena train --config my.toml`;
-    toml.hidden = copied.hidden = false;
-  });
+  const copy = tomlCopier("Copy as TOML", async () => (await ask("config", { settings: form.read() })).toml);
+  const copyRun = tomlCopier("Copy its TOML", async () => status?.toml ?? "");
   const start = button(
     "Start training",
     () => act("training", { name: name.value, settings: form.read() }),
@@ -177,19 +200,41 @@ export async function trainView(signal) {
   const resume = button("Resume", () =>
     act("training/resume", { run: status?.run, episodes: goal.value.replace(/[,\s]/g, "") }),
   );
-  const [title, phase] = [el("h2", {}, "No run yet"), el("p", { role: "status" })];
-  const subtitle = faint(
-    "Pick a preset and start. The agent plays itself, and is marked against the solved game as it learns.",
-  );
+  const [title, subtitle, phase] = [el("h2"), faint(""), el("p", { role: "status" })];
   const bar = el("progress", { "aria-label": "Episodes played" });
-  const controls = box("row ends", goalField, resume, stop);
+  const controls = box("row ends", goalField, resume, stop, copyRun.button);
   const progress = box("stack");
-  const watch = box("card", box("row apart", title, phase), subtitle, bar, controls, progress);
+  const watch = box(
+    "card",
+    box("row apart", title, phase),
+    subtitle,
+    bar,
+    controls,
+    copyRun.output,
+    progress,
+  );
 
   /** @type {(route: string, body: object) => Promise<void>} */
   async function act(route, body) {
     show((await ask(route, body)).training);
     watch.scrollIntoView({ block: "nearest" });
+  }
+  /** Offers the runs that were left unfinished, as when the server was stopped. */
+  function showIdle() {
+    title.textContent = "Nothing is training";
+    subtitle.textContent =
+      "Pick a preset and start. The agent plays itself, and is marked against the solved game as it learns.";
+    phase.textContent = "";
+    const unfinished = brains.filter(({ run, episodes, goal }) => run && episodes < goal);
+    fill(
+      progress,
+      unfinished.map(({ run }) =>
+        box(
+          "row",
+          button(`Resume ${run}`, () => act("training/resume", { run })),
+        ),
+      ),
+    );
   }
   /** @param {Status | null} latest */
   function show(latest) {
@@ -202,7 +247,8 @@ export async function trainView(signal) {
     enable(resume, !running);
     bar.hidden = controls.hidden = !status;
     goal.disabled = running;
-    if (!status) return;
+    if (changed) copyRun.output.hidden = true;
+    if (!status) return showIdle();
     taken.add(status.run);
     if (taken.has(`runs/${name.value}`) && changed) suggestName();
     if (changed) {
@@ -215,14 +261,26 @@ export async function trainView(signal) {
     fill(progress, progressOf(status));
   }
   show((await ask("training")).training);
-  const poll = guarded(async () => {
-    if (status?.phase !== "running") return;
+  let reachable = true;
+  async function poll() {
+    if (signal.aborted) return;
     const before = status;
-    const { training } = await ask("training");
-    // A button's answer that came in meanwhile is the newer one.
-    if (status === before) show(training);
-  });
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : poll()), POLL_MS);
+    try {
+      const { training } = await ask("training");
+      if (!reachable) {
+        brains = await listBrains();
+        showProblem("");
+      }
+      // A button's answer that came in meanwhile is the newer one.
+      if (status === before && JSON.stringify(training) !== JSON.stringify(before)) show(training);
+      reachable = true;
+    } catch (error) {
+      if (reachable && !signal.aborted) showProblem(error instanceof Error ? error.message : "");
+      reachable = false;
+    }
+    setTimeout(poll, status?.phase === "running" ? POLL_MS : IDLE_POLL_MS);
+  }
+  setTimeout(poll, POLL_MS);
 
   const setup = box(
     "card",
@@ -230,10 +288,10 @@ export async function trainView(signal) {
     box("pair", field("Preset", preset), field("Name", name)),
     about,
     ...form.nodes,
-    box("row", start, copy),
-    copied,
-    toml,
+    box("row", start, copy.button),
+    copy.output,
   );
   setup.addEventListener("change", () => remember("train", { preset: preset.value, settings: form.read() }));
+  setup.addEventListener("input", () => (copy.output.hidden = true));
   return box("view", setup, watch);
 }

@@ -1,7 +1,7 @@
 // The four views, used as a person would. Set SCREENSHOTS to a folder to keep a picture of each.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
@@ -98,7 +98,7 @@ test("a battle steps both ways, survives a reload, plays out and gives the comma
       "MCTS",
       "minimax",
       "vote",
-      "in theory",
+      "truth",
     ]);
     await picture("battle");
     const second = await piles();
@@ -135,6 +135,10 @@ test("a person plays by mouse and keyboard, with hint, undo and the nim-sum, and
     await stick.click();
     await stick.click();
     await see("optimal takes 2 from pile 1.");
+    const otherTab = await page.context().newPage();
+    await otherTab.goto(`${arena.url}#play`);
+    await otherTab.getByRole("button", { name: "New game" }).click();
+    await otherTab.locator(".stick").nth(4).waitFor();
     await page.reload();
     await see("Your move");
     assert.equal(await piles(), "1,1");
@@ -194,6 +198,35 @@ test("brains are listed, explained, downloaded and uploaded, and their names sta
     });
     await page.getByRole("heading", { name: "uploads/<img src=x>.zip" }).waitFor();
     assert.equal(await page.locator("main img").count(), 0);
+  }));
+
+test("only a second press of the same stick moves, and another opponent can replace one that is gone", () =>
+  visit("play", LAPTOP, async ({ page, field, press, see, piles }) => {
+    arena.run(
+      "train",
+      "--out",
+      "runs/gone",
+      "--rules",
+      "subtract:1,4",
+      "--piles",
+      "8",
+      "--set",
+      "training.episodes=9",
+    );
+    await page.reload();
+    await field("Opponent").selectOption("runs/gone/brain.zip");
+    await press("New game");
+    await see("subtract:1,4 on [8]");
+    for (const stick of [0, 1]) await page.locator(".stick").nth(stick).click();
+    rmSync(join(arena.folder, "runs/gone"), { recursive: true });
+    await press("Make the move");
+    await see("is not in the arena's folder");
+    assert.equal(await piles(), "8");
+    await field("Opponent").selectOption("random");
+    await press("Go on, with the opponent now chosen");
+    await page.getByRole("button", { name: "Go on" }).waitFor({ state: "hidden" });
+    for (const stick of [7, 7]) await page.locator(".stick").nth(stick).click();
+    await see("random takes");
   }));
 
 test("no view is wider than a phone", async () => {
