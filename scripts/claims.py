@@ -5,14 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from program import run
+from publishing import Summary, table
 
-Summary = dict[str, Any]
 Estimate = dict[str, Any]
 Piles = tuple[int, ...]
-
-
-def table(header: list[str], rows: Iterable[list[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
 def show(estimate: Estimate, write: Callable[[float], str]) -> str:

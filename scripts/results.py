@@ -1,36 +1,21 @@
-"""Makes everything in results/ but its README. It takes about 12 minutes on two cores.
+"""Makes what results/README.md describes of tables and searches.
 
 The runs are kept in studies/published, so an interrupted or repeated call goes on from them.
 """
 
 import json
-import shutil
-from pathlib import Path
 from typing import Any
 
 import claims
-from program import ROOT, run
+from program import run
+from publishing import RESULTS, WORK, Summary, publish, study
 
-WORK = ROOT / "studies" / "published"
-RESULTS = ROOT / "results"
 # Each board with its budget of episodes in tuning, which is ample for the best settings.
 BOARDS = {"[1,3,5,7]": 200, "[1,3,5,7,9]": 600}
 FRESH_SEEDS = "1001..1100"
 
 
-def study(name: str, config: Path | str, *flags: str) -> claims.Summary:
-    run("ablate", "--config", config, "--out", WORK / name, *flags)
-    summary: claims.Summary = json.loads((WORK / name / "summary.json").read_text())
-    return summary
-
-
-def publish(name: str, *files: str) -> None:
-    (RESULTS / name).mkdir(parents=True, exist_ok=True)
-    for file in files:
-        shutil.copy(WORK / name / file, RESULTS / name)
-
-
-def best_settings(tuning: claims.Summary, variant: str) -> dict[str, Any]:
+def best_settings(tuning: Summary, variant: str) -> dict[str, Any]:
     """The point of the grid with the fewest episodes to the threshold; the first of equals."""
 
     def cost(cell: dict[str, Any]) -> tuple[bool, float]:
@@ -43,7 +28,7 @@ def best_settings(tuning: claims.Summary, variant: str) -> dict[str, Any]:
     return {**own, "minimax.depth": config["minimax"]["depth"], **best["grid"]}
 
 
-def confirmation(board: str, episodes: int, name: str) -> claims.Summary:
+def confirmation(board: str, episodes: int, name: str) -> Summary:
     """Tunes each variant on misère play, and measures the winners on fresh seeds under both conventions."""
     flags = [f"--set=game.piles={board}", f"--set=training.episodes={episodes}"]
     tuning = study(f"tuning-{name}", "configs/studies/tuning.toml", *flags)

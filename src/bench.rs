@@ -112,7 +112,10 @@ fn time(piles: &[u64], work: Work, duration: Duration, signature: &mut Signature
                 self_play.advance(&mut state, units, &mut cost, &Stop::default())?;
             }
             let counts = [state.totals.moves, state.totals.mcts_nodes, cost.minimax_nodes];
-            signature.into_iter().for_each(|signature| signature.add(&counts, state.table.values()));
+            signature
+                .into_iter()
+                .zip(state.learner.table())
+                .for_each(|(signature, table)| signature.add(&counts, table.values()));
             return Ok(());
         }
         if let Work::Solve = work {

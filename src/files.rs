@@ -5,18 +5,20 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, bad_input, require};
 use crate::text;
 
 const PARTIAL_PREFIX: &str = ".partial-";
+pub(crate) const CHECKSUM_DIGITS: usize = 24;
 
 /// Reads a text file of at most `limit` bytes: UTF-8, UTF-16 with a byte order mark, or Latin-1.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|cause| bad_input!("cannot read {}: {cause}; check the path", path.display()))?;
+        .map_err(unreadable(path))?;
     require!(
         bytes.len() as u64 <= limit,
         "{} is larger than the limit of {}; check that it is the right file",
@@ -33,6 +35,29 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
             .unwrap_or_else(|not| not.as_bytes().iter().map(|&b| char::from(b)).collect()),
     };
     Ok(decoded.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| bad_input!("cannot read {}: {cause}; check the path", path.display())
+}
+
+/// The start of the SHA-256 of `text`, in hexadecimal.
+pub(crate) fn checksum(text: &str) -> String {
+    hexadecimal(Sha256::new_with_prefix(text))
+}
+
+pub(crate) fn checksum_of_file(path: &Path) -> Result<String> {
+    let (mut file, mut hash, mut block) =
+        (File::open(path).map_err(unreadable(path))?, Sha256::new(), [0; 1 << 16]);
+    require!(path.is_file(), "{} is not a file; check the path", path.display());
+    while let length @ 1.. = file.read(&mut block).map_err(unreadable(path))? {
+        hash.update(&block[..length]);
+    }
+    Ok(hexadecimal(hash))
+}
+
+fn hexadecimal(hash: Sha256) -> String {
+    hash.finalize()[..CHECKSUM_DIGITS / 2].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

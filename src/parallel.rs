@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
@@ -15,6 +17,22 @@ pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     built.map_err(|cause| {
         Error::Failed(format!("cannot start the threads: {cause}; try fewer with --threads"))
     })
+}
+
+/// Runs `task` on each item, and returns the CPU time that threads other than the caller's spent on it.
+pub(crate) fn for_each_timed<T: Send>(
+    items: &mut [T],
+    task: impl Fn(usize, &mut T) -> Result<()> + Sync,
+) -> Result<Duration> {
+    if let [only] = items {
+        return task(0, only).map(|()| Duration::ZERO);
+    }
+    let caller = std::thread::current().id();
+    let timed = |(number, item)| {
+        let helper_clock = (std::thread::current().id() != caller).then(ThreadTime::now);
+        task(number, item).map(|()| helper_clock.map_or(Duration::ZERO, |clock| clock.elapsed()))
+    };
+    items.par_iter_mut().with_max_len(1).enumerate().map(timed).sum()
 }
 
 /// Working memory, such as a search tree and a cache, lent to one task at a time.

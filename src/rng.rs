@@ -16,6 +16,9 @@ pub(crate) enum Purpose {
     Sampling = 3,
     Battle = 4,
     Measuring = 5,
+    Weights = 6,
+    Descent = 7,
+    HeldOut = 8,
 }
 
 impl Rng {
@@ -52,6 +55,11 @@ impl Rng {
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A uniform number from -1 to 1.
+    pub(crate) fn signed_unit(&mut self) -> f32 {
+        (2.0 * self.unit() - 1.0) as f32
     }
 
     /// One of `items`, which must not be empty. A single item uses no randomness.

@@ -4,15 +4,14 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::brain::{self, Brain};
+use crate::brain::{self, Brain, transfer};
 use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::parallel::Stop;
-use crate::report::canvas::Picture;
-use crate::report::training::{NAMES, charts};
+
+use crate::report::training::{self as plots, NAMES};
 use crate::study::store::PLAN;
 use crate::training::{Config, Costs, State, Summary, Trainer};
 
@@ -94,7 +93,7 @@ impl Run {
             }
             (None, _) => Config::default(),
         })?;
-        config.check()?;
+        config.check().and_then(|()| transfer::check(&config))?;
         let refuse_existing = || match outputs(folder)
             .find(|path| existing == Existing::Refuse && path.exists())
         {
@@ -108,7 +107,7 @@ impl Run {
         let _lock = claim()?;
         // Another process may have finished a run here before the lock was ours.
         refuse_existing()?;
-        let trainer = Trainer::start(&config)?;
+        let trainer = transfer::start(&config)?;
         remove(outputs(folder))?;
         Ok(Self { folder: folder.to_owned(), trainer, _lock })
     }
@@ -163,10 +162,7 @@ impl Run {
     fn write_results(&self) -> Result<Report> {
         self.checkpoint()?;
         let Trainer { state, costs, .. } = &self.trainer;
-        charts(state)
-            .par_iter()
-            .zip(NAMES)
-            .try_for_each(|(chart, name)| chart.save_both(&self.folder, name))?;
+        plots::save(state, &self.folder)?;
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             brain: self.folder.join(brain::FILE_NAME).display().to_string(),
@@ -208,6 +204,10 @@ fn continued(mut state: State, config: Config) -> Result<State> {
             )
     };
     let mut config = config.resolved();
+    let source = &mut config.0.training.from;
+    if source.checksum.is_none() && source.path == state.config.0.training.from.path {
+        *source = state.config.0.training.from.clone();
+    }
     if let Some((key, old, new)) =
         state.config.differences(&config).into_iter().find(|(key, ..)| !may_change(key))
     {

@@ -1,4 +1,5 @@
-//! The weighted vote of the table, MCTS and minimax.
+//! The weighted vote of the learned part, MCTS and minimax. A table votes with its values, and a network
+//! with those that its own search finds.
 //!
 //! A part with weight 0 is not run. A part that votes alone chooses as it does on its own, so the
 //! `q`, `mcts` and `minimax` agents are ensembles of one.
@@ -7,9 +8,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::learned::Learned;
 use super::mcts::{self, Mcts};
 use super::minimax::{self, Minimax};
-use super::table::Table;
+use super::net::puct::Puct;
+use super::net::{self, Network};
 use super::{Agent, Decision, best_moves, moves_to_score};
 use crate::error::Result;
 use crate::game::{Game, Position, Root};
@@ -32,12 +35,13 @@ impl Default for Settings {
     }
 }
 
-/// The searches and the vote. It borrows the table, so training can update that between rounds.
+/// The searches and the vote. It borrows the learned part, so training can update that between rounds.
 #[derive(Clone)]
 pub(crate) struct Voter {
     settings: Settings,
     mcts: Option<Mcts>,
     minimax: Option<Minimax>,
+    puct: Option<Puct>,
     votes: Vec<f32>,
     ranks: Vec<f32>,
     tied: Vec<usize>,
@@ -49,30 +53,37 @@ impl Voter {
             settings,
             mcts: (settings.mcts > 0.0).then(|| Mcts::new(mcts)),
             minimax: (settings.minimax > 0.0).then(|| Minimax::new(minimax)),
+            puct: None,
             votes: Vec::new(),
             ranks: Vec::new(),
             tied: Vec::new(),
         }
     }
 
+    /// Makes a network in the learned part's seat search before it votes.
+    pub fn with_puct(self, settings: Option<&net::Settings>) -> Self {
+        Self { puct: settings.map(Puct::new), ..self }
+    }
+
     pub fn searches(&self) -> bool {
-        self.mcts.is_some() || self.minimax.is_some()
+        self.mcts.is_some() || self.minimax.is_some() || self.puct.is_some()
     }
 
     /// Refuses a game that would take one of the searches too much time or memory.
     pub fn check(&self, game: &Game) -> Result<()> {
         game.listed_move_count(&game.start())?;
         self.mcts.iter().try_for_each(|mcts| mcts.check(game))?;
+        self.puct.iter().try_for_each(|puct| puct.check(game))?;
         self.minimax.iter().try_for_each(|minimax| minimax.check(game))
     }
 
-    /// The best moves of an unfinished position, given the table's scores for them.
+    /// The best moves of an unfinished position, given the learned part's scores for them.
     pub fn vote(
         &mut self,
         game: &Game,
         root: Root,
         q: &[f32],
-        table: Option<&Table>,
+        learned: Option<&dyn Learned>,
         rng: &mut Rng,
     ) -> &[usize] {
         let Settings { q: q_weight, mcts: mcts_weight, minimax: minimax_weight, .. } = self.settings;
@@ -93,7 +104,7 @@ impl Voter {
             add(mcts_weight, mcts.scores());
         }
         if let Some(minimax) = &mut self.minimax {
-            minimax.search(game, root, table);
+            minimax.search(game, root, learned);
             add(minimax_weight, minimax.scores());
         }
         match (q_weight > 0.0, &mut self.mcts, &mut self.minimax) {
@@ -112,31 +123,68 @@ impl Voter {
         &self.tied
     }
 
+    /// As [`Voter::vote`], after the network's search. Alone, that prefers the most visited moves.
+    pub fn vote_with_network(
+        &mut self,
+        network: &Network,
+        game: &Game,
+        position: &Position,
+        noise: f32,
+        rng: &mut Rng,
+    ) -> &[usize] {
+        let mut puct = self.puct.take().expect("a voter made for a network");
+        puct.search(network, game, position, noise, rng);
+        let is_alone = !self.searches();
+        let root = if is_alone { Root::Piles(position) } else { game.root(position) };
+        self.vote(game, root, puct.values(), Some(network), rng);
+        if is_alone {
+            best_moves(puct.visits(), &mut self.tied);
+        }
+        self.puct = Some(puct);
+        &self.tied
+    }
+
+    /// The network's last search.
+    pub fn puct(&self) -> &Puct {
+        self.puct.as_ref().expect("a voter made for a network")
+    }
+
     /// What the last vote has to teach: 1 or -1 for each proved move, and 0 for the others.
     pub fn lessons(&self) -> &[i8] {
         self.minimax.as_ref().filter(|_| self.settings.teach).map_or(&[], Minimax::proofs)
     }
 
-    /// The positions that MCTS and minimax have looked at since the last call.
+    /// The positions that the tree searches, and that minimax, have looked at since the last call.
     pub fn take_nodes(&mut self) -> (u64, u64) {
-        (self.mcts.as_mut().map_or(0, Mcts::take_nodes), self.minimax.as_mut().map_or(0, Minimax::take_nodes))
+        let trees = self.mcts.as_mut().map_or(0, Mcts::take_nodes)
+            + self.puct.as_mut().map_or(0, Puct::take_evaluations);
+        (trees, self.minimax.as_mut().map_or(0, Minimax::take_nodes))
     }
 
     pub fn decide(
         &mut self,
-        table: Option<&Table>,
+        learned: Option<&dyn Learned>,
         game: &Game,
         position: &Position,
         rng: &mut Rng,
     ) -> Result<Decision> {
         let moves = moves_to_score(game, position)?;
-        let voting_table = table.filter(|_| self.settings.q > 0.0);
-        let q = voting_table.map_or_else(|| vec![0.0; moves], |table| table.scores(game, position));
-        let root = if self.searches() { game.root(position) } else { Root::Piles(position) };
-        let tied = self.vote(game, root, &q, table, rng).to_vec();
+        let seated = learned.filter(|_| self.settings.q > 0.0);
+        let network = seated.and_then(Learned::network);
+        let (tied, q) = match network.filter(|_| self.puct.is_some()) {
+            Some(network) => (
+                self.vote_with_network(network, game, position, 0.0, rng).to_vec(),
+                self.puct().values().to_vec(),
+            ),
+            None => {
+                let q = seated.map_or_else(|| vec![0.0; moves], |seated| seated.scores(game, position));
+                let root = if self.searches() { game.root(position) } else { Root::Piles(position) };
+                (self.vote(game, root, &q, learned, rng).to_vec(), q)
+            }
+        };
         let (mcts_nodes, minimax_nodes) = self.take_nodes();
         let parts = [
-            ("q", voting_table.map(|_| q.as_slice())),
+            (if network.is_some() { "net" } else { "q" }, seated.map(|_| q.as_slice())),
             ("mcts", self.mcts.as_ref().map(Mcts::scores)),
             ("minimax", self.minimax.as_ref().map(Minimax::scores)),
         ];
@@ -151,18 +199,18 @@ impl Voter {
     }
 }
 
-/// A [`Voter`] that owns its table, as an [`Agent`].
+/// A [`Voter`] that owns its learned part, as an [`Agent`].
 #[derive(Clone)]
 pub(crate) struct Ensemble {
     voter: Voter,
-    table: Option<Arc<Table>>,
+    learned: Option<Arc<dyn Learned>>,
     /// The last game that passed the limits.
     checked: Option<Game>,
 }
 
 impl Ensemble {
-    pub fn new(voter: Voter, table: Option<Arc<Table>>) -> Self {
-        Self { voter, table, checked: None }
+    pub fn new(voter: Voter, learned: Option<Arc<dyn Learned>>) -> Self {
+        Self { voter, learned, checked: None }
     }
 
     fn alone([q, mcts, minimax]: [f64; 3], searches: (mcts::Settings, minimax::Settings)) -> Self {
@@ -172,8 +220,9 @@ impl Ensemble {
         )
     }
 
-    pub fn q(table: Arc<Table>) -> Self {
-        Self { table: Some(table), ..Self::alone([1.0, 0.0, 0.0], Default::default()) }
+    /// With no search at all.
+    pub fn learned(learned: Arc<dyn Learned>) -> Self {
+        Self { learned: Some(learned), ..Self::alone([1.0, 0.0, 0.0], Default::default()) }
     }
 
     pub fn mcts(settings: mcts::Settings) -> Self {
@@ -196,7 +245,7 @@ impl Ensemble {
 impl Agent for Ensemble {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         self.check(game)?;
-        self.voter.decide(self.table.as_deref(), game, position, rng)
+        self.voter.decide(self.learned.as_deref(), game, position, rng)
     }
 
     fn is_instant(&self) -> bool {

@@ -3,8 +3,10 @@
 
 mod decision;
 pub(crate) mod ensemble;
+pub(crate) mod learned;
 pub(crate) mod mcts;
 pub(crate) mod minimax;
+pub(crate) mod net;
 pub(crate) mod q;
 pub(crate) mod random;
 pub(crate) mod rule;

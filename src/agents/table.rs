@@ -87,7 +87,7 @@ impl Table {
     }
 
     pub fn index(&self) -> &Index {
-        self.game.index().expect("the index was built with the table")
+        self.game.built_index()
     }
 
     pub fn values(&self) -> &[f32] {
@@ -173,6 +173,50 @@ impl Table {
             Layout::StateAction if self.row(id).is_empty() => 0.0,
             Layout::StateAction => maximum(self.row(id)),
         }
+    }
+
+    /// Sets each entry to `value(from, to)`, where `from` is none for an entry that any move may lead to.
+    fn set_all(&mut self, value: impl Fn(Option<&Position>, &Position) -> f32) {
+        let (game, mut buffer) = (self.game.clone(), MoveBuffer::default());
+        let index = game.built_index();
+        for id in index.ids() {
+            let position = index.position(id);
+            if let Some(entry) = self.arrival_entry(id) {
+                self.set(entry, value(None, &position));
+                continue;
+            }
+            for (number, &child) in index.children(id, &mut buffer).iter().enumerate() {
+                self.set(self.move_entry(id, number, child), value(Some(&position), &index.position(child)));
+            }
+        }
+    }
+
+    /// Fills the table from what each unfinished position is worth to its mover.
+    pub fn fill(&mut self, worth: impl Fn(&Position) -> f32) {
+        let game = self.game.clone();
+        self.set_all(|_, to| 0.0 - if game.is_over(to) { game.play().end_value() as f32 } else { worth(to) });
+    }
+
+    /// Takes over what `other` has learned of the positions that the two boards share.
+    pub fn inherit(&mut self, other: &Self) {
+        let index = other.index();
+        let of_move = |from: &Position, to: Id| {
+            let from = index.id(from)?;
+            let number =
+                index.children(from, &mut MoveBuffer::default()).iter().position(|&child| child == to)?;
+            Some(other.get(other.move_entry(from, number, to)))
+        };
+        let of_arrival = |to: Id| match other.arrival_entry(to) {
+            Some(entry) => Some(other.get(entry)),
+            None if index.is_over(to) => Some(-other.game.play().end_value() as f32),
+            None => other.knows(to).then(|| 0.0 - other.value(to)),
+        };
+        self.set_all(|from, to| {
+            let known = index
+                .id(to)
+                .and_then(|to| from.and_then(|from| of_move(from, to)).or_else(|| of_arrival(to)));
+            known.unwrap_or(UNSEEN)
+        });
     }
 
     /// Whether anything was ever learned about position `id`.

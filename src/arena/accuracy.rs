@@ -100,8 +100,8 @@ impl Missed {
         self.0 += u128::from((losing as f64 / tied as f64 * Self::ONE) as u64);
     }
 
-    pub fn add(&mut self, other: Self) {
-        self.0 += other.0;
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 
     pub fn accuracy(self, positions: u64) -> f64 {
@@ -138,7 +138,7 @@ impl Tally {
 
     fn add(&mut self, other: Self, listed: usize) {
         self.positions += other.positions;
-        self.missed.add(other.missed);
+        self.missed = self.missed.plus(other.missed);
         self.wrong += other.wrong;
         self.mistakes.extend(other.mistakes);
         self.mistakes.truncate(listed);

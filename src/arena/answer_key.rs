@@ -1,4 +1,4 @@
-//! Marks a table on its own board by index alone. This gives the same accuracy as `evaluate`, and
+//! Marks a table or a network on its own board by index alone. This gives the same accuracy as `evaluate`, and
 //! is quick enough to run many times during training.
 
 use std::ops::Range;
@@ -6,10 +6,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::accuracy::{Missed, require_winning_positions};
+use crate::agents::learned::Learned;
 use crate::agents::maximum;
-use crate::agents::table::Table;
+use crate::agents::net::Pass;
 use crate::error::Result;
-use crate::game::{Game, Id, MoveBuffer};
+use crate::game::{Game, Id, Index, MoveBuffer};
 use crate::parallel::Stop;
 use crate::theory::Oracle;
 
@@ -34,44 +35,53 @@ impl AnswerKey {
         Ok(Self { lost, winning })
     }
 
-    pub fn accuracy(&self, table: &Table, stop: &Stop) -> Result<f64> {
+    pub fn accuracy(&self, learned: &dyn Learned, stop: &Stop) -> Result<f64> {
         let mut missed = Missed::default();
         for first in (0..self.lost.len()).step_by(WAVE) {
             stop.check()?;
-            missed.add(self.missed(table, first..self.lost.len().min(first + WAVE)));
+            missed = missed.plus(self.missed(learned, first..self.lost.len().min(first + WAVE)));
         }
         Ok(missed.accuracy(self.winning))
     }
 
+    /// The accuracy in the winning positions among `ids`, if there are any.
+    pub fn accuracy_among(&self, learned: &dyn Learned, ids: &[Id]) -> Option<f64> {
+        let winning = ids.iter().filter(|&&id| self.is_winning(learned.index(), id)).count() as u64;
+        let blocks = ids.par_chunks(BLOCK).map(|block| self.missed_in_block(learned, block.iter().copied()));
+        (winning > 0).then(|| blocks.reduce(Missed::default, Missed::plus).accuracy(winning))
+    }
+
+    #[inline]
+    fn is_winning(&self, index: &Index, id: Id) -> bool {
+        !self.lost[id as usize] && !index.is_over(id)
+    }
+
     /// Whether the accuracy is at least `threshold`. It starts from the large positions, which are
     /// learned last, and gives up as soon as too much is missed.
-    pub fn reaches(&self, table: &Table, threshold: f64) -> bool {
+    pub fn reaches(&self, learned: &dyn Learned, threshold: f64) -> bool {
         let (mut missed, mut end, mut wave) = (Missed::default(), self.lost.len(), 64);
         while end > 0 && missed.accuracy(self.winning) >= threshold {
             let first = end.saturating_sub(wave);
-            missed.add(self.missed(table, first..end));
+            missed = missed.plus(self.missed(learned, first..end));
             (end, wave) = (first, (2 * wave).min(WAVE));
         }
         missed.accuracy(self.winning) >= threshold
     }
 
-    fn missed(&self, table: &Table, ids: Range<usize>) -> Missed {
+    fn missed(&self, learned: &dyn Learned, ids: Range<usize>) -> Missed {
         let block = |number: usize| {
             let first = ids.start + number * BLOCK;
-            self.missed_in_block(table, first as Id..ids.end.min(first + BLOCK) as Id)
+            self.missed_in_block(learned, first as Id..ids.end.min(first + BLOCK) as Id)
         };
-        (0..ids.len().div_ceil(BLOCK)).into_par_iter().map(block).reduce(Missed::default, |mut sum, part| {
-            sum.add(part);
-            sum
-        })
+        (0..ids.len().div_ceil(BLOCK)).into_par_iter().map(block).reduce(Missed::default, Missed::plus)
     }
 
-    fn missed_in_block(&self, table: &Table, ids: Range<Id>) -> Missed {
-        let (index, mut missed) = (table.index(), Missed::default());
-        let (mut buffer, mut scores) = (MoveBuffer::default(), Vec::new());
-        for id in ids.filter(|&id| !self.lost[id as usize] && !index.is_over(id)) {
+    fn missed_in_block(&self, learned: &dyn Learned, ids: impl Iterator<Item = Id>) -> Missed {
+        let (index, mut missed) = (learned.index(), Missed::default());
+        let (mut buffer, mut pass, mut scores) = (MoveBuffer::default(), Pass::default(), Vec::new());
+        for id in ids.filter(|&id| self.is_winning(index, id)) {
             let children = index.children(id, &mut buffer);
-            table.read_moves(id, children, &mut scores);
+            learned.own_scores(id, children, &mut pass, &mut scores);
             let best = maximum(&scores);
             let (mut losing, mut tied) = (0, 0);
             for (&child, _) in children.iter().zip(&scores).filter(|(_, score)| **score == best) {

@@ -1,8 +1,8 @@
-//! A table's value for each position, beside the truth.
+//! The learned value for each position, beside the truth.
 
 use serde::Serialize;
 
-use crate::agents::table::Table;
+use crate::agents::learned::Learned;
 use crate::error::Result;
 use crate::theory::Oracle;
 
@@ -21,15 +21,15 @@ pub(crate) struct Mapped {
     pub mover_wins: bool,
 }
 
-pub(crate) fn value_map(table: &Table, most: usize) -> Result<ValueMap> {
-    let (index, oracle) = (table.index(), Oracle::new(table.game())?);
+pub(crate) fn value_map(learned: &dyn Learned, most: usize) -> Result<ValueMap> {
+    let (index, oracle) = (learned.index(), Oracle::new(learned.game())?);
     let unfinished = || index.ids().filter(|&id| !index.is_over(id));
     let total = unfinished().count();
     let positions = unfinished().step_by(total.div_ceil(most).max(1)).map(|id| {
         let position = index.position(id);
         Mapped {
             piles: position.ascending(),
-            value: table.value(id) + 0.0,
+            value: learned.own_value(id) + 0.0,
             mover_wins: oracle.mover_wins(&position),
         }
     });

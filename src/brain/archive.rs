@@ -12,11 +12,12 @@ use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::table_bytes;
+use super::{net_bytes, table_bytes};
 use crate::agents::table::Table;
 use crate::error::{Error, Result, bad_input, require};
 use crate::text;
-use crate::training::{Config, Measurement, State, Totals};
+use crate::training::net::Progress;
+use crate::training::{Config, Learner, Measurement, State, TableLearner, Totals};
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
 const MANIFEST: &str = "manifest.json";
@@ -38,6 +39,8 @@ struct Statistics {
     #[serde(flatten)]
     totals: Totals,
     table_entries: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    net: Option<Progress>,
     last_measurement: Option<Measurement>,
 }
 
@@ -51,7 +54,8 @@ pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
         .unix_permissions(0o644);
     let statistics = Statistics {
         totals: state.totals,
-        table_entries: state.table.seen(),
+        table_entries: state.learner.table_entries(),
+        net: state.learner.net().map(|learner| learner.progress),
         last_measurement: state.history.last().cloned(),
     };
     let mut zip = ZipWriter::new(file);
@@ -63,10 +67,22 @@ pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
     })?)?;
     zip.start_file(HISTORY, options)?;
     zip.write_all(&serde_json::to_vec(&state.history)?)?;
-    zip.start_file(TABLE, options.large_file(state.table.values().len() >= 1 << 29))?;
-    let mut buffered = BufWriter::with_capacity(1 << 16, &mut zip);
-    table_bytes::write(state.table.values(), &state.undo, &mut buffered)?;
-    buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    match &state.learner {
+        Learner::Table(TableLearner { table, undo }) => {
+            zip.start_file(TABLE, options.large_file(table.values().len() >= 1 << 29))?;
+            let mut buffered = BufWriter::with_capacity(1 << 16, &mut zip);
+            table_bytes::write(table.values(), undo, &mut buffered)?;
+            buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+        }
+        Learner::Net(learner) => {
+            for (name, bytes) in
+                [net_bytes::WEIGHTS, net_bytes::TRAINING].into_iter().zip(net_bytes::write(learner)?)
+            {
+                zip.start_file(name, options.large_file(bytes.len() >= 1 << 31))?;
+                zip.write_all(&bytes)?;
+            }
+        }
+    }
     zip.finish()?;
     Ok(())
 }
@@ -125,11 +141,19 @@ pub(crate) fn read(path: &Path) -> Result<State> {
     if !in_order || episodes > config.0.training.episodes || moves.max(mcts_nodes) > u64::MAX / 2 {
         return Err(damaged("its counts and its history disagree"));
     }
-    let (game, layout) = (config.game(), config.0.q.table);
-    let entry = zip.by_name(TABLE).map_err(|cause| damaged(format!("{TABLE}: {cause}")))?;
-    let (values, undo) = table_bytes::read(&config, entry.size(), BufReader::with_capacity(1 << 16, entry))?;
-    let table = Arc::new(Table::from_values(game, layout, values)?);
-    Ok(State { config, table, totals: statistics.totals, history, undo })
+    let learner = if config.net().is_some() {
+        let progress = statistics.net.ok_or_else(|| damaged(format!("{MANIFEST} has no statistics.net")))?;
+        let mut read = |name| read_entry(&mut zip, name, net_bytes::limit(&config));
+        let (weights, training) = (read(net_bytes::WEIGHTS)?, read(net_bytes::TRAINING)?);
+        Learner::Net(net_bytes::read(&config, progress, [&weights, &training])?)
+    } else {
+        let entry = zip.by_name(TABLE).map_err(|cause| damaged(format!("{TABLE}: {cause}")))?;
+        let (values, undo) =
+            table_bytes::read(&config, entry.size(), BufReader::with_capacity(1 << 16, entry))?;
+        let table = Arc::new(Table::from_values(config.game(), config.0.q.table, values)?);
+        Learner::Table(TableLearner { table, undo })
+    };
+    Ok(State { config, learner, totals: statistics.totals, history })
 }
 
 fn read_json<T: DeserializeOwned>(
@@ -137,6 +161,12 @@ fn read_json<T: DeserializeOwned>(
     name: &str,
     limit: u64,
 ) -> Result<T> {
+    let bytes = read_entry(zip, name, limit)?;
+    serde_json::from_slice(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
+        .map_err(|cause| damaged(format!("{name}: {cause}")))
+}
+
+fn read_entry(zip: &mut ZipArchive<impl Read + Seek>, name: &str, limit: u64) -> Result<Vec<u8>> {
     let in_entry = |cause: &dyn Display| damaged(format!("{name}: {cause}"));
     let entry = zip.by_name(name).map_err(|cause| in_entry(&cause))?;
     if entry.size() > limit {
@@ -148,6 +178,5 @@ fn read_json<T: DeserializeOwned>(
     }
     let mut bytes = Vec::new();
     entry.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| in_entry(&cause))?;
-    serde_json::from_slice(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
-        .map_err(|cause| in_entry(&cause))
+    Ok(bytes)
 }

@@ -1,11 +1,12 @@
 //! A trained agent with its config and history, and the ZIP archive that holds one.
 
 mod archive;
+mod net_bytes;
 pub(crate) mod recipe;
 mod table_bytes;
+pub(crate) mod transfer;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -17,7 +18,7 @@ use crate::agents::ensemble::Ensemble;
 use crate::error::Result;
 use crate::game::Game;
 use crate::parallel::Stop;
-use crate::training::{Config, Measurement, State, Trainer};
+use crate::training::{Config, Measurement, State};
 
 /// The file that a run's folder keeps its brain in.
 pub(crate) const FILE_NAME: &str = "brain.zip";
@@ -28,7 +29,7 @@ pub struct Brain(pub(crate) State);
 
 /// Trains an agent by self-play, on the current rayon pool. The config alone decides the result.
 pub fn train(config: &Config) -> Result<Brain> {
-    let mut trainer = Trainer::start(config)?;
+    let mut trainer = transfer::start(config)?;
     trainer.finish(&Stop::default())?;
     Ok(Brain(trainer.state))
 }
@@ -47,9 +48,8 @@ pub(crate) struct Knowledge {
 impl Brain {
     /// Reads a brain from its ZIP file, or from the folder of the run that made it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
-        archive::read(path).map(Self).map_err(|cause| cause.within(path.display()))
+        let path = file_of(path.as_ref());
+        archive::read(&path).map(Self).map_err(|cause| cause.within(path.display()))
     }
 
     pub(crate) fn peek(path: &Path) -> Result<archive::Label> {
@@ -76,18 +76,19 @@ impl Brain {
         &self.0.history
     }
 
-    /// The whole agent: the table and the searches, as it was trained. It plays any board that its searches can.
+    /// The whole agent: what it learned and the searches, as it was trained. It plays any board that its searches can.
     pub fn agent(&self) -> Box<dyn Agent> {
-        Box::new(Ensemble::new(self.0.config.voter(), Some(Arc::clone(&self.0.table))))
+        Box::new(Ensemble::new(self.0.config.voter(), Some(self.0.learner.shared())))
     }
 
     /// What it learned alone, with no search.
     pub fn learned_agent(&self) -> Box<dyn Agent> {
-        Box::new(Ensemble::q(Arc::clone(&self.0.table)))
+        Box::new(Ensemble::learned(self.0.learner.shared()))
     }
 
-    pub(crate) fn knowledge(&self, game: &Game) -> Knowledge {
-        let (table, size, reaches) = (&self.0.table, game.size(), game.reach());
+    /// None for a network, which has a value for any position.
+    pub(crate) fn knowledge(&self, game: &Game) -> Option<Knowledge> {
+        let (table, size, reaches) = (self.0.learner.table()?, game.size(), game.reach());
         let (index, same_board) = (table.index(), table.game() == game);
         let counts = |id| match same_board {
             true => !index.is_over(id),
@@ -95,11 +96,11 @@ impl Brain {
                 .is_some_and(|position| !game.is_over(&position) && reaches(&position)),
         };
         let known = index.ids().filter(|&id| table.knows(id) && counts(id)).count() as u64;
-        Knowledge {
+        Some(Knowledge {
             known_positions: known,
             share: known as f64 / (size.positions - size.finished).max(1.0),
             exact: size.exact,
-        }
+        })
     }
 }
 
@@ -107,6 +108,11 @@ impl std::fmt::Debug for Brain {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "Brain({}, {} episodes)", self.config().game(), self.episodes())
     }
+}
+
+/// A run's folder stands for the brain in it.
+fn file_of(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() }
 }
 
 pub(crate) fn save(state: &State, path: &Path) -> Result<()> {

@@ -38,8 +38,8 @@ pub(crate) enum Recipe {
 /// Makes the agent that `name` describes, as the command line does, and checks that it can play `game`.
 ///
 /// A name is `random`, `optimal`, `mcts`, `minimax`, either search with settings as in
-/// `mcts:simulations=500,exploration=1`, the path of a brain, `q:` and that path for its table alone,
-/// or `rule:` and the path of a rule that `explain` saved.
+/// `mcts:simulations=500,exploration=1`, the path of a brain, `q:` or `net:` and that path for its
+/// table or network alone, or `rule:` and the path of a rule that `explain` saved.
 pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
     Recipe::parse(name)?.agent(game)
 }
@@ -69,7 +69,7 @@ impl Recipe {
             "minimax" => Ok(Self::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
             "rule" if !rest.is_empty() => RuleFile::load(&locate(Stored::Rule, rest)?).map(Self::Rule),
             _ if name.ends_with(".json") => Err(bad_input!("to play by a rule, write rule:{name}")),
-            "q" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Self::Learned),
+            "q" | "net" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Self::Learned),
             _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
                 Brain::load(locate(Stored::Brain, name)?).map(Self::Whole)
             }
@@ -79,7 +79,7 @@ impl Recipe {
                     .unwrap_or_default();
                 Err(bad_input!(
                     "{} is not an agent or a file; {guess}the agents are random, optimal, mcts, mcts:simulations=500, \
-                     minimax, minimax:depth=10, PATH.zip, q:PATH.zip and rule:PATH.json",
+                     minimax, minimax:depth=10, PATH.zip, q:PATH.zip, net:PATH.zip and rule:PATH.json",
                     text::quote(name)
                 ))
             }
@@ -126,9 +126,9 @@ impl Recipe {
             Self::Whole(brain) => {
                 let mut config = brain.config().clone();
                 config.0.minimax.depth = self.lowered_depth(game).unwrap_or(config.0.minimax.depth);
-                Ensemble::new(config.voter(), Some(Arc::clone(&brain.0.table)))
+                Ensemble::new(config.voter(), Some(brain.0.learner.shared()))
             }
-            Self::Learned(brain) => Ensemble::q(Arc::clone(&brain.0.table)),
+            Self::Learned(brain) => Ensemble::learned(brain.0.learner.shared()),
         };
         ensemble.check(game)?;
         Ok(Box::new(ensemble))
@@ -145,8 +145,18 @@ impl Recipe {
         let shallow = self.lowered_depth(game).map(|depth| {
             format!("the board is too large for its minimax, which will search to depth {depth} only")
         });
-        Some(text::join(self.other_game_warning(game).into_iter().chain(shallow), "; also, "))
-            .filter(|warning| !warning.is_empty())
+        let warnings = [self.other_game_warning(game), self.unseen_pile_warning(game), shallow];
+        Some(text::join(warnings.into_iter().flatten(), "; also, ")).filter(|warning| !warning.is_empty())
+    }
+
+    fn unseen_pile_warning(&self, game: &Game) -> Option<String> {
+        let seen = self.brain()?.0.learner.net()?.network.shape().largest_pile as u64;
+        game.piles().iter().any(|&pile| pile > seen).then(|| {
+            format!(
+                "its network has seen no pile larger than {seen}, and leaves such piles out, so its moves are \
+                 legal but guesses; train on from it with --set training.from=PATH.zip and larger piles"
+            )
+        })
     }
 
     fn other_game_warning(&self, game: &Game) -> Option<String> {

@@ -34,7 +34,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
     let Some(chosen) = &analysis.chosen else {
         return "The game is over, so there is no move.".to_owned();
     };
-    let parts: Vec<&str> = ["q", "mcts", "minimax"]
+    let parts: Vec<&str> = ["q", "net", "mcts", "minimax"]
         .into_iter()
         .filter(|&part| analysis.moves[0].components.contains_key(part))
         .collect();

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::options::heading;
 use super::output::{Output, note};
 
-use crate::brain::Brain;
+use crate::agents::learned::Label;
+use crate::brain::{Brain, transfer};
 use crate::error::{Result, require};
 use crate::explain::alike::Likeness;
 use crate::explain::marking::Marks;
@@ -42,6 +43,7 @@ pub(super) struct Explain {
 #[derive(Serialize)]
 struct Explained<'a> {
     game: &'a Game,
+    learner: Label,
     #[serde(flatten)]
     explanation: &'a Explanation,
     replay: Option<Vec<Moment>>,
@@ -55,7 +57,8 @@ impl Explain {
         let Brain(state) = Brain::load(&self.brain)?;
         self.out.as_deref().map(RuleFile::prepare).transpose()?;
         self.plot.iter().chain(&self.replay).try_for_each(|path| canvas::prepare(path))?;
-        let (game, explanation) = (state.config.game(), explain::explain(&state.table, self.seed)?);
+        let (game, explanation) =
+            (state.config.game(), explain::explain(state.learner.learned(), self.seed)?);
         match (&self.out, &explanation.formula) {
             (Some(path), Some(formula)) => files::write_json(path, &RuleFile::new(game, formula))?,
             (Some(path), None) => {
@@ -69,20 +72,26 @@ impl Explain {
         let replay = self.replay.as_ref().map(|path| {
             let mut config = state.config.clone();
             config.0.training.episodes = state.totals.episodes;
-            let moments = explain::replay(&config)?;
+            let moments = explain::replay(transfer::start(&config)?)?;
             fit_in_training(game, config.0.seed, &moments).save(path).map(|()| moments)
         });
-        let explained = Explained { game, explanation: &explanation, replay: replay.transpose()? };
-        output.finish(&explained, || heading(game, &[]) + &describe(&explanation))
+        let explained = Explained {
+            game,
+            learner: state.config.label(),
+            explanation: &explanation,
+            replay: replay.transpose()?,
+        };
+        output.finish(&explained, || heading(game, &[]) + &describe(explained.learner, &explanation))
     }
 }
 
-fn describe(explained: &Explanation) -> String {
+fn describe(learner: Label, explained: &Explanation) -> String {
     let Ranking { unfinished_positions, known_positions, believed_lost, formulas } = &explained.ranking;
     let [all, known, lost] =
         [unfinished_positions, known_positions, believed_lost].map(|&number| count(number as u64));
     let mut parts = vec![format!(
-        "The table has a value for {known} of the {all} unfinished positions, and believes {lost} of them lost."
+        "The {} has a value for {known} of the {all} unfinished positions, and believes {lost} of them lost.",
+        learner.noun()
     )];
     let figures = |scored: &Scored| {
         format!(

@@ -26,9 +26,11 @@ impl Inspect {
         let contents = json!({
             "format_version": FORMAT_VERSION,
             "config": config,
+            "learner": config.label(),
             "episodes": state.totals.episodes,
-            "table_entries": state.table.seen(),
-            "table_capacity": state.table.values().len(),
+            "table_entries": state.learner.table_entries(),
+            "table_capacity": state.learner.table_capacity(),
+            "network_weights": state.learner.network_weights(),
             "history": state.history,
         });
         output.finish(&contents, || {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::output::note;
 use crate::agents::Agent;
+use crate::agents::learned::Label;
 use crate::brain::Knowledge;
 use crate::brain::recipe::Recipe;
 use crate::error::Result;
@@ -15,7 +16,7 @@ use crate::text;
 use crate::training::{Config, keys};
 
 pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], minimax[:depth=10], \
-    PATH.zip (a whole brain), q:PATH.zip (its table alone) or rule:PATH.json (from `explain`)";
+    PATH.zip (a whole brain), q:PATH.zip or net:PATH.zip (its table or network alone) or rule:PATH.json (from `explain`)";
 pub(super) const RULES_HELP: &str = "nim, subtract:1,3,4, octal:0.137, kayles, dawson or grundy";
 
 #[derive(Args)]
@@ -35,6 +36,7 @@ pub(super) struct GameFlags {
 pub(super) struct Entrant {
     pub name: String,
     pub agent: Box<dyn Agent>,
+    pub learner: Option<Label>,
     pub knowledge: Option<Knowledge>,
 }
 
@@ -62,7 +64,8 @@ impl GameFlags {
             entrants.push(Entrant {
                 name: (*name).to_owned(),
                 agent,
-                knowledge: recipe.brain().map(|brain| brain.knowledge(&game)),
+                learner: recipe.brain().map(|brain| brain.config().label()),
+                knowledge: recipe.brain().and_then(|brain| brain.knowledge(&game)),
             });
         }
         Ok((game, entrants.try_into().ok().expect("one entrant for each name")))
@@ -79,6 +82,9 @@ pub(super) fn heading(game: &Game, entrants: &[Entrant]) -> String {
             "{name} has learned values for {at_most}{known} unfinished positions of this board ({share})\n"
         );
     }
+    for entrant in entrants.iter().filter(|entrant| entrant.learner == Some(Label::NetWithHint)) {
+        lines += &format!("{} is a {}\n", entrant.name, Label::NetWithHint.noun());
+    }
     lines
 }
 
@@ -87,6 +93,7 @@ pub(super) fn heading(game: &Game, entrants: &[Entrant]) -> String {
 pub(super) struct AboutAgent<'a, T> {
     game: &'a Game,
     agent: &'a str,
+    learner: Option<Label>,
     knowledge: Option<Knowledge>,
     #[serde(flatten)]
     result: &'a T,
@@ -94,7 +101,7 @@ pub(super) struct AboutAgent<'a, T> {
 
 impl Entrant {
     pub fn about<'a, T>(&'a self, game: &'a Game, result: &'a T) -> AboutAgent<'a, T> {
-        AboutAgent { game, agent: &self.name, knowledge: self.knowledge, result }
+        AboutAgent { game, agent: &self.name, learner: self.learner, knowledge: self.knowledge, result }
     }
 }
 

@@ -96,16 +96,33 @@ fn standing(state: &State, costs: &Costs) -> String {
         return "measuring the untrained agent".to_owned();
     };
     let cost = costs.total.unwrap_or_default();
+    let learner = match state.learner.net().map(|net| net.progress) {
+        Some(progress) => {
+            let shares = [
+                ("consistency", progress.consistency),
+                ("curriculum", progress.curriculum),
+                ("held out", last.held_out_accuracy),
+            ];
+            let shares =
+                shares.into_iter().filter_map(|(name, share)| Some(format!(", {name} {}", percent(share?))));
+            format!(
+                "{}: {} steps{}",
+                state.config.label().noun(),
+                count(progress.steps),
+                text::join(shares, "")
+            )
+        }
+        None => format!("table: {} entries", count(state.learner.table_entries())),
+    };
     format!(
         "accuracy: learned {}, acting {}, untrained {}\nwins: {} against random, {} against optimal; ε {:.3}\n\
-         table: {} entries; cost: {} search nodes, {:.1} CPU seconds",
+         {learner}; cost: {} search nodes, {:.1} CPU seconds",
         percent(last.learned_accuracy),
         percent(last.acting_accuracy),
         percent(first.acting_accuracy),
         percent(last.win_rate_random),
         percent(last.win_rate_optimal),
         last.epsilon,
-        count(state.table.seen()),
         count(state.totals.mcts_nodes + cost.minimax_nodes),
         cost.cpu_seconds
     )
@@ -131,18 +148,26 @@ fn describe(report: &Report, folder: &Path) -> String {
 
 pub(super) fn describe_summary(summary: &crate::training::Summary) -> String {
     let last = &summary.last;
-    let row = |name: &str, value: String| vec![name.to_owned(), value];
-    let figures = text::columns(&[
-        row("learned accuracy (table alone)", percent(last.learned_accuracy)),
-        row("acting accuracy (whole agent)", percent(last.acting_accuracy)),
-        row("untrained accuracy (whole agent)", percent(summary.untrained_accuracy)),
-        row("wins against random", percent(last.win_rate_random)),
-        row("wins against optimal (50% is perfect)", percent(last.win_rate_optimal)),
-        row(
-            "table entries updated",
+    let share = |name: &str, share: Option<f64>| share.map(|share| vec![name.to_owned(), percent(share)]);
+    let size = match summary.network_weights {
+        0 => [
+            "table entries updated".to_owned(),
             format!("{} of {}", count(last.table_entries), count(summary.table_capacity)),
-        ),
-    ]);
+        ],
+        weights => ["network weights".to_owned(), count(weights)],
+    };
+    let rows = [
+        share(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned_accuracy)),
+        share("the same in held-out positions", last.held_out_accuracy),
+        share("the same before episode 1 (zero-shot)", summary.zero_shot_accuracy),
+        share("acting accuracy (whole agent)", Some(last.acting_accuracy)),
+        share("untrained accuracy (whole agent)", Some(summary.untrained_accuracy)),
+        share("wins against random", Some(last.win_rate_random)),
+        share("wins against optimal (50% is perfect)", Some(last.win_rate_optimal)),
+        share("positions that the curriculum has opened", last.curriculum),
+        Some(size.to_vec()),
+    ];
+    let figures = text::columns(&Vec::from_iter(rows.into_iter().flatten()));
     let mut lines = vec![format!("After {} episodes:\n{figures}", count(last.episodes))];
     lines.extend(summary.acting_interval.map(|[low, high]| {
         let sample = count(last.acting_positions);

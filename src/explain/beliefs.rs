@@ -1,6 +1,6 @@
-//! What a table believes: which positions are lost for the mover, and which are not.
+//! What a brain believes: which positions are lost for the mover, and which are not.
 
-use crate::agents::table::Table;
+use crate::agents::learned::Learned;
 use crate::game::{Id, Index, Position};
 
 /// A position, and whether it is believed lost.
@@ -8,7 +8,7 @@ pub(super) type Belief = (Position, bool);
 
 pub(super) struct Beliefs<'a> {
     pub index: &'a Index,
-    /// By position. None where the table's value is 0, or the game is over.
+    /// By position. None where the learned value is 0, or the game is over.
     lost: Vec<Option<bool>>,
     /// The positions with a belief, in dictionary order.
     pub held: Vec<Id>,
@@ -17,11 +17,11 @@ pub(super) struct Beliefs<'a> {
 }
 
 impl<'a> Beliefs<'a> {
-    pub fn new(table: &'a Table) -> Self {
-        let index = table.index();
+    pub fn new(learned: &'a dyn Learned) -> Self {
+        let index = learned.index();
         let belief = |id| {
             (!index.is_over(id))
-                .then(|| table.value(id))
+                .then(|| learned.own_value(id))
                 .filter(|&value| value != 0.0)
                 .map(|value| value < 0.0)
         };

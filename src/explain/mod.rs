@@ -1,4 +1,4 @@
-//! Reads the winning rule out of a table. The search sees only the learned values; `marking` alone
+//! Reads the winning rule out of a table or a network. The search sees only the learned values; `marking` alone
 //! then holds its result against the exact answers.
 
 pub(crate) mod alike;
@@ -11,11 +11,11 @@ pub(crate) mod search;
 
 use serde::Serialize;
 
+use crate::agents::learned::Learned;
 use crate::agents::rule::formula::{Formula, Values};
-use crate::agents::table::Table;
 use crate::error::Result;
 use crate::parallel::Stop;
-use crate::training::{Config, Trainer};
+use crate::training::Trainer;
 use beliefs::Beliefs;
 
 #[derive(Serialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Explanation {
     pub rule: Option<String>,
     pub formula: Option<Formula>,
     pub fit: f64,
-    /// In words: where the table is thin evidence for the result.
+    /// In words: where the brain is thin evidence for the result.
     pub caveats: Vec<String>,
     #[serde(flatten)]
     pub ranking: search::Ranking,
@@ -34,8 +34,8 @@ pub(crate) struct Explanation {
 }
 
 /// `seed` is for the boards that a rule is marked on, once it has been found.
-pub(crate) fn explain(table: &Table, seed: u64) -> Result<Explanation> {
-    let mut beliefs = Beliefs::new(table);
+pub(crate) fn explain(learned: &dyn Learned, seed: u64) -> Result<Explanation> {
+    let mut beliefs = Beliefs::new(learned);
     let ranking = search::rank(&beliefs);
     let formula = ranking.found().map(|best| best.formula.clone());
     // On a small board the exceptions are much of the evidence, and would hide how piles add elsewhere.
@@ -46,7 +46,7 @@ pub(crate) fn explain(table: &Table, seed: u64) -> Result<Explanation> {
         fit: ranking.fit(),
         caveats: caveats(&ranking, &beliefs),
         likeness: alike::Likeness::of(&beliefs),
-        marks: formula.as_ref().map(|formula| marking::mark(formula, table.game(), seed)).transpose()?,
+        marks: formula.as_ref().map(|formula| marking::mark(formula, learned.game(), seed)).transpose()?,
         formula,
         ranking,
     })
@@ -68,7 +68,7 @@ fn caveats(ranking: &search::Ranking, beliefs: &Beliefs) -> Vec<String> {
     }
     if beliefs.held.iter().all(|&id| beliefs.index.position(id).piles().len() < 2) {
         caveats.push(
-            "The table knows single piles only, so how piles add is a guess. Train on several piles."
+            "The brain knows single piles only, so how piles add is a guess. Train on several piles."
                 .to_owned(),
         );
     }
@@ -85,13 +85,13 @@ pub(crate) struct Moment {
     pub rule: Option<String>,
 }
 
-/// Trains `config` again, which gives the same tables, and searches the one at each measurement.
-pub(crate) fn replay(config: &Config) -> Result<Vec<Moment>> {
-    let (mut trainer, mut moments, mut more) = (Trainer::start(config)?, Vec::new(), true);
+/// Trains to the end, and searches what has been learned at each measurement.
+pub(crate) fn replay(mut trainer: Trainer) -> Result<Vec<Moment>> {
+    let (mut moments, mut more) = (Vec::new(), true);
     while more {
         more = trainer.step(&Stop::default())?;
         if let Some(row) = trainer.state.history.get(moments.len()) {
-            let ranking = search::rank(&Beliefs::new(&trainer.state.table));
+            let ranking = search::rank(&Beliefs::new(trainer.state.learner.learned()));
             let rule = ranking.found().map(|best| best.rule.clone());
             moments.push(Moment {
                 episodes: row.episodes,

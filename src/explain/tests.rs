@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::agents::rule::formula::{Addition, Formula, Reversal, Values};
-use crate::agents::table::Layout;
+use crate::agents::table::{Layout, Table};
 use crate::game::tests::nim;
 use crate::game::{Game, Play, Position};
 use crate::rng::Rng;

@@ -134,17 +134,22 @@ impl Game {
     pub(crate) fn size(&self) -> Size {
         *self.0.size.get_or_init(|| match self.rules().is_nim() {
             true => Size::of_nim(&self.start()),
-            false => self.built_index().map_or_else(|&found| found, Index::size),
+            false => self.attempted_index().map_or_else(|&found| found, Index::size),
         })
     }
 
-    fn built_index(&self) -> Result<&Index, &Size> {
+    fn attempted_index(&self) -> Result<&Index, &Size> {
         self.0.index.get_or_init(|| Index::build(self)).as_ref()
     }
 
     /// The dense index, built on first use.
     pub(crate) fn index(&self) -> Result<&Index> {
-        self.built_index().map_err(|_| Index::too_large(self))
+        self.attempted_index().map_err(|_| Index::too_large(self))
+    }
+
+    /// The index of a game that something has been trained on, which proves that it has one.
+    pub(crate) fn built_index(&self) -> &Index {
+        self.index().expect("a board that was trained on has an index")
     }
 
     /// Refuses a game that could go on too long to play out. A game of Nim is short even on huge piles,

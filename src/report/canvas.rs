@@ -164,8 +164,11 @@ impl<B: DrawingBackend> Pen<B> {
     }
 
     pub(super) fn square(&self, (x, y): Point, side: f64, colour: RGBAColor) -> Drawn<B> {
-        let corners = [-0.5, 0.5].map(|half| pixel((x + half * side, y + half * side)));
-        self.area.draw(&Rectangle::new(corners, colour.filled()))
+        self.rectangle((x - side / 2.0, y - side / 2.0), (x + side / 2.0, y + side / 2.0), colour)
+    }
+
+    pub(super) fn rectangle(&self, from: Point, to: Point, colour: RGBAColor) -> Drawn<B> {
+        self.area.draw(&Rectangle::new([from, to].map(pixel), colour.filled()))
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Metric {
 pub(crate) enum Source {
     First(fn(&Measurement) -> f64),
     Last(fn(&Measurement) -> f64),
+    /// A last figure that only some runs have.
+    LastIfAny(fn(&Measurement) -> Option<f64>),
     /// What had been spent at the end.
     Total(Expense),
     /// What had been spent on reaching the threshold. Censored at the total if it was not reached.
@@ -36,7 +38,7 @@ pub(crate) enum Expense {
     Seconds,
 }
 
-pub(crate) const METRICS: [Metric; 12] = {
+pub(crate) const METRICS: [Metric; 14] = {
     use {Contrast::*, Expense::*, Source::*};
     const fn metric(name: &'static str, source: Source, contrast: Option<Contrast>) -> Metric {
         Metric { name, source, contrast }
@@ -45,6 +47,8 @@ pub(crate) const METRICS: [Metric; 12] = {
         metric("learned_accuracy", Last(|row| row.learned_accuracy), Some(Difference)),
         metric("acting_accuracy", Last(|row| row.acting_accuracy), Some(Difference)),
         metric("untrained_accuracy", First(|row| row.acting_accuracy), None),
+        metric("zero_shot_accuracy", First(|row| row.learned_accuracy), None),
+        metric("held_out_accuracy", LastIfAny(|row| row.held_out_accuracy), None),
         metric("win_rate_random", Last(|row| row.win_rate_random), None),
         metric("win_rate_optimal", Last(|row| row.win_rate_optimal), None),
         metric("moves_per_game", Last(|row| row.moves_per_game), None),
@@ -71,9 +75,10 @@ impl Record {
         }
     }
 
-    pub fn observe(&self, source: Source, threshold: f64) -> Observation {
+    pub fn observe(&self, source: Source, threshold: f64) -> Option<Observation> {
         let (first, last) = (&self.history[0], &self.history[self.history.len() - 1]);
-        match source {
+        Some(match source {
+            Source::LastIfAny(read) => Observation::exact(read(last)?),
             Source::First(read) => Observation::exact(read(first)),
             Source::Last(read) => Observation::exact(read(last)),
             Source::Total(expense) => Observation::exact(self.spent(expense, last)),
@@ -84,7 +89,7 @@ impl Record {
                     censored: crossing.is_none(),
                 }
             }
-        }
+        })
     }
 }
 
@@ -94,8 +99,8 @@ pub(crate) struct Outcome {
     pub records: Vec<Option<Record>>,
     /// The finished runs that never reached the threshold.
     pub censored: usize,
-    /// For each of [`METRICS`], or empty if no run has finished.
-    pub estimates: Vec<Estimate>,
+    /// For each of [`METRICS`], if any finished run has it.
+    pub estimates: Vec<Option<Estimate>>,
 }
 
 impl Outcome {
@@ -104,7 +109,12 @@ impl Outcome {
     }
 
     pub fn estimate(&self, metric: &str) -> Option<Estimate> {
-        self.estimates.get(METRICS.iter().position(|known| known.name == metric)?).copied()
+        self.estimates[METRICS.iter().position(|known| known.name == metric)?]
+    }
+
+    /// The estimates that there are, by their metrics' names.
+    pub fn named_estimates(&self) -> impl Iterator<Item = (&'static str, Estimate)> {
+        METRICS.iter().zip(&self.estimates).filter_map(|(metric, estimate)| Some((metric.name, (*estimate)?)))
     }
 }
 
@@ -179,10 +189,10 @@ fn outcome(plan: &Plan, cell: usize, store: &Store) -> Outcome {
     let (finished, threshold) = (records.iter().flatten(), plan.spec.threshold);
     let estimate = |metric: &Metric| {
         let observations: Vec<_> =
-            finished.clone().map(|record| record.observe(metric.source, threshold)).collect();
+            finished.clone().filter_map(|record| record.observe(metric.source, threshold)).collect();
         (!observations.is_empty()).then(|| statistics::interquartile_mean(&observations))
     };
-    let estimates = METRICS.par_iter().filter_map(estimate).collect();
+    let estimates = METRICS.par_iter().map(estimate).collect();
     Outcome {
         censored: finished.filter(|record| record.crossing(threshold).is_none()).count(),
         estimates,
@@ -193,8 +203,7 @@ fn outcome(plan: &Plan, cell: usize, store: &Store) -> Outcome {
 fn compare_all(plan: &Plan, outcomes: &[Outcome], metric: &Metric) -> Vec<Comparison> {
     let compare = |cell: usize| {
         let (contrast, baseline_cell) = (metric.contrast?, plan.cells[cell].baseline);
-        let observe =
-            |record: &Option<Record>| Some(record.as_ref()?.observe(metric.source, plan.spec.threshold));
+        let observe = |record: &Option<Record>| record.as_ref()?.observe(metric.source, plan.spec.threshold);
         let pairs = outcomes[cell].records.iter().zip(&outcomes[baseline_cell].records);
         let (own, baseline): (Vec<_>, Vec<_>) =
             pairs.filter_map(|(own, baseline)| observe(own).zip(observe(baseline))).unzip();

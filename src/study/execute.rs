@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use super::plan::{Plan, Run, RunName};
 use super::spec::FORMAT_VERSION;
 use super::store::{Record, Store};
+use crate::brain::transfer;
 use crate::error::{Error, Result};
 use crate::parallel::{self, Stop};
-use crate::training::{Config, Trainer};
+use crate::training::Config;
 
 /// The runs that have no result yet. Of runs with equal settings, one does for all.
 pub(crate) fn pending(plan: &Plan, runs: &[Run], store: &Store) -> Vec<Run> {
@@ -24,8 +25,9 @@ pub(crate) fn pending(plan: &Plan, runs: &[Run], store: &Store) -> Vec<Run> {
 
 /// Why each cell that cannot run cannot, found before any work. It is an error only if none can.
 pub(crate) fn unrunnable(plan: &Plan) -> Result<Vec<RunName>> {
-    let problem =
-        |(cell, settings): (usize, &super::plan::Cell)| Some((cell, settings.config.check().err()?));
+    let problem = |(cell, settings): (usize, &super::plan::Cell)| {
+        Some((cell, settings.config.check().and_then(|()| transfer::check(&settings.config)).err()?))
+    };
     let problems: Vec<_> = plan.cells.iter().enumerate().filter_map(problem).collect();
     if problems.len() == plan.cells.len() {
         return Err(problems[0].1.clone());
@@ -65,7 +67,7 @@ pub(crate) fn execute(
 }
 
 fn measure(config: &Config, id: &str, stop: &Stop) -> Result<Record> {
-    let mut trainer = Trainer::start(config)?;
+    let mut trainer = transfer::start(config)?;
     trainer.finish(stop)?;
     let version = env!("CARGO_PKG_VERSION").to_owned();
     Ok(Record {

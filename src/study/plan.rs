@@ -5,12 +5,11 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::spec::{MAX_RUNS, Settings, Spec};
 use crate::error::{Error, Result, bad_input, require};
-use crate::text;
 use crate::training::Config;
+use crate::{files, text};
 
 const MAX_CELLS: u64 = 25_000;
 
@@ -57,7 +56,8 @@ pub(crate) struct Shard {
 }
 
 impl Plan {
-    pub fn new(spec: Spec) -> Result<Self> {
+    pub fn new(mut spec: Spec) -> Result<Self> {
+        spec.pin_sources()?;
         let points: usize = spec.grid.iter().map(|(_, values)| values.len()).product();
         let cell_count = points as u64 * spec.variants.len() as u64;
         let runs = cell_count as f64 * spec.seeds.len() as f64;
@@ -125,7 +125,7 @@ impl Plan {
 
     /// A hash of all that decides the run's result, so a changed setting never finds an old result.
     pub fn id(&self, run: Run) -> String {
-        format!("run-{}", short_hash(&format!("{} seed={}", self.cells[run.cell].identity, run.seed)))
+        format!("run-{}", files::checksum(&format!("{} seed={}", self.cells[run.cell].identity, run.seed)))
     }
 
     pub fn name(&self, run: Run, error: Option<String>) -> RunName {
@@ -138,10 +138,6 @@ impl Plan {
             error,
         }
     }
-}
-
-pub(super) fn short_hash(text: &str) -> String {
-    Sha256::digest(text)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The last key of the grid changes fastest.
@@ -157,6 +153,9 @@ fn grid_point(spec: &Spec, mut number: usize) -> Settings {
 fn identity(config: &Config) -> String {
     let matters =
         |key: &str| !matches!(key, "seed" | "training.checkpoint_seconds" | "training.memory_limit_mib");
+    let mut config = config.clone();
+    // The brain that a run starts from counts by its contents, wherever it lies.
+    config.0.training.from.path.clear();
     let changed = config.differences(&Config::default()).into_iter().filter(|(key, ..)| matters(key));
     let mut settings: Vec<(String, Value)> = changed.map(|(key, value, _)| (key, value)).collect();
     settings.sort_by(|a, b| a.0.cmp(&b.0));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::plan::{Plan, short_hash};
+use super::plan::Plan;
 use super::store::{self, PLAN, Store};
 use crate::error::{Error, Result, bad_input, require};
 use crate::{files, text};
@@ -37,7 +37,7 @@ pub(crate) fn write_scripts(plan: &Plan, store: &Store, request: &Request) -> Re
     let study = std::path::absolute(&store.folder).map_err(located)?;
     let (folder, out) = (study.join("slurm"), quote_path(&study)?);
     let contents = store::plan_file(plan);
-    let frozen = folder.join(format!("plan-{}.toml", short_hash(&contents)));
+    let frozen = folder.join(format!("plan-{}.toml", files::checksum(&contents)));
     let (plan_file, current_plan) = (quote_path(&frozen)?, quote_path(&study.join(PLAN))?);
     let options = request
         .sbatch_options

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use crate::brain::transfer;
 use crate::error::{Result, bad_input, require};
 use crate::text;
-use crate::training::Config;
 use crate::training::keys::{self, Kind};
+use crate::training::{Config, Source};
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
 pub(super) const MAX_RUNS: u64 = 250_000;
@@ -78,6 +79,25 @@ impl Spec {
             }
         }
         Ok(spec)
+    }
+
+    /// Gives each brain that runs start from its full path and its checksum. Jobs then find it from any
+    /// folder, a changed brain never finds an old result, and a report does not need it at all.
+    pub fn pin_sources(&mut self) -> Result<()> {
+        const KEY: &str = "training.from";
+        let pinned = |source: &Source| match source.path().filter(|_| source.checksum.is_none()) {
+            Some(path) => {
+                let full = std::path::absolute(path).map_err(|cause| bad_input!("{KEY}: {cause}"))?;
+                transfer::checked(&Source { path: full.display().to_string(), checksum: None })
+            }
+            None => Ok(source.clone()),
+        };
+        self.base.0.training.from = pinned(&self.base.0.training.from)?;
+        let swept = self.grid.iter_mut().filter(|(key, _)| key == KEY).flat_map(|(_, values)| values);
+        for value in self.variants.iter_mut().filter_map(|(_, settings)| settings.get_mut(KEY)).chain(swept) {
+            *value = json!(pinned(&value.as_str().unwrap_or("").parse()?)?);
+        }
+        Ok(())
     }
 
     /// The whole study in one file that refers to no other.

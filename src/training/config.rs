@@ -7,17 +7,29 @@ use serde_json::Value;
 
 use super::keys;
 use super::schedule::Schedule;
+use super::source::Source;
 use super::starts::Order;
 use crate::agents::ensemble::{self, Voter};
+use crate::agents::learned::Label;
+use crate::agents::net::Shape;
 use crate::agents::table::Table;
-use crate::agents::{mcts, minimax, q};
+use crate::agents::{mcts, minimax, net, q};
 use crate::error::{Result, require};
 use crate::game::Game;
-use crate::text;
+use crate::text::{self, keywords};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_MEASUREMENTS: u64 = 100_000;
 const MIB: f64 = (1 << 20) as f64;
+const NETWORK_ROUND: u64 = 64;
+
+keywords! {
+    /// What learns, and takes the seat that `ensemble.q` weighs.
+    pub(crate) enum LearnerKind {
+        Table = "table",
+        Net = "net",
+    }
+}
 
 /// The settings of a training run, by the dotted keys that `docs/config.md` lists.
 ///
@@ -36,6 +48,7 @@ pub(crate) struct Sections {
     pub seed: u64,
     pub game: Game,
     pub q: q::Settings,
+    pub net: net::Settings,
     pub mcts: mcts::Settings,
     pub minimax: minimax::Settings,
     pub ensemble: ensemble::Settings,
@@ -45,6 +58,8 @@ pub(crate) struct Sections {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Training {
+    pub learner: LearnerKind,
+    pub from: Source,
     pub episodes: u64,
     pub epsilon_start: f64,
     pub epsilon_decay: f64,
@@ -71,10 +86,13 @@ impl Default for Sections {
             seed: 1,
             game: Game::default(),
             q: q::Settings::default(),
+            net: net::Settings::default(),
             mcts: mcts::Settings::default(),
             minimax: minimax::Settings::default(),
             ensemble: ensemble::Settings::default(),
             training: Training {
+                learner: LearnerKind::Table,
+                from: Source::default(),
                 episodes: 2_000,
                 epsilon_start: 1.0,
                 epsilon_decay: 0.995,
@@ -129,10 +147,19 @@ impl Config {
         toml::to_string(self).expect("every setting fits in TOML")
     }
 
+    /// The network's settings, if a network is what learns.
+    pub(crate) fn net(&self) -> Option<&net::Settings> {
+        (self.0.training.learner == LearnerKind::Net).then_some(&self.0.net)
+    }
+
+    pub(crate) fn label(&self) -> Label {
+        self.net().map_or(Label::Table, |net| Label::of_network(net.input))
+    }
+
     /// Larger boards take larger rounds: threads stay busy, and the table still changes little in one.
     pub(crate) fn round_size(&self) -> u64 {
         let automatic = || 1 << ((self.game().size().positions / 64.0) as u64).clamp(8, 4_096).ilog2();
-        self.0.training.round_size.unwrap_or_else(automatic)
+        self.0.training.round_size.or(self.net().map(|_| NETWORK_ROUND)).unwrap_or_else(automatic)
     }
 
     /// The config with the round size fixed, as a run stores it.
@@ -147,7 +174,7 @@ impl Config {
     }
 
     pub(crate) fn voter(&self) -> Voter {
-        Voter::new(self.0.ensemble, self.0.mcts, self.0.minimax)
+        Voter::new(self.0.ensemble, self.0.mcts, self.0.minimax).with_puct(self.net())
     }
 
     /// The settings of each search that is run.
@@ -178,6 +205,7 @@ impl Config {
             "measure.every would give more than {} measurements; raise it, or set it to \"auto\"",
             text::count(MAX_MEASUREMENTS)
         );
+        self.net().map_or(Ok(()), |net| Shape::check(game, net))?;
         self.check_memory()?;
         if !game.size().exact {
             game.index().map_err(|cause| cause.within("game.piles"))?;
@@ -185,26 +213,43 @@ impl Config {
         self.voter().check(game)
     }
 
-    /// The memory for the table and the board's indexes.
+    /// The most samples that a network's replay buffer holds, with those of an open round.
+    pub(crate) fn most_samples(&self) -> f64 {
+        let longest_game = self.game().rules().stage(&self.game().start()) as f64;
+        self.0.net.replay as f64 + self.round_size() as f64 * longest_game
+    }
+
+    /// The memory for the table, or for the network with its gradients and its replay buffer.
+    pub(crate) fn learner_bytes(&self) -> f64 {
+        const COPIES_OF_WEIGHTS: f64 = 14.0;
+        let Some(net) = self.net() else { return Table::bytes_needed(self.game(), self.0.q.table) };
+        let sample = size_of::<super::net::Sample>() as f64 + 4.0 * self.game().most_moves() as f64;
+        4.0 * COPIES_OF_WEIGHTS * Shape::new(self.game(), net).len() as f64 + self.most_samples() * sample
+    }
+
+    /// The memory for the learner and the board's indexes.
     pub(crate) fn bytes_needed(&self) -> f64 {
-        let Sections { game, q, training, .. } = &self.0;
+        let size = self.game().size();
         // One byte a position for the answer key, and four for a curriculum's order.
-        let per_position = if training.starts == Order::Curriculum { 5.0 } else { 1.0 };
-        Table::bytes_needed(game, q.table) + game.size().index_bytes() + per_position * game.size().positions
+        let per_position = if self.0.training.starts == Order::Curriculum { 5.0 } else { 1.0 };
+        self.learner_bytes() + size.index_bytes() + per_position * size.positions
     }
 
     fn check_memory(&self) -> Result<()> {
         let Sections { game, q, training, .. } = &self.0;
-        let (size, table) = (game.size(), Table::bytes_needed(game, q.table));
-        let (needed, limit) = (self.bytes_needed(), training.memory_limit_mib as f64 * MIB);
+        let (size, needed, limit) =
+            (game.size(), self.bytes_needed(), training.memory_limit_mib as f64 * MIB);
         let at_least = if size.exact { "" } else { "at least " };
+        let (learner, smaller) = match self.net() {
+            Some(_) => ("network, with its replay buffer,".to_owned(), " or a smaller net.replay"),
+            None => (format!("{} table", q.table), ""),
+        };
         require!(
             needed <= limit,
-            "game.piles: {game} has {at_least}{} positions. Its {} table needs {at_least}{} ({} with the indexes), \
-             past the memory limit of {}. Use fewer or smaller piles, or raise training.memory_limit_mib",
+            "game.piles: {game} has {at_least}{} positions. Its {learner} needs {at_least}{} ({} with the indexes), \
+             past the memory limit of {}. Use fewer or smaller piles{smaller}, or raise training.memory_limit_mib",
             text::big_count(size.positions),
-            q.table,
-            text::bytes(table),
+            text::bytes(self.learner_bytes()),
             text::bytes(needed),
             text::bytes(limit)
         );

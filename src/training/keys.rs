@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::config::Sections;
+use super::config::{LearnerKind, Sections};
 use super::starts::Order;
 use crate::agents::minimax::Cutoff;
+use crate::agents::net::{Architecture, Input, Targets};
 use crate::agents::table::Layout;
 use crate::error::{Result, bad_input};
 use crate::game::Play;
@@ -39,6 +40,17 @@ fn kind(key: &str) -> Kind {
         "mcts.horizon" | "training.episodes" => Kind::Count(0, MANY),
         "mcts.exploration" | "ensemble.q" | "ensemble.mcts" | "ensemble.minimax" => Kind::Number(0.0, 1e6),
         "mcts.transpositions" | "mcts.proofs" | "ensemble.teach" | "ensemble.trust_proofs" => Kind::Switch,
+        "net.width" => Kind::Count(1, 1_024),
+        "net.simulations" => Kind::Count(1, 100_000),
+        "net.batch" => Kind::Count(1, 65_536),
+        "net.replay" => Kind::Count(1, 100_000_000),
+        "net.exploration" => Kind::Number(0.0, 1e6),
+        "net.sharpen" => Kind::Number(1.0, 1e6),
+        "net.reuse" => Kind::Number(0.0, 1_000.0),
+        "net.noise" | "net.consistency" => Kind::Number(0.0, 1.0),
+        "net.held_out" => Kind::Number(0.0, 0.9),
+        "net.learning_rate" => Kind::Rate,
+        "net.revive" => Kind::Switch,
         "minimax.depth" => Kind::Count(1, 1_000),
         "training.round_size" => Kind::CountOrAuto(1, 65_536),
         "training.checkpoint_seconds" => Kind::Number(0.0, 1e9),
@@ -55,6 +67,10 @@ pub(crate) fn words(key: &str) -> &'static [&'static str] {
     match (key, kind(key)) {
         ("game.play", _) => Play::WORDS,
         ("q.table", _) => Layout::WORDS,
+        ("training.learner", _) => LearnerKind::WORDS,
+        ("net.architecture", _) => Architecture::WORDS,
+        ("net.input", _) => Input::WORDS,
+        ("net.targets", _) => Targets::WORDS,
         ("minimax.cutoff", _) => Cutoff::WORDS,
         ("training.starts", _) => Order::WORDS,
         (_, Kind::Switch) => &["true", "false"],

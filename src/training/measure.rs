@@ -1,6 +1,7 @@
 //! Measures an agent in training, with its own random streams and its own search caches, so that
 //! measuring changes neither what is learned nor what learning costs.
 
+use super::net::HeldOut;
 use super::schedule::Epsilon;
 use super::{Config, Measurement, State};
 use crate::agents::Agent;
@@ -11,7 +12,7 @@ use crate::arena::answer_key::AnswerKey;
 use crate::arena::battle::{self, BattleOptions};
 use crate::arena::sampling::Source;
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Id, Position};
 use crate::parallel::{Stop, Workers};
 use crate::rng::{Purpose, Rng, derive_seed};
 use crate::theory::Optimal;
@@ -20,28 +21,35 @@ pub(super) struct Measurer {
     pub key: AnswerKey,
     workers: Workers<(Voter, Optimal)>,
     searches: bool,
+    held_out: Vec<Id>,
 }
 
 impl Measurer {
     pub fn new(config: &Config) -> Result<Self> {
         let voter = config.voter();
-        let searches = voter.searches();
+        let (searches, index) = (voter.searches(), config.game().index()?);
+        let held_out = config
+            .net()
+            .map(|net| HeldOut::new(config.0.seed, net))
+            .map(|held_out| index.ids().filter(|&id| held_out.contains(&index.position(id))).collect());
         Ok(Self {
             key: AnswerKey::new(config.game())?,
             workers: Workers::new((voter, Optimal::new(config.game())?)),
             searches,
+            held_out: held_out.unwrap_or_default(),
         })
     }
 
-    /// Every measurement of a run uses the same random numbers, so a change between two is the table's.
+    /// Every measurement of a run uses the same random numbers, so a change between two is the learner's.
     pub fn measure(&self, state: &State, stop: &Stop) -> Result<Measurement> {
         let (game, settings) = (state.config.game(), &state.config.0.measure);
         let seed = derive_seed(state.config.0.seed, Purpose::Measuring, 0);
+        let (learned, progress) = (state.learner.learned(), state.learner.net().map(|net| net.progress));
         let decide = |(voter, _): &mut (Voter, Optimal), position: &Position, rng: &mut Rng| {
             stop.check()?;
-            voter.decide(Some(&state.table), game, position, rng)
+            voter.decide(Some(learned), game, position, rng)
         };
-        let learned_accuracy = self.key.accuracy(&state.table, stop)?;
+        let learned_accuracy = self.key.accuracy(learned, stop)?;
         let (acting_accuracy, acting_positions, acting_exact) = if self.searches {
             let source = match settings.sample < self.key.winning {
                 true => Source::sample(game, settings.sample as usize, seed)?,
@@ -74,9 +82,12 @@ impl Measurer {
             win_rate_optimal: games(true)?.win_rate,
             moves_per_game: against_random.moves_per_game,
             epsilon: Epsilon::new(&state.config).at(state.totals.episodes),
-            table_entries: state.table.seen(),
+            table_entries: state.learner.table_entries(),
             moves: state.totals.moves,
             mcts_nodes: state.totals.mcts_nodes,
+            held_out_accuracy: self.key.accuracy_among(learned, &self.held_out),
+            consistency: progress.and_then(|progress| progress.consistency),
+            curriculum: progress.and_then(|progress| progress.curriculum),
         })
     }
 }

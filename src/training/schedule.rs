@@ -39,20 +39,25 @@ impl Epsilon {
 }
 
 const LARGE_BOARD: u64 = 2_000;
+/// A network generalises, so it has something to show this many times sooner than a table.
+const NETWORK_HEAD_START: u64 = 16;
 
 pub(super) struct Schedule {
     every: Option<u64>,
     positions: u64,
     round_size: u64,
+    first_measurement: u64,
 }
 
 impl Schedule {
     pub fn new(config: &Config) -> Self {
-        Self {
-            every: config.0.measure.every,
-            positions: config.game().size().positions as u64,
-            round_size: config.round_size(),
-        }
+        let (positions, round_size) = (config.game().size().positions as u64, config.round_size());
+        let first_measurement = match config.net() {
+            _ if positions <= LARGE_BOARD => round_size,
+            None => positions / 8,
+            Some(_) => round_size.max(positions / 8 / NETWORK_HEAD_START),
+        };
+        Self { every: config.0.measure.every, positions, round_size, first_measurement }
     }
 
     /// The first full measurement at or after `episodes`. Left to itself it measures at 10, 15, 20, 30,
@@ -63,10 +68,9 @@ impl Schedule {
             _ if episodes == 0 => 0,
             Some(every) => episodes.next_multiple_of(every),
             None => {
-                let first = if self.positions > LARGE_BOARD { self.positions / 8 } else { self.round_size };
                 let mut steps = (0..18)
                     .flat_map(|power| [10, 15, 20, 30, 50, 70].map(|step| step * 10u64.pow(power) / 10));
-                steps.find(|&step| step >= episodes.max(first)).unwrap_or(u64::MAX)
+                steps.find(|&step| step >= episodes.max(self.first_measurement)).unwrap_or(u64::MAX)
             }
         }
     }

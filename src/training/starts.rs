@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::game::{Id, Index, Rules};
+use super::Config;
+use crate::error::Result;
+use crate::game::{Id, Index};
 use crate::rng::Rng;
 use crate::text::keywords;
 
@@ -13,7 +15,8 @@ keywords! {
         Random = "random",
         /// The board itself.
         Initial = "initial",
-        /// Every unfinished position in turn, fewest sticks first, and then again.
+        /// Fewest sticks first. A table takes every unfinished position in turn, and then again; a network
+        /// moves on to more sticks when it is ready.
         Curriculum = "curriculum",
     }
 }
@@ -27,7 +30,9 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub fn new(order: Order, round_size: u64, index: &Index, rules: &Rules) -> Self {
+    pub fn new(config: &Config) -> Result<Self> {
+        let (order, round_size) = (config.0.training.starts, config.round_size());
+        let (index, rules) = (config.game().index()?, config.game().rules());
         let mut starts = Self { order, round_size, syllabus: Vec::new(), level_edges: vec![0] };
         if order == Order::Curriculum {
             let mut levels: BTreeMap<u128, Vec<Id>> = BTreeMap::new();
@@ -40,7 +45,7 @@ impl Starts {
                 starts.level_edges.push(starts.syllabus.len() as u64);
             }
         }
-        starts
+        Ok(starts)
     }
 
     #[inline]
@@ -48,12 +53,7 @@ impl Starts {
         match self.order {
             Order::Initial => index.start(),
             Order::Curriculum => self.syllabus[(episode % self.syllabus.len() as u64) as usize],
-            Order::Random => loop {
-                let id = rng.below(index.len()) as Id;
-                if !index.is_over(id) {
-                    break id;
-                }
-            },
+            Order::Random => any_unfinished(index, rng),
         }
     }
 
@@ -69,5 +69,15 @@ impl Starts {
         };
         let first = episode - (episode - level.start) % self.round_size;
         first..level.end.min(first + self.round_size)
+    }
+}
+
+#[inline]
+pub(super) fn any_unfinished(index: &Index, rng: &mut Rng) -> Id {
+    loop {
+        let id = rng.below(index.len()) as Id;
+        if !index.is_over(id) {
+            return id;
+        }
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Config;
+use super::net::NetLearner;
+use crate::agents::learned::Learned;
 use crate::agents::table::{Entry, Table};
 use crate::error::Result;
 
@@ -12,9 +14,20 @@ use crate::error::Result;
 #[derive(Clone)]
 pub(crate) struct State {
     pub config: Config,
-    pub table: Arc<Table>,
+    pub learner: Learner,
     pub totals: Totals,
     pub history: Vec<Measurement>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Learner {
+    Table(TableLearner),
+    Net(NetLearner),
+}
+
+#[derive(Clone)]
+pub(crate) struct TableLearner {
+    pub table: Arc<Table>,
     /// In the middle of a round: each update so far, with the value that it replaced. The rest of the
     /// round has to play against the table as it was.
     pub undo: Vec<(Entry, f32)>,
@@ -23,9 +36,52 @@ pub(crate) struct State {
 impl State {
     pub fn untrained(config: &Config) -> Result<Self> {
         config.check()?;
-        let table = Arc::new(Table::untrained(config.game(), config.0.q.table)?);
-        let config = config.clone().resolved();
-        Ok(Self { config, table, totals: Totals::default(), history: Vec::new(), undo: Vec::new() })
+        let (game, config) = (config.game(), config.clone().resolved());
+        game.index()?;
+        let learner = match config.net() {
+            Some(_) => Learner::Net(NetLearner::untrained(&config)),
+            None => {
+                let table = Arc::new(Table::untrained(game, config.0.q.table)?);
+                Learner::Table(TableLearner { table, undo: Vec::new() })
+            }
+        };
+        Ok(Self { config, learner, totals: Totals::default(), history: Vec::new() })
+    }
+}
+
+impl Learner {
+    pub fn learned(&self) -> &dyn Learned {
+        match self {
+            Self::Table(learner) => &*learner.table,
+            Self::Net(learner) => &*learner.network,
+        }
+    }
+
+    pub fn shared(&self) -> Arc<dyn Learned> {
+        match self {
+            Self::Table(learner) => learner.table.clone(),
+            Self::Net(learner) => learner.network.clone(),
+        }
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        if let Self::Table(learner) = self { Some(&learner.table) } else { None }
+    }
+
+    pub fn net(&self) -> Option<&NetLearner> {
+        if let Self::Net(learner) = self { Some(learner) } else { None }
+    }
+
+    pub fn table_entries(&self) -> u64 {
+        self.table().map_or(0, Table::seen)
+    }
+
+    pub fn table_capacity(&self) -> u64 {
+        self.table().map_or(0, |table| table.values().len() as u64)
+    }
+
+    pub fn network_weights(&self) -> u64 {
+        self.net().map_or(0, |learner| learner.network.weights().len() as u64)
     }
 }
 
@@ -42,7 +98,7 @@ pub(crate) struct Totals {
 pub struct Measurement {
     /// The episodes played so far.
     pub episodes: u64,
-    /// The accuracy of the table alone, over every winning position.
+    /// The accuracy of the table or network alone, over every winning position.
     pub learned_accuracy: f64,
     /// The accuracy of the whole agent. At episode 0 it is the untrained accuracy.
     pub acting_accuracy: f64,
@@ -58,12 +114,18 @@ pub struct Measurement {
     pub moves_per_game: f64,
     /// The chance of a random move in the next episode.
     pub epsilon: f64,
-    /// How many entries of the table have been updated.
+    /// How many entries of the table have been updated, or 0 for a network.
     pub table_entries: u64,
     /// The moves played in training so far.
     pub moves: u64,
-    /// The positions that MCTS has stepped through in training so far.
+    /// The positions that MCTS has stepped through, and that a network's search has valued, in training so far.
     pub mcts_nodes: u64,
+    /// A network's accuracy alone in the winning positions that it is never trained on, if there are any.
+    pub held_out_accuracy: Option<f64>,
+    /// The share of the last round's value targets that a network had foreseen.
+    pub consistency: Option<f64>,
+    /// The share of the unfinished positions that a network's curriculum has opened.
+    pub curriculum: Option<f64>,
 }
 
 /// What training has cost, measuring excluded. It varies with the machine and with what each

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Costs, Measurement, State};
+use crate::agents::learned::Label;
 use crate::arena::interval::wilson;
 use crate::game::Game;
 
@@ -10,13 +11,17 @@ use crate::game::Game;
 pub(crate) struct Summary {
     pub game: Game,
     pub seed: u64,
+    pub learner: Label,
     /// The last measurement.
     #[serde(flatten)]
     pub last: Measurement,
     pub untrained_accuracy: f64,
+    /// The learned accuracy before episode 1, if the run started from another brain.
+    pub zero_shot_accuracy: Option<f64>,
     /// The 95% interval of the acting accuracy, if that is from a sample.
     pub acting_interval: Option<[f64; 2]>,
     pub table_capacity: u64,
+    pub network_weights: u64,
     pub search_nodes: Option<u64>,
     pub cpu_seconds: Option<f64>,
     pub thresholds: Vec<Crossing>,
@@ -56,11 +61,14 @@ impl Summary {
         Some(Self {
             game: state.config.game().clone(),
             seed: state.config.0.seed,
+            learner: state.config.label(),
             last: last.clone(),
+            zero_shot_accuracy: state.config.0.training.from.path().map(|_| first.learned_accuracy),
             untrained_accuracy: first.acting_accuracy,
             acting_interval: (!last.acting_exact)
                 .then(|| wilson(last.acting_accuracy, last.acting_positions)),
-            table_capacity: state.table.values().len() as u64,
+            table_capacity: state.learner.table_capacity(),
+            network_weights: state.learner.network_weights(),
             search_nodes,
             cpu_seconds,
             thresholds: state.config.0.measure.thresholds.iter().map(crossing).collect(),

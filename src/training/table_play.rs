@@ -1,31 +1,25 @@
-//! Self-play in rounds. The episodes of a round play in parallel against the same table, each on its
-//! own random stream, and their updates then apply in order. So the thread count changes nothing.
+//! A table's self-play: each episode becomes a list of updates, which apply in episode order.
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-use cpu_time::ThreadTime;
-use rayon::prelude::*;
+use std::time::Duration;
 
 use super::schedule::Epsilon;
 use super::starts::Starts;
-use super::{Config, Cost, State};
+use super::{Config, Cost, TableLearner, Totals};
 use crate::agents::ensemble::Voter;
 use crate::agents::q::{self, Step, Update};
 use crate::agents::table::{Entry, Table};
 use crate::agents::{best_moves, maximum};
 use crate::error::Result;
 use crate::game::{MoveBuffer, Root};
-use crate::parallel::{Stop, Workers};
+use crate::parallel::{self, Stop, Workers};
 use crate::rng::{Purpose, Rng};
 
 /// Episodes without search take a microsecond or two, so they go to a thread this many at a time.
 const TABLE_ONLY_BATCH: u64 = 64;
-/// How long to play before the caller gets a turn to show progress or save.
-const TURN: Duration = Duration::from_millis(50);
 
-pub(crate) struct SelfPlay {
+pub(crate) struct TablePlay {
     plan: Plan,
     players: Workers<Player>,
     batches: Vec<Batch>,
@@ -58,24 +52,16 @@ struct Batch {
     moves: u64,
     mcts_nodes: u64,
     minimax_nodes: u64,
-    /// Spent on threads other than the caller's.
-    helper_time: Duration,
 }
 
-impl SelfPlay {
+impl TablePlay {
     pub fn new(config: &Config) -> Result<Self> {
         let voter = config.voter();
-        let starts = Starts::new(
-            config.0.training.starts,
-            config.round_size(),
-            config.game().index()?,
-            config.game().rules(),
-        );
         let plan = Plan {
             seed: config.0.seed,
             q: config.0.q,
             epsilon: Epsilon::new(config),
-            starts,
+            starts: Starts::new(config)?,
             searches: voter.searches(),
         };
         let player = Player {
@@ -88,55 +74,44 @@ impl SelfPlay {
         Ok(Self { plan, players: Workers::new(player), batches: Vec::new() })
     }
 
-    /// Plays toward `until` episodes for about a [`TURN`], and adds to `cost`. If it is stopped, `state`
-    /// is as the last whole step left it.
-    pub fn advance(&mut self, state: &mut State, until: u64, cost: &mut Cost, stop: &Stop) -> Result<()> {
-        let (began, cpu) = (Instant::now(), ThreadTime::now());
-        let mut result = Ok(());
-        while result.is_ok() && state.totals.episodes < until && began.elapsed() < TURN {
-            result = self.advance_within_round(state, until, cost, stop);
-        }
-        cost.episodes = state.totals.episodes;
-        cost.cpu_seconds += cpu.elapsed().as_secs_f64();
-        result
-    }
-
-    fn advance_within_round(
+    /// Plays to `until` or the end of the round, and updates the table. A stop changes nothing.
+    pub fn advance(
         &mut self,
-        state: &mut State,
+        TableLearner { table, undo }: &mut TableLearner,
+        totals: &mut Totals,
         until: u64,
         cost: &mut Cost,
         stop: &Stop,
     ) -> Result<()> {
-        let round = self.plan.starts.round(state.totals.episodes);
-        let episodes = state.totals.episodes..until.min(round.end);
-        let table = Arc::make_mut(&mut state.table);
+        let round = self.plan.starts.round(totals.episodes);
+        let episodes = totals.episodes..until.min(round.end);
+        let table = Arc::make_mut(table);
         // Swapping backward restores the table as the round began; swapping forward undoes that.
-        state.undo.iter_mut().rev().for_each(|saved| swap(table, saved));
+        undo.iter_mut().rev().for_each(|saved| swap(table, saved));
         let played = self.play(table, episodes.clone(), stop);
-        state.undo.iter_mut().for_each(|saved| swap(table, saved));
-        let stays_open = episodes.end < round.end;
-        for batch in &self.batches[..played?] {
+        undo.iter_mut().for_each(|saved| swap(table, saved));
+        let ((used, helper_time), stays_open) = (played?, episodes.end < round.end);
+        for batch in &self.batches[..used] {
             for &update in &batch.updates {
                 if stays_open {
-                    state.undo.push((update.entry, table.get(update.entry)));
+                    undo.push((update.entry, table.get(update.entry)));
                 }
                 self.plan.q.apply(table, update);
             }
-            state.totals.moves += batch.moves;
-            state.totals.mcts_nodes += batch.mcts_nodes;
+            totals.moves += batch.moves;
+            totals.mcts_nodes += batch.mcts_nodes;
             cost.minimax_nodes += batch.minimax_nodes;
-            cost.cpu_seconds += batch.helper_time.as_secs_f64();
         }
         if !stays_open {
-            state.undo.clear();
+            undo.clear();
         }
-        state.totals.episodes = episodes.end;
+        totals.episodes = episodes.end;
+        cost.cpu_seconds += helper_time.as_secs_f64();
         Ok(())
     }
 
-    /// Fills the first batches with `episodes`, and returns how many it used.
-    fn play(&mut self, table: &Table, episodes: Range<u64>, stop: &Stop) -> Result<usize> {
+    /// Fills the first batches with `episodes`, and returns how many it used and other threads' time.
+    fn play(&mut self, table: &Table, episodes: Range<u64>, stop: &Stop) -> Result<(usize, Duration)> {
         let length = episodes.end - episodes.start;
         let size = match self.plan.searches {
             _ if rayon::current_num_threads() == 1 => length,
@@ -152,18 +127,7 @@ impl SelfPlay {
                 player.fill(batch, &self.plan, table, first..episodes.end.min(first + size), stop)
             })
         };
-        if used == 1 {
-            fill(0, &mut self.batches[0])?;
-            return Ok(1);
-        }
-        let caller = std::thread::current().id();
-        self.batches[..used].par_iter_mut().with_max_len(1).enumerate().try_for_each(|(number, batch)| {
-            let helper_clock = (std::thread::current().id() != caller).then(ThreadTime::now);
-            fill(number, batch)?;
-            batch.helper_time = helper_clock.map_or(Duration::ZERO, |clock| clock.elapsed());
-            Ok(())
-        })?;
-        Ok(used)
+        Ok((used, parallel::for_each_timed(&mut self.batches[..used], fill)?))
     }
 }
 
@@ -182,7 +146,7 @@ impl Player {
         stop: &Stop,
     ) -> Result<()> {
         batch.updates.clear();
-        (batch.moves, batch.helper_time) = (0, Duration::ZERO);
+        batch.moves = 0;
         for episode in episodes {
             self.play_episode(plan, table, episode, &mut batch.updates, stop)?;
             batch.moves += self.steps.len() as u64;

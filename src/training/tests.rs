@@ -13,7 +13,7 @@ use crate::rng::{Purpose, Rng};
 
 const TABLE_ONLY: &str = "ensemble.mcts=0 ensemble.minimax=0";
 
-fn config(settings: &str) -> Config {
+pub(super) fn config(settings: &str) -> Config {
     let mut config = Config::default();
     for (key, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
         config.set(key, value).unwrap();
@@ -21,14 +21,20 @@ fn config(settings: &str) -> Config {
     config
 }
 
-fn trained(settings: &str) -> State {
-    let mut trainer = Trainer::start(&config(settings)).unwrap();
+pub(super) fn trained(settings: &str) -> State {
+    let mut trainer =
+        Trainer::resume(State::untrained(&config(settings)).unwrap(), Costs::from_start()).unwrap();
     trainer.finish(&Stop::default()).unwrap();
     trainer.state
 }
 
+fn tabular(state: &State) -> &TableLearner {
+    let Learner::Table(learner) = &state.learner else { panic!("not a table") };
+    learner
+}
+
 fn bits(state: &State) -> Vec<u32> {
-    state.table.values().iter().map(|value| value.to_bits()).collect()
+    tabular(state).table.values().iter().map(|value| value.to_bits()).collect()
 }
 
 /// By position moved from, which an afterstate table leaves out, and position moved to.
@@ -88,24 +94,28 @@ fn self_play_learns_exactly_what_a_plain_q_learner_does() {
     ] {
         let state = trained(&format!("{TABLE_ONLY} game.piles=2,3,5 training.episodes=700 {variant}"));
         let (game, plain) = (state.config.game(), plain_q_learning(&state.config));
-        assert_eq!(state.table.seen(), plain.len() as u64, "{variant}");
+        assert_eq!(tabular(&state).table.seen(), plain.len() as u64, "{variant}");
         for from in reachable(game) {
             let value = |to: Position| {
                 plain.get(&(None, to.clone())).or(plain.get(&(Some(from.clone()), to))).copied()
             };
             let expected: Vec<f32> =
                 children(game, &from).into_iter().map(|to| value(to).unwrap_or(0.0)).collect();
-            assert_eq!(state.table.scores(game, &from), expected, "{variant} at {from}");
+            assert_eq!(tabular(&state).table.scores(game, &from), expected, "{variant} at {from}");
         }
     }
 }
 
 #[test]
 fn the_quick_marking_in_training_equals_a_full_evaluation() {
-    for variant in ["", "q.table=state-action", "game.piles=2,2,9,30"] {
+    for variant in ["", "q.table=state-action", "game.piles=2,2,9,30", "training.learner=net net.reuse=0.1"] {
         let state = trained(&format!("{TABLE_ONLY} training.episodes=150 {variant}"));
-        let full = evaluate(&Ensemble::q(state.table.clone()), state.config.game(), &EvalOptions::default())
-            .unwrap();
+        let full = evaluate(
+            &Ensemble::learned(state.learner.shared()),
+            state.config.game(),
+            &EvalOptions::default(),
+        )
+        .unwrap();
         assert!(full.accuracy < 1.0);
         assert_eq!(state.history.last().unwrap().learned_accuracy, full.accuracy, "{variant}");
     }
@@ -132,7 +142,11 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
             state = trainer.state;
         }
         assert_eq!((bits(&state), state.totals), (bits(&straight), straight.totals), "{variant}");
-        assert_eq!((state.history, state.undo), (straight.history, straight.undo), "{variant}");
+        assert_eq!(
+            (&state.history, &tabular(&state).undo),
+            (&straight.history, &tabular(&straight).undo),
+            "{variant}"
+        );
     }
 }
 
@@ -165,10 +179,10 @@ fn teaching_moves_only_proved_entries_toward_the_truth() {
     let game = taught.config.game();
     let truth = |to: &Position| if *to == Position::new(&[1, 4, 5]) { 1.0 } else { -1.0 };
     assert_eq!(
-        taught.table.scores(game, &game.start()),
+        tabular(&taught).table.scores(game, &game.start()),
         children(game, &game.start()).iter().map(truth).collect::<Vec<_>>()
     );
-    assert_eq!(untaught.table.seen(), untaught.totals.moves);
+    assert_eq!(tabular(&untaught).table.seen(), untaught.totals.moves);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::measure::Measurer;
 use super::schedule::Schedule;
-use super::{Config, Cost, Costs, SelfPlay, State};
+use super::{Cost, Costs, SelfPlay, State};
 use crate::error::Result;
 use crate::parallel::Stop;
 
@@ -19,10 +19,6 @@ pub(crate) struct Trainer {
 }
 
 impl Trainer {
-    pub fn start(config: &Config) -> Result<Self> {
-        Self::resume(State::untrained(config)?, Costs::from_start())
-    }
-
     pub fn resume(mut state: State, mut costs: Costs) -> Result<Self> {
         state.config.check()?;
         // The last measurement may exist only because the run ended there. If so, it does not come back.
@@ -83,9 +79,9 @@ impl Trainer {
         let episodes = self.state.totals.episodes;
         let crossed = || {
             self.schedule.check_from(episodes) == episodes
-                && self
-                    .next_threshold()
-                    .is_some_and(|threshold| self.measurer.key.reaches(&self.state.table, threshold))
+                && self.next_threshold().is_some_and(|threshold| {
+                    self.measurer.key.reaches(self.state.learner.learned(), threshold)
+                })
         };
         if is_last || self.schedule.measurement_from(episodes) == episodes || crossed() {
             let measurement = self.measurer.measure(&self.state, stop)?;

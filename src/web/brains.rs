@@ -28,6 +28,7 @@ pub(super) async fn list(arena: Shared) -> Reply {
         Some(json!({
             "name": name,
             "game": label.config.game(),
+            "learner": label.config.label(),
             "episodes": label.episodes,
             "goal": label.config.0.training.episodes,
             "learned_accuracy": label.last_measurement.map(|row| row.learned_accuracy),
@@ -45,14 +46,14 @@ pub(super) async fn list(arena: Shared) -> Reply {
 pub(super) async fn describe(arena: Shared, Named { name }: Named) -> Reply {
     let work = move || {
         let brain = Brain::load(folder::locate_brain(&name)?)?;
-        let (game, table) = (brain.config().game(), &brain.0.table);
+        let (game, learned) = (brain.config().game(), brain.0.learner.learned());
         let marks = evaluate(
             &*brain.learned_agent(),
             game,
             &EvalOptions { mistakes: MISTAKES, ..Default::default() },
         )?;
         Ok(Json(
-            json!({ "name": name, "game": game, "marks": marks, "map": value_map(table, MAP_POSITIONS)?, "explanation": explain(table, 1)? }),
+            json!({ "name": name, "game": game, "marks": marks, "map": value_map(learned,  MAP_POSITIONS)?, "explanation": explain(learned,  1)? }),
         ))
     };
     arena.jobs.run(work).await
@@ -87,7 +88,7 @@ pub(super) async fn upload(arena: Shared, Named { name }: Named, body: Body) -> 
         let mut partial = files::partial_file(files::folder_of(&place)).map_err(unwritable)?;
         partial.write_all(&bytes).and_then(|()| partial.as_file().sync_all()).map_err(unwritable)?;
         let opens = brain::peek_file(partial.path())
-            .and_then(|label| limits::table(&label.config))
+            .and_then(|label| limits::brain(&label.config))
             .and_then(|()| brain::read_file(partial.path()));
         opens.map_err(|cause| cause.within(&name))?;
         for copy in 1.. {

@@ -30,7 +30,7 @@ pub(super) fn locate(name: &str) -> Result<PathBuf> {
 pub(super) fn locate_brain(name: &str) -> Result<PathBuf> {
     let path = locate(name)?;
     let path = if path.is_dir() { locate(&format!("{name}/{}", brain::FILE_NAME))? } else { path };
-    limits::table(&Brain::peek(&path)?.config).map_err(|cause| cause.within(name))?;
+    limits::brain(&Brain::peek(&path)?.config).map_err(|cause| cause.within(name))?;
     Ok(path)
 }
 

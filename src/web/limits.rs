@@ -14,6 +14,8 @@ const PILES: usize = 100;
 const STICKS: u64 = 200;
 const MEMORY_BYTES: f64 = (256 << 20) as f64;
 const SIMULATIONS: u64 = 20_000;
+const NET_WIDTH: u64 = 256;
+const NET_SIMULATIONS: u64 = 200;
 /// On a board too large for a move graph.
 const DEPTH_ON_LARGE_BOARDS: u64 = 3;
 const GAMES: u64 = 10_000;
@@ -56,11 +58,15 @@ pub(super) fn searches(
 }
 
 /// For a brain that is to be opened.
-pub(super) fn table(config: &Config) -> Result<()> {
+pub(super) fn brain(config: &Config) -> Result<()> {
     game(config.game())?;
     require!(
+        config.net().is_none_or(|net| net.simulations <= NET_SIMULATIONS && net.width <= NET_WIDTH),
+        "the browser takes networks up to {NET_WIDTH} wide, with up to {NET_SIMULATIONS} simulations; {ELSEWHERE}"
+    );
+    require!(
         config.bytes_needed() <= MEMORY_BYTES,
-        "this table needs {}, and the browser takes up to {}; {ELSEWHERE}",
+        "this brain needs {}, and the browser takes up to {}; {ELSEWHERE}",
         text::bytes(config.bytes_needed()),
         text::bytes(MEMORY_BYTES)
     );
@@ -68,7 +74,7 @@ pub(super) fn table(config: &Config) -> Result<()> {
 }
 
 pub(super) fn training(config: &Config) -> Result<()> {
-    table(config)?;
+    brain(config)?;
     let ((mcts, minimax), measure) = (config.searches(), &config.0.measure);
     searches(config.game(), mcts, minimax, measure.games)?;
     require!(

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::reply::{Posted, Refusal, Reply};
 use super::{Arena, Shared, folder, limits};
+use crate::agents::learned::Label;
 use crate::error::{Error, Result, require};
 use crate::game::Game;
 use crate::parallel::{self, Stop};
@@ -21,8 +22,18 @@ macro_rules! presets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../configs/", $name, ".toml")))),*] };
 }
 
-const PRESETS: [(&str, &str); 8] =
-    presets!["default", "fast", "research", "plain", "normal", "taught", "seven-piles", "ten-piles"];
+const PRESETS: [(&str, &str); 10] = presets![
+    "default",
+    "fast",
+    "research",
+    "plain",
+    "normal",
+    "taught",
+    "seven-piles",
+    "ten-piles",
+    "net-small",
+    "net"
+];
 /// A longer history is thinned to about this many rows for the charts.
 const MAX_ROWS: usize = 300;
 
@@ -41,10 +52,11 @@ struct Status {
     phase: Phase,
     error: Option<String>,
     game: Game,
+    learner: Label,
     episodes: u64,
     goal: u64,
     table_entries: u64,
-    table_capacity: usize,
+    table_capacity: u64,
     history: Vec<Measurement>,
     /// The config that repeats the run.
     toml: String,
@@ -52,7 +64,7 @@ struct Status {
 
 impl Status {
     fn follow(&mut self, state: &State) {
-        (self.episodes, self.table_entries) = (state.totals.episodes, state.table.seen());
+        (self.episodes, self.table_entries) = (state.totals.episodes, state.learner.table_entries());
         if self.history.last() != state.history.last() {
             let step = state.history.len().div_ceil(MAX_ROWS).max(1);
             self.history = state.history.iter().step_by(step).chain(state.history.last()).cloned().collect();
@@ -114,10 +126,11 @@ async fn launch(
             phase: Phase::Running,
             error: None,
             game: config.game().clone(),
+            learner: config.label(),
             episodes: 0,
             goal: config.0.training.episodes,
             table_entries: 0,
-            table_capacity: state.table.values().len(),
+            table_capacity: state.learner.table_capacity(),
             history: Vec::new(),
             toml: config.to_toml(),
         };
@@ -202,6 +215,10 @@ pub(super) async fn start(arena: Shared, Posted(form): Posted<Form>) -> Reply {
     launch(arena.0, run, move || {
         let config = form.config()?;
         limits::training(&config)?;
+        if config.0.training.from.path().is_some() {
+            folder::locate_brain(&config.0.training.from.path)
+                .map_err(|cause| cause.within("training.from"))?;
+        }
         let place = folder::new_place("runs", &name)?;
         require!(
             place.symlink_metadata().is_err(),

@@ -17,12 +17,14 @@ fn entry(archive: &[u8], name: &str) -> Vec<u8> {
     bytes
 }
 
-/// Writes `bad.zip`: the fixture with one entry changed.
+/// Writes `bad.zip`: `old.zip` with one entry changed.
 fn tamper(desk: &Desk, target: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for name in ["manifest.json", "history.json", "table.bin"] {
-        let bytes = entry(&desk.read("old.zip"), name);
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    let original = desk.read("old.zip");
+    for name in zip::ZipArchive::new(Cursor::new(&original)).unwrap().file_names() {
+        let name = name.unwrap();
+        let bytes = entry(&original, &name);
+        zip.start_file(&name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(&if name == target { change(bytes) } else { bytes }).unwrap();
     }
     desk.write("bad.zip", zip.finish().unwrap().into_inner());
@@ -125,4 +127,42 @@ fn a_brain_plays_another_board_and_says_how_much_it_knew() {
     assert!(desk.succeed("eval run/brain.zip --play normal").1.contains("warning"));
     assert!(desk.succeed("analyze run/brain.zip --piles 1,3,...,21").1.contains("depth 7"));
     assert!(desk.succeed("eval run/brain.zip").1.is_empty());
+}
+
+#[test]
+fn a_networks_tensors_are_as_documented_and_damaged_ones_are_refused() {
+    let desk = crate::networks::desk();
+    desk.write("old.zip", desk.read("net.zip"));
+    let bytes = entry(&desk.read("old.zip"), "network.safetensors");
+    let tensors = safetensors::SafeTensors::deserialize(&bytes).unwrap();
+    let row = |name: &str, row: usize| -> Vec<f32> {
+        let tensor = tensors.tensor(name).unwrap();
+        let row = tensor.data().as_chunks().0.chunks(tensor.shape()[1]).nth(row).unwrap();
+        row.iter().map(|&word| f32::from_le_bytes(word)).collect()
+    };
+    let unit =
+        |unit: usize| row("value", 0)[unit] * row("piles", 1)[unit].cos() * row("piles", 4)[unit].cos();
+    let value = row("value.bias", 0)[0] + (0..8).map(unit).sum::<f32>();
+    let analysis = desk.json("analyze net:old.zip --piles 2,5");
+    let best = analysis["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|scored| number(&scored["score"]))
+        .fold(-1.0, f64::max);
+    assert!(value.abs() < 0.99 && (best - f64::from(value)).abs() < 1e-5, "{value} and {best}");
+
+    let ending_in = |word: [u8; 4]| move |bytes: Vec<u8>| [&bytes[..bytes.len() - 4], &word].concat();
+    for name in ["network.safetensors", "training.safetensors"] {
+        tamper(&desk, name, ending_in(f32::NAN.to_le_bytes()));
+        desk.refuse("eval bad.zip", &[name, "damaged"]);
+        tamper(&desk, name, |bytes| bytes[..bytes.len() / 2].to_vec());
+        desk.refuse("eval bad.zip", &[name, "damaged"]);
+        tamper(&desk, name, |_| vec![0; 3 << 20]);
+        desk.refuse("eval bad.zip", &[name, "limit"]);
+    }
+    tamper(&desk, "manifest.json", |bytes| {
+        String::from_utf8(bytes).unwrap().replace("\"width\": 8", "\"width\": 9").into()
+    });
+    desk.refuse("eval bad.zip", &["fits the config"]);
 }

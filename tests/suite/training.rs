@@ -19,7 +19,9 @@ fn the_default_config_learns_the_board_on_at_least_nineteen_of_twenty_seeds() {
 
 #[test]
 fn every_shipped_training_config_loads() {
-    for name in ["default", "fast", "research", "plain", "normal", "taught", "seven-piles"] {
+    for name in
+        ["default", "fast", "research", "plain", "normal", "taught", "seven-piles", "net", "net-small"]
+    {
         let mut config = Config::from_file(project(&format!("configs/{name}.toml"))).unwrap();
         config.set("training.episodes", "3").unwrap();
         assert_eq!(train(&config).unwrap().episodes(), 3, "{name}");
@@ -38,7 +40,7 @@ fn a_run_leaves_files_that_agree_and_a_config_that_repeats_it() {
     for (column, cell) in
         header.split(',').zip(last.split(',')).filter(|(column, _)| *column != "acting_exact")
     {
-        assert_eq!(cell.parse::<f64>().unwrap(), number(&summary[column]), "{column}");
+        assert_eq!(cell.parse::<f64>().ok(), summary[column].as_f64(), "{column}");
     }
     for plot in ["accuracy", "win-rate", "epsilon", "table-growth"] {
         assert!(desk.text(&format!("a/{plot}.svg")).contains("misère"));

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::support::project;
 
-const BEHIND_THE_WALL: [&str; 10] = [
+const BEHIND_THE_WALL: [&str; 12] = [
     "src/game",
     "src/agents",
     "src/training/self_play.rs",
+    "src/training/table_play.rs",
+    "src/training/net",
     "src/training/starts.rs",
     "src/training/schedule.rs",
     "src/explain/alike.rs",

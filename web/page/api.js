@@ -8,7 +8,8 @@
  * @typedef {{game: Game, move: Move | null, moves: ScoredMove[], outcome: "win" | "loss", explanation: string,
  *   warning: string | null}} Turn
  * @typedef {{name: string, game: Game, episodes: number, goal: number, learned_accuracy: number | null,
- *   run: string | null}} Listed
+ *   run: string | null, learner: Learner}} Listed
+ * @typedef {"table" | "net" | "net-with-hint"} Learner
  */
 
 /**
@@ -48,5 +49,7 @@ export const sameMove = (a, b) => a.pile === b?.pile && String(a.result) === Str
 /** @type {(turn: Turn, move: Move) => boolean} */
 export const isWinning = (turn, move) =>
   turn.moves.some((scored) => scored.optimal && sameMove(scored, move));
+
+export const LEARNERS = { table: "table", net: "network", "net-with-hint": "network with the binary hint" };
 
 export const freshSeed = () => Math.floor(Math.random() * 1e9);

@@ -34,6 +34,7 @@ const GAMES = 1000;
 const SIDES = ["A", "B"];
 const PARTS = [
   ["q", "Q"],
+  ["net", "network"],
   ["mcts", "MCTS"],
   ["minimax", "minimax"],
 ];

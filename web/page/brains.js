@@ -1,6 +1,6 @@
 // The brains in the working folder, and what each has learned.
 
-import { ask, listBrains, named } from "./api.js";
+import { LEARNERS, ask, listBrains, named } from "./api.js";
 import {
   box,
   button,
@@ -121,7 +121,7 @@ function mistakesCard({ mistakes, wrong_positions }) {
     "card",
     el("h2", {}, "Positions it gets wrong"),
     rows.length === 0
-      ? el("p", {}, "None: its table plays a winning move wherever there is one.")
+      ? el("p", {}, "None: without search, it plays a winning move wherever there is one.")
       : scrolling("Wrong positions", table(["position", "right", "may move to", "should move to"], rows)),
     wrong_positions > rows.length && faint(`The first ${rows.length} of ${count(wrong_positions)}.`),
   );
@@ -153,7 +153,7 @@ function ruleCard({ found, rule, fit, caveats, marks, classes, addition }) {
     el(
       "p",
       {},
-      `It fits the table ${fit === 1 ? "perfectly" : `imperfectly (${percent(fit)})`}. Its move wins in ${percent(marks.accuracy)} of ${count(marks.positions)} winning positions from ${marks.boards}.`,
+      `It fits the learned values ${fit === 1 ? "perfectly" : `imperfectly (${percent(fit)})`}. Its move wins in ${percent(marks.accuracy)} of ${count(marks.positions)} winning positions from ${marks.boards}.`,
     ),
     ...caveats.map(faint),
     el("h3", {}, "How it adds piles"),
@@ -162,7 +162,7 @@ function ruleCard({ found, rule, fit, caveats, marks, classes, addition }) {
 }
 
 /** @param {Listed} brain */
-function headerCard({ name, game, episodes, goal, run, learned_accuracy }) {
+function headerCard({ name, game, episodes, goal, run, learned_accuracy, learner }) {
   const download = el(
     "a",
     {
@@ -185,7 +185,7 @@ function headerCard({ name, game, episodes, goal, run, learned_accuracy }) {
   return box(
     "card",
     box("row apart", el("h2", {}, name), box("row", resume, download)),
-    faint(describeGame(game)),
+    faint(`A ${LEARNERS[learner]}, for ${describeGame(game)}`),
     figures([
       ["episodes", count(episodes)],
       ["learned accuracy, as last measured", learned_accuracy === null ? "none" : percent(learned_accuracy)],
@@ -204,7 +204,7 @@ export async function brainsView() {
     for (const entry of list.querySelectorAll("button"))
       entry.ariaCurrent = entry.value === chosen ? "true" : null;
     const header = headerCard(brain);
-    fill(details, [header, faint("Reading its table…")]);
+    fill(details, [header, faint("Reading what it learned…")]);
     const described = await ask(named("brain", brain.name)).finally(
       () => chosen === brain.name && fill(details, [header]),
     );

@@ -1,5 +1,6 @@
 // Choosing a game and an agent.
 
+import { LEARNERS } from "./api.js";
 import { box, choice, el, field } from "./dom.js";
 
 /**
@@ -16,6 +17,9 @@ const BUDGETS = new Map([
 
 /** @type {GameForm} */
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
+
+/** @type {(brain: Listed) => string} */
+const alone = ({ name, learner }) => `${learner === "table" ? "q" : "net"}:${name}`;
 
 export const ruleSuggestions = () =>
   el("datalist", { id: "rules" }, ...RULES.map((value) => el("option", { value })));
@@ -60,7 +64,11 @@ export function agentPicker(label, initial, brains, onBrain) {
     ["mcts", "MCTS"],
     ["minimax", "minimax"],
   ];
-  for (const { name } of brains) options.push([name, name], [`q:${name}`, `${name} (table alone)`]);
+  for (const brain of brains)
+    options.push(
+      [brain.name, brain.name],
+      [alone(brain), `${brain.name} (${LEARNERS[brain.learner]} alone)`],
+    );
   const select = choice(options, search ?? initial);
   const budget = el("input", { inputMode: "numeric" });
   const caption = el("span");
@@ -75,7 +83,7 @@ export function agentPicker(label, initial, brains, onBrain) {
   showBudget(savedBudget);
   select.onchange = () => {
     showBudget();
-    const brain = brains.find(({ name }) => select.value === name || select.value === `q:${name}`);
+    const brain = brains.find((brain) => [brain.name, alone(brain)].includes(select.value));
     if (brain) onBrain(brain.game);
   };
   function read() {

@@ -1,6 +1,6 @@
 // Set up a run, and watch it. The run itself lives in the server.
 
-import { ask, listBrains } from "./api.js";
+import { LEARNERS, ask, listBrains } from "./api.js";
 import { lineChart } from "./chart.js";
 import {
   box,
@@ -23,19 +23,29 @@ import { ruleSuggestions } from "./pickers.js";
 
 /**
  * @typedef {{episodes: number, learned_accuracy: number, acting_accuracy: number, win_rate_random: number,
- *   win_rate_optimal: number, epsilon: number, table_entries: number}} Row
+ *   win_rate_optimal: number, epsilon: number, table_entries: number, held_out_accuracy: number | null,
+ *   consistency: number | null, curriculum: number | null}} Row
  * @typedef {{run: string, phase: string, error: string | null, game: import("./api.js").Game, episodes: number,
- *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string}} Status
+ *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string,
+ *   learner: import("./api.js").Learner}} Status
  * @typedef {{name: string, about: string, settings: Record<string, unknown>}} Preset
  */
 
 const POLL_MS = 400;
 /** Another tab may start a run. */
 const IDLE_POLL_MS = 1500;
-const ALWAYS_SHOWN = ["game.piles", "game.play", "game.rules", "training.episodes", "seed"];
+const ALWAYS_SHOWN = [
+  "game.piles",
+  "game.play",
+  "game.rules",
+  "training.learner",
+  "training.episodes",
+  "seed",
+];
 /** @type {Record<string, string>} */
 const TITLES = {
   q: "Q-learning",
+  net: "Network",
   mcts: "MCTS",
   minimax: "Minimax",
   ensemble: "Ensemble weights",
@@ -86,11 +96,14 @@ function settingsForm(keys) {
 }
 
 /** @param {Status} status */
-function progressOf({ history, goal, episodes, table_entries, table_capacity }) {
+function progressOf({ history, goal, episodes, table_entries, table_capacity, learner }) {
   const [first, last] = [history[0], history.at(-1)];
   if (!last) return [faint("Measuring the untrained agent…")];
   /** @type {(name: string, key: keyof Row) => import("./chart.js").Line} */
-  const line = (name, key) => ({ name, points: history.map((row) => [row.episodes, row[key]]) });
+  const line = (name, key) => ({
+    name,
+    points: history.filter((row) => row[key] !== null).map((row) => [row.episodes, Number(row[key])]),
+  });
   /** @type {import("./chart.js").Line} */
   const untrained = {
     name: "untrained",
@@ -101,12 +114,18 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity }) 
   };
   const entries = line("entries updated", "table_entries");
   entries.points.push([episodes, table_entries]);
+  const readiness = [line("targets foreseen", "consistency"), line("curriculum opened", "curriculum")];
   return [
     figures([
-      ["learned: the table alone", percent(last.learned_accuracy)],
+      [`learned: the ${LEARNERS[learner]} alone`, percent(last.learned_accuracy)],
       ["acting: the whole agent", percent(last.acting_accuracy)],
       ["untrained: before episode 1", percent(first.acting_accuracy)],
-      [`entries of ${count(table_capacity)}`, count(table_entries)],
+      learner === "table"
+        ? [`entries of ${count(table_capacity)}`, count(table_entries)]
+        : [
+            "held out: never trained on",
+            last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
+          ],
     ]),
     box(
       "wide-pair",
@@ -121,7 +140,13 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity }) 
         goal,
       ),
       lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
-      lineChart("Table growth", [entries], goal, table_capacity),
+      learner === "table"
+        ? lineChart("Table growth", [entries], goal, table_capacity)
+        : lineChart(
+            "Consistency with its own search",
+            readiness.filter(({ points }) => points.length),
+            goal,
+          ),
     ),
   ];
 }

@@ -62,6 +62,29 @@ test("a run trains, and its copied settings repeat it on the command line", () =
     );
   }));
 
+test("a network trains, shows its rule and battles without search", () =>
+  visit("train", LAPTOP, async ({ page, field, press, see, picture }) => {
+    await field("Preset").selectOption("net-small");
+    await field("piles").fill("3, 4, 5, 6");
+    await field("episodes").fill("4000");
+    await press("Start training");
+    await see("finished");
+    await see("learned: the network alone");
+    await see("Consistency with its own search");
+    await picture("train-network");
+    await page.getByRole("link", { name: "Brains" }).click();
+    await page.getByRole("button", { name: "runs/net-small-1" }).click();
+    await see("A network, for");
+    await see("Its move wins in 100%");
+    await picture("brains-network");
+    await page.getByRole("link", { name: "Battle" }).click();
+    await field("Agent A").selectOption("net:runs/net-small-1/brain.zip");
+    await field("Moves first").selectOption("A");
+    await press("New game");
+    await see("✓ Optimal.");
+    assert.deepEqual(await page.locator("thead th").allTextContents(), ["move", "network", "score", "truth"]);
+  }));
+
 test("a training survives a reload, lets the page work, stops and resumes", () =>
   visit("train", LAPTOP, async ({ page, field, press, see }) => {
     await field("episodes").fill("50000000");

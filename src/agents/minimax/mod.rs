@@ -11,7 +11,7 @@ mod prover;
 use serde::{Deserialize, Serialize};
 
 use super::best_moves;
-use super::table::Table;
+use super::learned::Learned;
 use crate::error::{Result, require};
 use crate::game::{Game, Graph, Root, Rules, Space, Unindexed};
 use crate::text::{self, keywords};
@@ -99,27 +99,25 @@ impl Minimax {
         Ok(())
     }
 
-    pub fn search(&mut self, game: &Game, root: Root, table: Option<&Table>) {
+    pub fn search(&mut self, game: &Game, root: Root, learned: Option<&dyn Learned>) {
         if self.game.as_ref() != Some(game) {
             (self.game, self.on_graph, self.on_piles) = (Some(game.clone()), Memory::new(), Memory::new());
         }
-        let table = table.filter(|_| self.settings.cutoff == Cutoff::Table);
+        let learned = learned.filter(|_| self.settings.cutoff == Cutoff::Table);
         let (depth, report) = (self.settings.depth as i32, &mut self.report);
-        let learned =
-            |table: &Table, position: &_| table.index().id(position).map_or(0.0, |id| table.value(id));
         match root {
             Root::Node(graph, id) => {
                 self.on_graph.proofs.fit(graph, game.play());
-                let leaf = table.zip(game.index().ok()).map(|(table, index)| {
-                    let same_board = table.game() == game;
+                let leaf = learned.zip(game.index().ok()).map(|(learned, index)| {
+                    let same_board = learned.game() == game;
                     move |&id: &_| {
-                        if same_board { table.value(id) } else { learned(table, &index.position(id)) }
+                        if same_board { learned.own_value(id) } else { learned.value_of(&index.position(id)) }
                     }
                 });
                 self.on_graph.score(graph, game, &id, depth, leaf, report);
             }
             Root::Piles(position) => {
-                let leaf = table.map(|table| move |state: &Unindexed| learned(table, &state.position));
+                let leaf = learned.map(|learned| move |state: &Unindexed| learned.value_of(&state.position));
                 self.on_piles.score(game.rules(), game, &Unindexed::new(position), depth, leaf, report);
             }
         }

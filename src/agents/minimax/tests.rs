@@ -1,7 +1,7 @@
 //! Minimax against plain negamax, which has no pruning, no ordering and no cache.
 
 use super::*;
-use crate::agents::table::Layout;
+use crate::agents::table::{Layout, Table};
 use crate::game::tests::{children, nim, random_games, unfinished};
 use crate::game::{Play, Position};
 use crate::rng::Rng;
@@ -36,7 +36,7 @@ fn assert_agrees(minimax: &mut Minimax, game: &Game, position: &Position, table:
     let (mut expected, mut tied) = (vec![], vec![]);
     best_moves(&values, &mut expected);
     for root in [game.root(position), Root::Piles(position)] {
-        minimax.search(game, root, table);
+        minimax.search(game, root, table.map(|table| table as _));
         let scores: Vec<f32> = values.iter().map(|value| value.clamp(-1.0, 1.0)).collect();
         assert_eq!(minimax.scores(), scores, "{game} at {position}, depth {depth}");
         minimax.best_moves(game, root, &mut tied);

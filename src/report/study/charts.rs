@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::tables::{joined, panels, point_without};
+use super::tables::{joined, panels, point_without, with_hint};
 use crate::report::chart::{Chart, Line, MAX_LINES, Scale};
 use crate::study::analysis::Results;
 use crate::study::statistics::Estimate;
@@ -12,7 +12,7 @@ use crate::training::Measurement;
 const MAX_GROUPS: usize = 12;
 type Accuracy = (&'static str, &'static str, fn(&Measurement) -> f64);
 const ACCURACIES: [Accuracy; 2] = [
-    ("learned", "Learned accuracy (table alone)", |row| row.learned_accuracy),
+    ("learned", "Learned accuracy (no search)", |row| row.learned_accuracy),
     ("acting", "Acting accuracy (whole agent)", |row| row.acting_accuracy),
 ];
 
@@ -109,7 +109,8 @@ fn sweeps(results: &Results, charts: &mut Vec<(String, Chart)>) -> usize {
             let lines = variants.iter().map(|cells| {
                 let mut points: Vec<_> = cells.iter().filter_map(point).collect();
                 points.sort_by(|a, b| a.0.total_cmp(&b.0));
-                line(&plan.cells[cells[0]].variant, points)
+                let first = &plan.cells[cells[0]];
+                line(&with_hint(first.variant.clone(), first), points)
             });
             charts.push((format!("{kind}-sweep-{number}"), chart(heading, title, key, lines.collect())));
         }

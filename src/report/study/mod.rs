@@ -15,7 +15,7 @@ pub(crate) use tables::overview;
 use super::canvas::Picture;
 use super::table::Table;
 use crate::error::Result;
-use crate::study::analysis::{METRICS, Results};
+use crate::study::analysis::Results;
 use crate::study::spec::FORMAT_VERSION;
 use crate::study::statistics::RESAMPLES;
 use crate::{files, text};
@@ -69,10 +69,7 @@ fn notes(results: &Results) -> Vec<String> {
 fn summary(results: &Results) -> Value {
     let (plan, spec) = (results.plan, &results.plan.spec);
     let cells = plan.cells.iter().zip(&results.outcomes).map(|(cell, outcome)| {
-        let metrics = METRICS
-            .iter()
-            .zip(&outcome.estimates)
-            .map(|(metric, estimate)| (metric.name.to_owned(), json!(estimate)));
+        let metrics = outcome.named_estimates().map(|(name, estimate)| (name.to_owned(), json!(estimate)));
         let mut config = json!(cell.config.clone().resolved());
         config.as_object_mut().and_then(|sections| sections.shift_remove("seed"));
         json!({

@@ -17,11 +17,16 @@ pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
     // Every row starts by saying which cell it is about.
     let row = |cell: usize, rest: &[Value]| {
         let (cell, game) = (&plan.cells[cell], json!(plan.cells[cell].config.game()));
-        let mut row = Settings::from_iter([("variant".to_owned(), json!(as_text(&cell.variant)))]);
+        let mut row = Settings::from_iter([
+            ("variant".to_owned(), json!(as_text(&cell.variant))),
+            ("learner".to_owned(), json!(cell.config.label())),
+        ]);
         row.extend(
             flatten(&json!({ "game": game }))
                 .into_iter()
-                .chain(cell.point.clone())
+                .chain(cell.point.iter().map(|(key, value)| {
+                    (key.clone(), value.as_str().map_or_else(|| value.clone(), |word| json!(as_text(word))))
+                }))
                 .chain(rest.iter().flat_map(flatten_columns)),
         );
         row
@@ -31,8 +36,8 @@ pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
         plan.runs().zip(records).filter_map(|(run, record)| Some((run, record.as_ref()?)))
     };
     let figures = |record: &Record| {
-        let figure = |source| match record.observe(source, plan.spec.threshold).value {
-            whole if whole.fract() == 0.0 => json!(whole as u64),
+        let figure = |source| match record.observe(source, plan.spec.threshold).map(|seen| seen.value) {
+            Some(whole) if whole.fract() == 0.0 => json!(whole as u64),
             other => json!(other),
         };
         METRICS.iter().map(|metric| (metric.name, figure(metric.source))).collect::<Value>()
@@ -65,9 +70,8 @@ pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
         &folder.join("summary.csv"),
         results.outcomes.iter().enumerate().flat_map(|(cell, outcome)| {
             let counts = json!({ "runs": outcome.finished().count(), "censored": outcome.censored });
-            let estimates = METRICS.iter().zip(&outcome.estimates);
-            estimates.map(move |(metric, estimate)| {
-                row(cell, &[counts.clone(), json!({ "metric": metric.name }), json!(estimate)])
+            outcome.named_estimates().map(move |(metric, estimate)| {
+                row(cell, &[counts.clone(), json!({ "metric": metric }), json!(estimate)])
             })
         }),
     )?;

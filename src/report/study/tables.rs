@@ -1,5 +1,6 @@
 //! A study's results as tables for people.
 
+use crate::agents::learned::Label;
 use crate::report::table::Table;
 use crate::study::analysis::{Comparison, Results};
 use crate::study::plan::{Cell, Plan, describe_settings};
@@ -22,6 +23,15 @@ pub(super) fn joined(parts: [String; 2]) -> String {
     text::join(parts.iter().filter(|part| !part.is_empty()), "; ")
 }
 
+/// A cell whose network is given binary digits says so, whatever its author called it.
+pub(super) fn with_hint(label: String, cell: &Cell) -> String {
+    if cell.config.label() == Label::NetWithHint && !label.contains("hint") {
+        label + " (hint)"
+    } else {
+        label
+    }
+}
+
 pub(super) fn panels(plan: &Plan) -> Vec<Panel> {
     let mut groups = std::collections::BTreeMap::<usize, Vec<usize>>::new();
     (0..plan.cells.len()).for_each(|cell| groups.entry(plan.cells[cell].baseline).or_default().push(cell));
@@ -40,7 +50,10 @@ pub(super) fn panels(plan: &Plan) -> Vec<Panel> {
                 baseline.config.game().to_string(),
                 if by_variant { point_without(baseline, "") } else { String::new() },
             ]),
-            cells: cells.into_iter().map(|cell| (cell, label(&plan.cells[cell]))).collect(),
+            cells: cells
+                .into_iter()
+                .map(|cell| (cell, with_hint(label(&plan.cells[cell]), &plan.cells[cell])))
+                .collect(),
         }
     };
     groups.into_iter().map(panel).collect()
@@ -75,17 +88,32 @@ fn table(caption: String, header: &[&str], rows: impl Iterator<Item = Vec<String
 }
 
 fn accuracy_table(results: &Results, panel: &Panel) -> Table {
+    let cells =
+        || panel.cells.iter().map(|(cell, _)| (&results.plan.cells[*cell].config, &results.outcomes[*cell]));
+    let columns = [
+        ("learned", "learned_accuracy", true),
+        (
+            "held out",
+            "held_out_accuracy",
+            cells().any(|(_, outcome)| outcome.estimate("held_out_accuracy").is_some()),
+        ),
+        (
+            "zero-shot",
+            "zero_shot_accuracy",
+            cells().any(|(config, _)| config.0.training.from.path().is_some()),
+        ),
+        ("acting", "acting_accuracy", true),
+        ("untrained", "untrained_accuracy", true),
+        ("wins against random", "win_rate_random", true),
+    ];
+    let shown = || columns.iter().filter(|(.., is_shown)| *is_shown);
     let rows = panel.cells.iter().map(|(cell, label)| {
         let outcome = &results.outcomes[*cell];
-        let shares = ["learned_accuracy", "acting_accuracy", "untrained_accuracy", "win_rate_random"];
-        let shares = shares.map(|metric| show(outcome.estimate(metric), text::percent));
+        let shares = shown().map(|(_, metric, _)| show(outcome.estimate(metric), text::percent));
         [label.clone(), outcome.finished().count().to_string()].into_iter().chain(shares).collect()
     });
-    table(
-        format!("At the end: {}", panel.title),
-        &["", "runs", "learned", "acting", "untrained", "wins against random"],
-        rows,
-    )
+    let header: Vec<&str> = ["", "runs"].into_iter().chain(shown().map(|(name, ..)| *name)).collect();
+    table(format!("At the end: {}", panel.title), &header, rows)
 }
 
 fn cost_table(results: &Results, panel: &Panel) -> Table {

@@ -1,0 +1,101 @@
+"""Makes results/network but for its README: `runs` for the shipped configs, and `studies` for the ablations."""
+
+import argparse
+import json
+import math
+import struct
+import zipfile
+from pathlib import Path
+
+from program import run
+from publishing import RESULTS, WORK, publish, study, table
+
+SEEDS = range(1, 11)
+RUNS = {
+    "normal": ["configs/net.toml"],
+    "misere": ["configs/net.toml", "--play=misere"],
+    "kayles": ["configs/net.toml", "--rules=kayles"],
+    "small": ["configs/net-small.toml"],
+}
+SOURCES = {
+    "net-five-piles": ["configs/net-small.toml", "--set=net.held_out=0"],
+    "net-three-piles": ["configs/net-small.toml", "--set=net.held_out=0", "--piles=13,13,13"],
+    "table-six-piles": ["configs/seven-piles.toml", "--play=normal", "--piles=1,3,...,11"],
+}
+SAMPLE = 100_000
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that it reads 100% only if it is."""
+    return "100%" if share == 1 else f"{math.floor(share * 1e4) / 100:.2f}%"
+
+
+def tensor(brain: Path, name: str) -> list[tuple[float, ...]]:
+    data = zipfile.ZipFile(brain).read("network.safetensors")
+    (length,) = struct.unpack_from("<Q", data)
+    entry = json.loads(data[8 : 8 + length])[name]
+    (rows, columns), start = entry["shape"], 8 + length + entry["data_offsets"][0]
+    return [struct.unpack_from(f"<{columns}f", data, start + 4 * columns * row) for row in range(rows)]
+
+
+def parities(brain: Path, rules: str) -> str:
+    """How many of the possible parities of the piles' true values some unit has learned, to within 0.1."""
+    angles = tensor(brain, "piles")
+    values = run("grundy", "--rules", rules, "--upto", len(angles)).result["values"][1:]
+    masks = range(1, 1 << max(values).bit_length())
+
+    def is_learned(mask: int) -> bool:
+        signs = [(-1) ** (value & mask).bit_count() for value in values]
+        units = zip(*angles, strict=True)
+        return any(all(abs(math.cos(a) - sign) < 0.1 for a, sign in zip(unit, signs, strict=True)) for unit in units)
+
+    return f"{sum(map(is_learned, masks))} of {len(masks)}"
+
+
+def row(name: str, seed: int) -> list[str]:
+    folder = WORK / "network" / f"{name}-{seed}"
+    done = run("train", "--config", *RUNS[name], "--seed", seed, "--out", folder, "--force", "--threads=2")
+    result, brain = done.result, folder / "brain.zip"
+    largest, episodes = str(max(result["game"]["piles"])), result["thresholds"][0]["episodes"]
+    larger = [
+        run("eval", f"net:{brain}", "--piles", ",".join([largest] * piles), "--sample", SAMPLE).result["accuracy"]
+        for piles in (10, 20)
+    ]
+    return [
+        str(seed),
+        percent(result["learned_accuracy"]),
+        percent(result["held_out_accuracy"]),
+        "never" if episodes is None else f"{episodes:,}",
+        f"{done.seconds:.1f} s",
+        *map(percent, larger),
+        parities(brain, result["game"]["rules"]),
+    ]
+
+
+def runs() -> None:
+    header = ["seed", "exact", "held out", "episodes to 99%", "whole run", "10 piles", "20 piles", "parities learned"]
+    parts = [
+        "# The shipped network configs, seed by seed\n\n"
+        "Written by `scripts/networks.py runs`. Accuracies are of the policy alone, at the end of the run, on two threads. "
+        f"The larger boards have piles of up to the board's largest, and are marked on samples of {SAMPLE:,} positions.\n"
+    ]
+    for name, arguments in RUNS.items():
+        parts.append(f"## `train --config {' '.join(arguments)}`\n\n{table(header, [row(name, seed) for seed in SEEDS])}")
+    for name in ("normal", "kayles"):
+        publish(f"network/{name}-1", "accuracy.svg", "pile-vectors.svg")
+    (RESULTS / "network" / "runs.md").write_text("\n".join(parts), encoding="utf-8")
+
+
+def studies() -> None:
+    for name, arguments in SOURCES.items():
+        run("train", "--config", *arguments, "--seed=1000", "--out", WORK / "sources" / name, "--force")
+    for name in ("net-transfer", "table-transfer", "net-details", "net-choices", "net-mlp"):
+        study(f"network/{name}", f"configs/studies/{name}.toml")
+        publish(f"network/{name}", "tables.md", "plots/learned-1.svg")
+    publish("network/net-choices", "summary.csv", "plots/learned-2.svg")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["runs", "studies"])
+    {"runs": runs, "studies": studies}[parser.parse_args().part]()

@@ -1,0 +1,30 @@
+"""Runs studies in studies/published, and copies what is published of them to results/."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from program import ROOT, run
+
+WORK = ROOT / "studies" / "published"
+RESULTS = ROOT / "results"
+
+Summary = dict[str, Any]
+
+
+def study(name: str, config: Path | str, *flags: str) -> Summary:
+    run("ablate", "--config", config, "--out", WORK / name, *flags)
+    summary: Summary = json.loads((WORK / name / "summary.json").read_text())
+    return summary
+
+
+def publish(name: str, *files: str) -> None:
+    (RESULTS / name).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copy(WORK / name / file, RESULTS / name)
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])

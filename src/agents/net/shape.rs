@@ -1,0 +1,180 @@
+//! Where each weight lies in the network's one array, and what it starts as.
+
+use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
+
+use super::{Architecture, Input, Settings};
+use crate::error::{Result, require};
+use crate::game::{Game, Move, Position, Rules};
+use crate::rng::Rng;
+use crate::text;
+
+const MAX_PILE: u64 = 10_000;
+const MAX_WEIGHTS: f64 = 4e6;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Tensor {
+    /// A row for each pile size from 1 or, with the hint, for each binary digit.
+    Piles,
+    PooledBias,
+    /// A row for each unit of the first layer.
+    Hidden,
+    HiddenBias,
+    Value,
+    ValueBias,
+    /// A row for each move of each pile size.
+    Policy,
+    PolicyBias,
+}
+
+impl Tensor {
+    pub const ALL: [Self; 8] = {
+        use Tensor::*;
+        [Piles, PooledBias, Hidden, HiddenBias, Value, ValueBias, Policy, PolicyBias]
+    };
+
+    pub fn name(self) -> &'static str {
+        ["piles", "pooled.bias", "hidden", "hidden.bias", "value", "value.bias", "policy", "policy.bias"]
+            [self as usize]
+    }
+
+    pub(super) fn is_by_move(self) -> bool {
+        matches!(self, Self::Policy | Self::PolicyBias)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Shape {
+    pub architecture: Architecture,
+    pub input: Input,
+    pub width: usize,
+    pub largest_pile: usize,
+    rules: Rules,
+    /// Where the policy's rows for each pile size from 0 start, and then where they all end.
+    first_rows: Vec<usize>,
+    /// Where each tensor starts, and then where they all end.
+    edges: [usize; Tensor::ALL.len() + 1],
+}
+
+fn largest_pile(game: &Game) -> u64 {
+    game.piles().iter().copied().max().unwrap_or(0)
+}
+
+impl Shape {
+    /// Refuses a network past the limits, before anything is allocated for it.
+    pub fn check(game: &Game, settings: &Settings) -> Result<()> {
+        let largest = largest_pile(game);
+        require!(
+            largest <= MAX_PILE,
+            "a network takes piles of up to {}; use smaller piles, or a table",
+            text::count(MAX_PILE)
+        );
+        let weights = Self::new(game, settings).len() as f64;
+        require!(
+            weights <= MAX_WEIGHTS,
+            "the network for {game} would have {} weights, and the limit is {}; use smaller piles, or lower net.width",
+            text::big_count(weights),
+            text::big_count(MAX_WEIGHTS)
+        );
+        Ok(())
+    }
+
+    pub fn new(game: &Game, settings: &Settings) -> Self {
+        let (rules, largest) = (game.rules().clone(), largest_pile(game).min(MAX_PILE));
+        let mut first_rows = vec![0];
+        for size in 0..=largest {
+            first_rows.push(first_rows[size as usize] + rules.pile_move_count(size) as usize);
+        }
+        let mut shape = Self {
+            architecture: settings.architecture,
+            input: settings.input,
+            width: settings.width as usize,
+            largest_pile: largest as usize,
+            rules,
+            first_rows,
+            edges: Default::default(),
+        };
+        for (place, tensor) in Tensor::ALL.into_iter().enumerate() {
+            shape.edges[place + 1] = shape.edges[place] + shape.dimensions(tensor).iter().product::<usize>();
+        }
+        shape
+    }
+
+    /// Rows and columns. A tensor that the architecture lacks has no rows.
+    pub fn dimensions(&self, tensor: Tensor) -> [usize; 2] {
+        let (width, moves) = (self.width, self.first_rows[self.largest_pile + 1]);
+        let layers = usize::from(self.architecture == Architecture::Mlp);
+        match tensor {
+            Tensor::Piles if self.input == Input::Sizes => [self.largest_pile, width],
+            Tensor::Piles => [(usize::BITS - self.largest_pile.leading_zeros()) as usize, width],
+            Tensor::PooledBias | Tensor::HiddenBias => [layers, width],
+            Tensor::Hidden => [layers * width, width],
+            Tensor::Value => [1, width],
+            Tensor::ValueBias => [1, 1],
+            Tensor::Policy => [moves, width],
+            Tensor::PolicyBias => [moves, 1],
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.edges[Tensor::ALL.len()]
+    }
+
+    #[inline]
+    pub fn range(&self, tensor: Tensor) -> Range<usize> {
+        self.edges[tensor as usize]..self.edges[tensor as usize + 1]
+    }
+
+    /// One row of a tensor that has a column for each unit.
+    #[inline]
+    pub fn row(&self, tensor: Tensor, row: usize) -> Range<usize> {
+        let first = self.edges[tensor as usize] + row * self.width;
+        first..first + self.width
+    }
+
+    /// The rows of [`Tensor::Piles`] that a pile of `size`, at least 1, switches on.
+    pub(super) fn inputs(&self, size: usize) -> impl Iterator<Item = usize> {
+        let by_size = self.input == Input::Sizes;
+        let rows = if by_size { size - 1..size } else { 0..size.ilog2() as usize + 1 };
+        rows.filter(move |digit| by_size || size >> digit & 1 == 1)
+    }
+
+    /// The moves that the policy has rows for, in their order.
+    pub(super) fn moves(&self) -> impl Iterator<Item = Move> {
+        (1..=self.largest_pile as u64).flat_map(|size| self.rules.pile_moves(size, size))
+    }
+
+    pub(super) fn row_of(&self, step: Move) -> Option<usize> {
+        let size = Some(step.size()).filter(|&size| size <= self.largest_pile as u64)?;
+        Some(self.first_rows[size as usize] + self.rules.pile_moves(size, size).position(|own| own == step)?)
+    }
+
+    /// Replaces `rows` by the policy's row for each move of `position` under `rules`.
+    pub(super) fn list_rows(&self, rules: &Rules, position: &Position, rows: &mut Vec<Option<usize>>) {
+        rows.clear();
+        for size in position.sizes() {
+            if *rules == self.rules && size <= self.largest_pile as u64 {
+                rows.extend((self.first_rows[size as usize]..self.first_rows[size as usize + 1]).map(Some));
+            } else {
+                rows.extend(rules.pile_moves(size, size).map(|step| self.row_of(step)));
+            }
+        }
+    }
+
+    /// The policy starts at 0, so an untrained network picks its moves at random.
+    pub fn first_weights(&self, rng: &mut Rng) -> Vec<f32> {
+        let mut weights = vec![0.0; self.len()];
+        for tensor in Tensor::ALL {
+            let (centre, reach) = match tensor {
+                // Near a cosine's zero, where its slope is steepest.
+                Tensor::Piles if self.architecture == Architecture::Product => (FRAC_PI_2, 0.5),
+                Tensor::Piles => (0.0, 0.5),
+                Tensor::Hidden => (0.0, (6.0 / self.width as f32).sqrt()),
+                Tensor::Value => (0.0, 0.1),
+                _ => continue,
+            };
+            weights[self.range(tensor)].fill_with(|| centre + reach * rng.signed_unit());
+        }
+        weights
+    }
+}

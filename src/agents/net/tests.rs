@@ -1,0 +1,212 @@
+//! The network against plain arithmetic and finite differences, and faults that other implementations have had.
+
+use super::gradient::POLICY_WEIGHT;
+use super::puct::Puct;
+use super::*;
+use crate::game::Play;
+use crate::game::tests::{children, nim, reachable};
+
+const DESIGNS: [(Architecture, Input); 4] = [
+    (Architecture::Product, Input::Sizes),
+    (Architecture::Product, Input::BinaryHint),
+    (Architecture::Mlp, Input::Sizes),
+    (Architecture::Mlp, Input::BinaryHint),
+];
+
+/// Every weight is random. The width is no multiple of the vector length, so that both parts of a sum run.
+fn scrambled(game: &Game, (architecture, input): (Architecture, Input), rng: &mut Rng) -> Network {
+    let mut network =
+        Network::untrained(game, &Settings { architecture, input, width: 19, ..Settings::default() }, rng);
+    network.edit(|_, weights| weights.fill_with(|| 0.6 * rng.signed_unit()));
+    network
+}
+
+fn kayles(piles: &[u64]) -> Game {
+    Game::new(piles, Play::Normal, "kayles".parse().unwrap()).unwrap()
+}
+
+/// The value and the logits in double precision, as `docs/network.md` gives them.
+fn plain_pass(game: &Game, shape: &Shape, weights: &[f64], position: &Position) -> (f64, Vec<f64>) {
+    let at = |tensor, row: usize, column: usize| {
+        weights[shape.range(tensor).start + row * shape.dimensions(tensor)[1] + column]
+    };
+    let pile = |size: u64, unit| match shape.input {
+        Input::Sizes => at(Tensor::Piles, size as usize - 1, unit),
+        Input::BinaryHint => {
+            (0..8).filter(|bit| size >> bit & 1 == 1).map(|bit| at(Tensor::Piles, bit, unit)).sum()
+        }
+    };
+    let piles = |unit| position.piles().iter().map(move |&size| pile(size, unit));
+    let pooled = |unit| (at(Tensor::PooledBias, 0, unit) + piles(unit).sum::<f64>()).max(0.0);
+    let feature = |unit| match shape.architecture {
+        Architecture::Product => piles(unit).map(f64::cos).product(),
+        Architecture::Mlp => {
+            let below = (0..shape.width).map(|from| pooled(from) * at(Tensor::Hidden, from, unit));
+            (at(Tensor::HiddenBias, 0, unit) + below.sum::<f64>()).max(0.0)
+        }
+    };
+    let features: Vec<f64> = (0..shape.width).map(feature).collect();
+    let head = |tensor, bias, row| {
+        at(bias, row, 0) + features.iter().enumerate().map(|(unit, x)| x * at(tensor, row, unit)).sum::<f64>()
+    };
+    let all: Vec<_> = (1..=shape.largest_pile as u64)
+        .flat_map(|size| game.moves(&Position::new(&[size])).unwrap())
+        .collect();
+    let logit =
+        |step| head(Tensor::Policy, Tensor::PolicyBias, all.iter().position(|&own| own == step).unwrap());
+    (
+        head(Tensor::Value, Tensor::ValueBias, 0),
+        game.moves(position).unwrap().into_iter().map(logit).collect(),
+    )
+}
+
+fn log_policy(logits: &[f64]) -> impl Iterator<Item = f64> {
+    let total = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
+    logits.iter().map(move |logit| logit - total)
+}
+
+fn doubles(network: &Network) -> Vec<f64> {
+    network.weights().iter().map(|&weight| weight.into()).collect()
+}
+
+#[test]
+fn a_pass_matches_plain_arithmetic() {
+    let mut rng = Rng::new(1);
+    for (game, design) in [nim(&[2, 5, 6], Play::Normal), kayles(&[3, 6])]
+        .iter()
+        .flat_map(|game| DESIGNS.map(|design| (game, design)))
+    {
+        let (network, mut prior) = (scrambled(game, design, &mut rng), Vec::new());
+        for position in reachable(game).iter().filter(|position| !game.is_over(position)) {
+            let value = network.evaluate(game.rules(), position, &mut Pass::default(), &mut prior);
+            let (expected, logits) = plain_pass(game, network.shape(), &doubles(&network), position);
+            assert!((f64::from(value) - expected.clamp(-1.0, 1.0)).abs() < 1e-5, "{design:?} at {position}");
+            assert_eq!(prior.len(), logits.len());
+            assert!(
+                prior.iter().zip(log_policy(&logits)).all(|(&a, b)| (f64::from(a) - b.exp()).abs() < 1e-5)
+            );
+        }
+    }
+}
+
+#[test]
+fn every_gradient_matches_finite_differences() {
+    let mut rng = Rng::new(2);
+    for (game, design) in [nim(&[3, 3, 5, 6], Play::Normal), kayles(&[3, 3, 5, 6])]
+        .iter()
+        .flat_map(|game| DESIGNS.map(|design| (game, design)))
+    {
+        let network = scrambled(game, design, &mut rng);
+        let positions = [&[3, 3, 5, 6][..], &[1, 2, 4], &[5]].map(Position::new);
+        let targets = positions.each_ref().map(|position| {
+            let mut policy = Vec::from_iter(game.moves(position).unwrap().iter().map(|_| rng.signed_unit()));
+            softmax(&mut policy);
+            (rng.signed_unit(), policy)
+        });
+        // In two parts, as training sums them.
+        let mut parts = [Gradient::default(), Gradient::default()];
+        parts.iter_mut().for_each(|part| part.clear(&network));
+        for (number, (position, (value, policy))) in positions.iter().zip(&targets).enumerate() {
+            parts[number % 2].add_example(&network, &Example { position, value: *value, policy });
+        }
+        let [mut gradient, rest] = parts;
+        gradient.add(&rest);
+        gradient.finish(&network);
+        let loss = |place: usize, nudge: f64| -> f64 {
+            let mut weights = doubles(&network);
+            weights[place] += nudge;
+            let of_example = |(position, (target, policy)): (&Position, &(f32, Vec<f32>))| {
+                let (value, logits) = plain_pass(game, network.shape(), &weights, position);
+                let entropy: f64 =
+                    policy.iter().zip(log_policy(&logits)).map(|(&p, log)| -f64::from(p) * log).sum();
+                (value - f64::from(*target)).powi(2) / 2.0 + f64::from(POLICY_WEIGHT) * entropy
+            };
+            positions.iter().zip(&targets).map(of_example).sum()
+        };
+        for (place, &slope) in gradient.weights.iter().enumerate() {
+            let expected = (loss(place, 1e-6) - loss(place, -1e-6)) / 2e-6;
+            assert!(
+                (f64::from(slope) - expected).abs() < 1e-5 + 1e-4 * expected.abs(),
+                "{design:?}, weight {place}"
+            );
+        }
+        let moved =
+            |tensor| gradient.weights[network.shape().range(tensor)].iter().any(|slope| slope.abs() > 1e-3);
+        assert!(
+            Tensor::ALL.into_iter().all(|tensor| moved(tensor) || network.shape().range(tensor).is_empty())
+        );
+    }
+}
+
+fn searched(network: &Network, game: &Game, position: &Position, simulations: u64, seed: u64) -> Puct {
+    let mut puct = Puct::new(&Settings { simulations, ..Settings::default() });
+    puct.search(network, game, position, 0.0, &mut Rng::new(seed));
+    puct
+}
+
+#[test]
+fn the_first_visit_follows_the_prior() {
+    let game = nim(&[3, 4, 5], Play::Normal);
+    for seed in 0..30 {
+        let (network, mut prior) = (scrambled(&game, DESIGNS[0], &mut Rng::new(seed)), Vec::new());
+        network.evaluate(game.rules(), &game.start(), &mut Pass::default(), &mut prior);
+        let likeliest = Vec::from_iter(prior.iter().map(|&share| f32::from(share == maximum(&prior))));
+        assert_eq!(searched(&network, &game, &game.start(), 1, seed).visits(), likeliest);
+    }
+}
+
+#[test]
+fn with_enough_simulations_the_search_overrules_a_network_that_knows_nothing() {
+    fn mover_wins(game: &Game, position: &Position) -> bool {
+        let next = children(game, position);
+        if next.is_empty() {
+            game.play() == Play::Misere
+        } else {
+            next.iter().any(|to| !mover_wins(game, to))
+        }
+    }
+    for game in [nim(&[1, 2, 3], Play::Normal), nim(&[1, 2, 3], Play::Misere), kayles(&[5])] {
+        let network = Network::untrained(&game, &Settings::default(), &mut Rng::new(1));
+        for position in reachable(&game).iter().filter(|at| !game.is_over(at) && mover_wins(&game, at)) {
+            let puct = searched(&network, &game, position, 2_000, 1);
+            let favourite =
+                puct.visits().iter().position(|&visits| visits == maximum(puct.visits())).unwrap();
+            assert!(!mover_wins(&game, &children(&game, position)[favourite]), "{game} at {position}");
+            assert!(puct.values()[favourite] > 0.8 && puct.visits().iter().sum::<f32>() == 2_000.0);
+        }
+    }
+}
+
+#[test]
+fn a_prior_wholly_on_illegal_moves_becomes_uniform_over_the_legal_ones() {
+    let (game, position) = (nim(&[2, 3, 9], Play::Normal), Position::new(&[2, 3]));
+    for legal in [0.0, -1e30, f32::NEG_INFINITY, f32::NAN] {
+        let (mut network, mut prior) =
+            (Network::untrained(&game, &Settings::default(), &mut Rng::new(1)), Vec::new());
+        network.edit(|shape, weights| {
+            for (bias, step) in weights[shape.range(Tensor::PolicyBias)].iter_mut().zip(shape.moves()) {
+                *bias = if position.piles().contains(&step.size()) { legal } else { 1e30 };
+            }
+        });
+        network.evaluate(game.rules(), &position, &mut Pass::default(), &mut prior);
+        assert_eq!(prior, [0.2; 5], "{legal}");
+        assert!(searched(&network, &game, &position, 50, 1).values().iter().all(|value| value.abs() <= 1.0));
+    }
+}
+
+#[test]
+fn an_heir_on_a_larger_board_first_says_what_its_source_did() {
+    let (small, large) = (kayles(&[3, 5]), kayles(&[4, 9, 9]));
+    for design in DESIGNS {
+        let [source, mut heir] =
+            [(&small, 1), (&large, 2)].map(|(game, seed)| scrambled(game, design, &mut Rng::new(seed)));
+        heir.inherit(&source);
+        for position in reachable(&small).iter().filter(|position| !small.is_over(position)) {
+            let [before, after] = [&source, &heir].map(|network| {
+                let mut prior = Vec::new();
+                (network.evaluate(small.rules(), position, &mut Pass::default(), &mut prior), prior)
+            });
+            assert_eq!(before, after);
+        }
+    }
+}
