@@ -76,11 +76,14 @@ def runs() -> None:
     header = ["seed", "exact", "held out", "episodes to 99%", "whole run", "10 piles", "20 piles", "parities learned"]
     parts = [
         "# The shipped network configs, seed by seed\n\n"
-        "Written by `scripts/networks.py runs`. Accuracies are of the policy alone, at the end of the run, on two threads. "
-        f"The larger boards have piles of up to the board's largest, and are marked on samples of {SAMPLE:,} positions.\n"
+        "Written by `scripts/networks.py runs`, on two threads. Accuracies are of the policy alone, at the end of the\n"
+        "run. The larger boards have piles of up to the board's largest, and are marked on samples of\n"
+        f"{SAMPLE:,} positions.\n"
     ]
     for name, arguments in RUNS.items():
-        parts.append(f"## `train --config {' '.join(arguments)}`\n\n{table(header, [row(name, seed) for seed in SEEDS])}")
+        parts.append(
+            f"## `train --config {' '.join(arguments)}`\n\n{table(header, [row(name, seed) for seed in SEEDS])}"
+        )
     for name in ("normal", "kayles"):
         publish(f"network/{name}-1", "accuracy.svg", "pile-vectors.svg")
     (RESULTS / "network" / "runs.md").write_text("\n".join(parts), encoding="utf-8")
@@ -89,7 +92,7 @@ def runs() -> None:
 def studies() -> None:
     for name, arguments in SOURCES.items():
         run("train", "--config", *arguments, "--seed=1000", "--out", WORK / "sources" / name, "--force")
-    for name in ("net-transfer", "table-transfer", "net-details", "net-choices", "net-mlp"):
+    for name in ("net-transfer", "table-transfer", "net-details", "net-kayles", "net-choices", "net-mlp"):
         study(f"network/{name}", f"configs/studies/{name}.toml")
         publish(f"network/{name}", "tables.md", "plots/learned-1.svg")
     publish("network/net-choices", "summary.csv", "plots/learned-2.svg")

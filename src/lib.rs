@@ -45,7 +45,7 @@ pub use arena::accuracy::{Coverage, EvalOptions, Evaluation, Mistake, evaluate};
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
 pub use arena::battle::{Battle, BattleOptions, battle};
 pub use arena::sampling::Sampling;
-pub use brain::{Brain, load_agent, train};
+pub use brain::{Brain, ImportedEntries, Recipe, Training, import_streamlit, load_agent, train};
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use error::{Error, Result};

@@ -74,7 +74,7 @@ impl Run {
             let costs = files::read_text(&folder.join(TIMINGS), 1 << 26)
                 .ok()
                 .and_then(|json| serde_json::from_str(&json).ok());
-            let trainer = Trainer::resume(continued(state, config)?, costs.unwrap_or_default())?;
+            let trainer = Trainer::resume(state.continued(config)?, costs.unwrap_or_default())?;
             return Ok(Self { folder: folder.to_owned(), trainer, _lock });
         }
         let stored = files::read_text(&stored_config, 1 << 20).ok();
@@ -192,36 +192,4 @@ fn remove(paths: impl Iterator<Item = PathBuf>) -> Result<()> {
     paths
         .filter(|path| path.exists())
         .try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause)))
-}
-
-/// `state` under `config`, which may differ only in ways that leave the learning as it would have been.
-fn continued(mut state: State, config: Config) -> Result<State> {
-    let may_change = |key: &str| {
-        key.starts_with("measure.")
-            || matches!(
-                key,
-                "training.episodes" | "training.checkpoint_seconds" | "training.memory_limit_mib"
-            )
-    };
-    let mut config = config.resolved();
-    let source = &mut config.0.training.from;
-    if source.checksum.is_none() && source.path == state.config.0.training.from.path {
-        *source = state.config.0.training.from.clone();
-    }
-    if let Some((key, old, new)) =
-        state.config.differences(&config).into_iter().find(|(key, ..)| !may_change(key))
-    {
-        return Err(bad_input!(
-            "cannot resume with {key} = {new}: the run has {old}. Keep that, or start a new run with another --out"
-        ));
-    }
-    let (done, goal) = (state.totals.episodes, config.0.training.episodes);
-    require!(
-        goal >= done,
-        "the run has played {done} episodes, more than training.episodes = {goal}; raise that with --set"
-    );
-    // The same game, but this one has its index built.
-    config.0.game = state.config.game().clone();
-    state.config = config;
-    Ok(state)
 }

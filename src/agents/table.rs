@@ -139,26 +139,15 @@ impl Table {
 
     /// The value of each move of a position on any board: 0 where the table has none.
     pub fn scores(&self, game: &Game, position: &Position) -> Vec<f32> {
-        let index = self.index();
-        let mut scores = Vec::new();
-        match index.id(position) {
-            Some(id) if game.rules() == self.game.rules() => {
-                self.read_moves(id, index.children(id, &mut MoveBuffer::default()), &mut scores);
-            }
-            from => {
-                let mut buffer = MoveBuffer::default();
-                let own_moves = from.map(|id| (id, index.children(id, &mut buffer)));
-                let entry = |child: Id| {
-                    let as_own_move = |(id, children): (Id, &[Id])| {
-                        Some(self.move_entry(id, children.iter().position(|&own| own == child)?, child))
-                    };
-                    self.arrival_entry(child).or_else(|| own_moves.and_then(as_own_move))
-                };
-                let value = |step| {
-                    index.id(&position.after(step)).and_then(entry).map_or(0.0, |entry| self.get(entry))
-                };
-                scores.extend(game.rules().moves(position).map(value));
-            }
+        let (index, mut scores) = (self.index(), Vec::new());
+        if let Some(id) = index.id(position).filter(|_| game.rules() == self.game.rules()) {
+            self.read_moves(id, index.children(id, &mut MoveBuffer::default()), &mut scores);
+        } else {
+            let entry = |to: Position| {
+                self.arrival_entry(index.id(&to)?).or_else(|| self.entry_between(position, &to))
+            };
+            let value = |step| entry(position.after(step)).map_or(0.0, |entry| self.get(entry));
+            scores.extend(game.rules().moves(position).map(value));
         }
         // Adding 0 turns the unseen marker into a plain 0, which prints without a sign.
         scores.iter_mut().for_each(|score| *score += 0.0);
@@ -173,6 +162,17 @@ impl Table {
             Layout::StateAction if self.row(id).is_empty() => 0.0,
             Layout::StateAction => maximum(self.row(id)),
         }
+    }
+
+    /// The entry of the move between two positions, if the board has such a move.
+    pub fn entry_between(&self, from: &Position, to: &Position) -> Option<Entry> {
+        let (index, mut buffer) = (self.index(), MoveBuffer::default());
+        let (from, to) = (index.id(from)?, index.id(to)?);
+        Some(self.move_entry(
+            from,
+            index.children(from, &mut buffer).iter().position(|&child| child == to)?,
+            to,
+        ))
     }
 
     /// Sets each entry to `value(from, to)`, where `from` is none for an entry that any move may lead to.
@@ -200,21 +200,16 @@ impl Table {
     /// Takes over what `other` has learned of the positions that the two boards share.
     pub fn inherit(&mut self, other: &Self) {
         let index = other.index();
-        let of_move = |from: &Position, to: Id| {
-            let from = index.id(from)?;
-            let number =
-                index.children(from, &mut MoveBuffer::default()).iter().position(|&child| child == to)?;
-            Some(other.get(other.move_entry(from, number, to)))
-        };
         let of_arrival = |to: Id| match other.arrival_entry(to) {
             Some(entry) => Some(other.get(entry)),
             None if index.is_over(to) => Some(-other.game.play().end_value() as f32),
             None => other.knows(to).then(|| 0.0 - other.value(to)),
         };
         self.set_all(|from, to| {
-            let known = index
-                .id(to)
-                .and_then(|to| from.and_then(|from| of_move(from, to)).or_else(|| of_arrival(to)));
+            let known = from
+                .and_then(|from| other.entry_between(from, to))
+                .map(|entry| other.get(entry))
+                .or_else(|| of_arrival(index.id(to)?));
             known.unwrap_or(UNSEEN)
         });
     }

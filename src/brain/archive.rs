@@ -12,7 +12,7 @@ use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::{net_bytes, table_bytes};
+use super::{net_bytes, streamlit, table_bytes};
 use crate::agents::table::Table;
 use crate::error::{Error, Result, bad_input, require};
 use crate::text;
@@ -22,6 +22,7 @@ use crate::training::{Config, Learner, Measurement, State, TableLearner, Totals}
 pub(crate) const FORMAT_VERSION: u64 = 1;
 const MANIFEST: &str = "manifest.json";
 const HISTORY: &str = "history.json";
+const IMPORTED: &str = "imported.json";
 const TABLE: &str = "table.bin";
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 /// Several times what the most measurements that a config allows can take.
@@ -67,6 +68,10 @@ pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
     })?)?;
     zip.start_file(HISTORY, options)?;
     zip.write_all(&serde_json::to_vec(&state.history)?)?;
+    if let Some(imported) = &state.imported {
+        zip.start_file(IMPORTED, options)?;
+        zip.write_all(&serde_json::to_vec(&**imported)?)?;
+    }
     match &state.learner {
         Learner::Table(TableLearner { table, undo }) => {
             zip.start_file(TABLE, options.large_file(table.values().len() >= 1 << 29))?;
@@ -103,14 +108,21 @@ pub(crate) fn peek(path: &Path) -> Result<Label> {
     Ok(Label { config, episodes: totals.episodes, last_measurement })
 }
 
-fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)> {
+pub(super) fn open_zip(path: &Path) -> Result<ZipArchive<BufReader<File>>> {
     let file =
         File::open(path).map_err(|cause| bad_input!("cannot read the brain: {cause}; check the path"))?;
-    let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
-        bad_input!(
-            "this is not a whole ZIP file ({cause}); give the brain.zip that `train` wrote, or copy it again"
-        )
-    })?;
+    ZipArchive::new(BufReader::new(file)).map_err(|cause| {
+        bad_input!("this is not a whole ZIP file ({cause}); give a brain's ZIP, or copy it again")
+    })
+}
+
+fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)> {
+    let mut zip = open_zip(path)?;
+    require!(
+        zip.index_for_name(MANIFEST).is_some() || !streamlit::is_from_the_app(&zip),
+        "this ZIP is from the Streamlit app; convert it first with `nim-arena import FILE --out BRAIN.zip`, \
+         or in Python with `import_streamlit`"
+    );
     require!(
         zip.index_for_name(MANIFEST).is_some(),
         "this ZIP has no {MANIFEST}; give the brain.zip that `train` wrote"
@@ -153,10 +165,12 @@ pub(crate) fn read(path: &Path) -> Result<State> {
         let table = Arc::new(Table::from_values(config.game(), config.0.q.table, values)?);
         Learner::Table(TableLearner { table, undo })
     };
-    Ok(State { config, learner, totals: statistics.totals, history })
+    let imported =
+        zip.index_for_name(IMPORTED).map(|_| read_json(&mut zip, IMPORTED, MAX_HISTORY_BYTES).map(Arc::new));
+    Ok(State { config, learner, totals: statistics.totals, history, imported: imported.transpose()? })
 }
 
-fn read_json<T: DeserializeOwned>(
+pub(super) fn read_json<T: DeserializeOwned>(
     zip: &mut ZipArchive<impl Read + Seek>,
     name: &str,
     limit: u64,

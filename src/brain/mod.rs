@@ -3,7 +3,9 @@
 mod archive;
 mod net_bytes;
 pub(crate) mod recipe;
+mod streamlit;
 mod table_bytes;
+mod training;
 pub(crate) mod transfer;
 
 use std::path::{Path, PathBuf};
@@ -11,13 +13,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub(crate) use archive::{FORMAT_VERSION, peek as peek_file, read as read_file};
-pub use recipe::load_agent;
+pub use recipe::{Recipe, load_agent};
+pub use streamlit::{ImportedEntries, import_streamlit};
+pub use training::{Training, train};
 
 use crate::agents::Agent;
 use crate::agents::ensemble::Ensemble;
 use crate::error::Result;
-use crate::game::Game;
-use crate::parallel::Stop;
+use crate::game::{Game, Position};
+
 use crate::training::{Config, Measurement, State};
 
 /// The file that a run's folder keeps its brain in.
@@ -26,13 +30,6 @@ pub(crate) const FILE_NAME: &str = "brain.zip";
 /// A trained agent, with the config that made it and the measurements along the way.
 #[derive(Clone)]
 pub struct Brain(pub(crate) State);
-
-/// Trains an agent by self-play, on the current rayon pool. The config alone decides the result.
-pub fn train(config: &Config) -> Result<Brain> {
-    let mut trainer = transfer::start(config)?;
-    trainer.finish(&Stop::default())?;
-    Ok(Brain(trainer.state))
-}
 
 /// How much of a board a table has learned anything about.
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -84,6 +81,18 @@ impl Brain {
     /// What it learned alone, with no search.
     pub fn learned_agent(&self) -> Box<dyn Agent> {
         Box::new(Ensemble::learned(self.0.learner.shared()))
+    }
+
+    /// Each unfinished position of its board with its learned value for the mover, unless a table has none.
+    pub fn values(&self) -> impl Iterator<Item = (Position, Option<f32>)> {
+        let (learned, table) = (self.0.learner.learned(), self.0.learner.table());
+        let index = learned.index();
+        index.ids().filter(|&id| !index.is_over(id)).map(move |id| {
+            (
+                index.position(id),
+                table.is_none_or(|table| table.knows(id)).then(|| learned.own_value(id) + 0.0),
+            )
+        })
     }
 
     /// None for a network, which has a value for any position.

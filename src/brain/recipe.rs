@@ -24,8 +24,12 @@ pub(crate) enum Stored {
     Rule,
 }
 
-/// An agent that has been named and loaded, but not yet given a game.
-pub(crate) enum Recipe {
+/// An agent that has been loaded, but not yet given a game. Parse one from a name, as [`load_agent`] describes.
+#[derive(Clone)]
+pub struct Recipe(Kind);
+
+#[derive(Clone)]
+enum Kind {
     Random,
     Optimal,
     Mcts(mcts::Settings),
@@ -41,16 +45,29 @@ pub(crate) enum Recipe {
 /// `mcts:simulations=500,exploration=1`, the path of a brain, `q:` or `net:` and that path for its
 /// table or network alone, or `rule:` and the path of a rule that `explain` saved.
 pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
-    Recipe::parse(name)?.agent(game)
+    name.parse::<Recipe>()?.agent(game)
+}
+
+impl std::str::FromStr for Recipe {
+    type Err = crate::Error;
+    fn from_str(name: &str) -> Result<Self> {
+        Self::parse_with(name, |_, path| Ok(path.into()))
+    }
 }
 
 impl Recipe {
-    pub fn parse(name: &str) -> Result<Self> {
-        Self::parse_with(name, |_, path| Ok(path.into()))
+    /// A brain with its searches.
+    pub fn whole(brain: Brain) -> Self {
+        Self(Kind::Whole(brain))
+    }
+
+    /// What a brain learned alone, with no search.
+    pub fn learned(brain: Brain) -> Self {
+        Self(Kind::Learned(brain))
     }
 
     /// `locate` turns each path in the name into the file to read, or refuses it.
-    pub fn parse_with(name: &str, locate: impl Fn(Stored, &str) -> Result<PathBuf>) -> Result<Self> {
+    pub(crate) fn parse_with(name: &str, locate: impl Fn(Stored, &str) -> Result<PathBuf>) -> Result<Self> {
         let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
         let with_options = |section: &str| {
             let mut config = Config::default();
@@ -62,16 +79,16 @@ impl Recipe {
             Ok(config.0)
         };
         let within_name = |cause: crate::Error| cause.within(format!("agent {}", text::quote(name)));
-        match text::fold(kind).as_str() {
-            "random" if rest.is_empty() => Ok(Self::Random),
-            "optimal" if rest.is_empty() => Ok(Self::Optimal),
-            "mcts" => Ok(Self::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
-            "minimax" => Ok(Self::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
-            "rule" if !rest.is_empty() => RuleFile::load(&locate(Stored::Rule, rest)?).map(Self::Rule),
+        let kind = match text::fold(kind).as_str() {
+            "random" if rest.is_empty() => Ok(Kind::Random),
+            "optimal" if rest.is_empty() => Ok(Kind::Optimal),
+            "mcts" => Ok(Kind::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
+            "minimax" => Ok(Kind::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
+            "rule" if !rest.is_empty() => RuleFile::load(&locate(Stored::Rule, rest)?).map(Kind::Rule),
             _ if name.ends_with(".json") => Err(bad_input!("to play by a rule, write rule:{name}")),
-            "q" | "net" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Self::Learned),
+            "q" | "net" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Kind::Learned),
             _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
-                Brain::load(locate(Stored::Brain, name)?).map(Self::Whole)
+                Brain::load(locate(Stored::Brain, name)?).map(Kind::Whole)
             }
             kind => {
                 let guess = text::nearest(kind, NAMES)
@@ -83,52 +100,54 @@ impl Recipe {
                     text::quote(name)
                 ))
             }
-        }
+        };
+        kind.map(Self)
     }
 
-    pub fn brain(&self) -> Option<&Brain> {
-        match self {
-            Self::Whole(brain) | Self::Learned(brain) => Some(brain),
+    pub(crate) fn brain(&self) -> Option<&Brain> {
+        match &self.0 {
+            Kind::Whole(brain) | Kind::Learned(brain) => Some(brain),
             _ => None,
         }
     }
 
     /// The settings of each search that it runs.
-    pub fn searches(&self) -> (Option<mcts::Settings>, Option<minimax::Settings>) {
-        match self {
-            Self::Mcts(settings) => (Some(*settings), None),
-            Self::Minimax(settings) => (None, Some(*settings)),
-            Self::Whole(brain) => brain.config().searches(),
+    pub(crate) fn searches(&self) -> (Option<mcts::Settings>, Option<minimax::Settings>) {
+        match &self.0 {
+            Kind::Mcts(settings) => (Some(*settings), None),
+            Kind::Minimax(settings) => (None, Some(*settings)),
+            Kind::Whole(brain) => brain.config().searches(),
             _ => (None, None),
         }
     }
 
     /// The game that it was trained on, if it was.
     pub fn home(&self) -> Option<&Game> {
-        if let Self::Rule(file) = self { Some(&file.game) } else { Some(self.brain()?.config().game()) }
+        if let Kind::Rule(file) = &self.0 { Some(&file.game) } else { Some(self.brain()?.config().game()) }
     }
 
+    /// The agent, once it is checked that it can play `game`.
     pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
-        let mut ensemble = match self {
-            Self::Random => return Ok(Box::new(Random)),
-            Self::Optimal => return Ok(Box::new(Optimal::new(game)?)),
-            Self::Rule(file) => {
+        let mut ensemble = match &self.0 {
+            Kind::Random => return Ok(Box::new(Random)),
+            Kind::Optimal => return Ok(Box::new(Optimal::new(game)?)),
+            Kind::Rule(file) => {
                 let agent = RuleAgent(Arc::new(file.formula.clone()));
                 return agent.check(&game.start()).map(|()| Box::new(agent) as Box<dyn Agent>);
             }
-            Self::Mcts(settings) => Ensemble::mcts(*settings),
-            Self::Minimax(settings) if settings.cutoff == minimax::Cutoff::Table => {
+            Kind::Mcts(settings) => Ensemble::mcts(*settings),
+            Kind::Minimax(settings) if settings.cutoff == minimax::Cutoff::Table => {
                 return Err(bad_input!(
                     "cutoff=table needs a table; train a brain with minimax.cutoff = \"table\""
                 ));
             }
-            Self::Minimax(settings) => Ensemble::minimax(*settings),
-            Self::Whole(brain) => {
+            Kind::Minimax(settings) => Ensemble::minimax(*settings),
+            Kind::Whole(brain) => {
                 let mut config = brain.config().clone();
                 config.0.minimax.depth = self.lowered_depth(game).unwrap_or(config.0.minimax.depth);
                 Ensemble::new(config.voter(), Some(brain.0.learner.shared()))
             }
-            Self::Learned(brain) => Ensemble::learned(brain.0.learner.shared()),
+            Kind::Learned(brain) => Ensemble::learned(brain.0.learner.shared()),
         };
         ensemble.check(game)?;
         Ok(Box::new(ensemble))

@@ -55,6 +55,10 @@ impl Explain {
         let differ = outputs.iter().enumerate().all(|(place, path)| !outputs[..place].contains(path));
         require!(differ, "--out, --plot and --replay must name different files");
         let Brain(state) = Brain::load(&self.brain)?;
+        require!(
+            self.replay.is_none() || state.imported.is_none(),
+            "an imported brain's training cannot be replayed; leave out --replay"
+        );
         self.out.as_deref().map(RuleFile::prepare).transpose()?;
         self.plot.iter().chain(&self.replay).try_for_each(|path| canvas::prepare(path))?;
         let (game, explanation) =

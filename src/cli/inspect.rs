@@ -32,10 +32,17 @@ impl Inspect {
             "table_capacity": state.learner.table_capacity(),
             "network_weights": state.learner.network_weights(),
             "history": state.history,
+            "imported": state.imported.as_deref(),
+        });
+        let imported = state.imported.as_deref().map_or_else(String::new, |app| {
+            let [agent, wins, games] = ["agent", "wins", "games_played"].map(|name| &app[name]);
+            format!(
+                "Imported from agent {agent} of the Streamlit app, where it won {wins} of {games} games.\n"
+            )
         });
         output.finish(&contents, || {
             format!(
-                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{}\n\n{}",
+                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{imported}{}\n\n{}",
                 heading(config.game(), &[]),
                 count(state.totals.episodes),
                 count(config.0.training.episodes),

@@ -6,6 +6,7 @@ mod bench;
 mod eval;
 mod explain;
 mod grundy;
+mod import;
 mod inspect;
 mod options;
 mod output;
@@ -62,6 +63,8 @@ enum Command {
     Serve(serve::Serve),
     /// Show what a brain holds
     Inspect(inspect::Inspect),
+    /// Convert a ZIP from the Streamlit app into a brain
+    Import(import::Import),
     /// Read the winning rule out of a brain's learned values
     Explain(explain::Explain),
     /// Print a game's Sprague-Grundy values, and their period if one is proved
@@ -112,6 +115,7 @@ impl Command {
             Self::Play(command) => command.run(output),
             Self::Serve(command) => command.run(output, stop),
             Self::Inspect(command) => command.run(output),
+            Self::Import(command) => command.run(output),
             Self::Explain(command) => command.run(output),
             Self::Grundy(command) => command.run(output),
             Self::Ablate(command) => command.run(output, stop),

@@ -52,7 +52,7 @@ impl GameFlags {
 
     /// Loads the agents, and settles the game: the first brain's, unless the flags say otherwise.
     pub fn with_agents<const N: usize>(&self, names: [&str; N]) -> Result<(Game, [Entrant; N])> {
-        let recipes = names.iter().map(|name| Recipe::parse(name)).collect::<Result<Vec<_>>>()?;
+        let recipes = names.iter().map(|name| name.parse()).collect::<Result<Vec<Recipe>>>()?;
         let home = recipes.iter().find_map(Recipe::home).cloned();
         let game = self.over(&home.unwrap_or_default())?;
         let mut entrants = Vec::new();

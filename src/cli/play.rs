@@ -8,8 +8,8 @@ use serde_json::json;
 use super::options::{AGENT_HELP, Entrant, GameFlags, heading};
 use super::output::Output;
 use super::sticks;
-use crate::error::{Error, Result, bad_input, require};
-use crate::game::{Game, Move, PlacedMove, Position, Rules, parse_numbers};
+use crate::error::{Error, Result, bad_input};
+use crate::game::{Game, PlacedMove, Position, Rules, parse_numbers};
 use crate::rng::Rng;
 use crate::text::{self, keywords};
 use crate::theory::solve;
@@ -123,38 +123,21 @@ impl Sitting<'_> {
 
     fn parse_move(&self, typed: &str) -> Result<PlacedMove> {
         let rules = self.game.rules();
-        let only_splits = rules.can_split() && rules.largest_take().is_none();
         let (pile, take, part) = match *parse_numbers(typed)?.as_slice() {
-            [pile, part] if only_splits => (pile, 0, part),
+            [pile, part] if rules.only_splits() => (pile, 0, part),
             [pile, take] => (pile, take, 0),
             [pile, take, part] if rules.can_split() => (pile, take, part),
             _ => return Err(bad_input!("it needs a pile and a number of sticks; `help` says more")),
         };
-        let size = usize::try_from(pile).ok().and_then(|pile| self.piles.get(pile));
-        let &size = size.ok_or_else(|| bad_input!("the piles are numbered 0 to {}", self.piles.len() - 1))?;
-        require!(rules.pile_move_count(size) > 0, "pile {pile} has no move");
-        let other_part = size.checked_sub(take).and_then(|rest| rest.checked_sub(part));
-        let step =
-            other_part.map(|other| Move::leaving(size, part, other)).filter(|&step| rules.allows(step));
-        step.map(|step| PlacedMove::at(&self.piles, pile as usize, step)).ok_or_else(|| {
-            const SHOWN: usize = 12;
-            let typed_as = |step: Move| match step.both_parts()[0] {
-                0 => format!("`{pile} {}`", step.take()),
-                part if only_splits => format!("`{pile} {part}`"),
-                part => format!("`{pile} {} {part}`", step.take()),
-            };
-            let legal = text::join(rules.pile_moves(size, size).take(SHOWN).map(typed_as), ", ");
-            match rules.pile_move_count(size) > SHOWN as u128 {
-                _ if rules.is_nim() => bad_input!("take 1 to {size} from pile {pile}"),
-                true => bad_input!("pile {pile} allows {legal} and more"),
-                false => bad_input!("pile {pile} allows {legal}"),
-            }
-        })
+        self.now()?.find_move(pile, take, part)
+    }
+
+    fn now(&self) -> Result<Game> {
+        Game::new(&self.piles, self.game.play(), self.game.rules().clone())
     }
 
     fn hint(&self) -> Result<String> {
-        let now = Game::new(&self.piles, self.game.play(), self.game.rules().clone())?;
-        Ok(match solve(&now)?.winning_moves.first() {
+        Ok(match solve(&self.now()?)?.winning_moves.first() {
             Some(step) => format!("Hint: {step}.\n"),
             None => "Hint: every move loses against best play, so hope for a mistake.\n".to_owned(),
         })

@@ -13,7 +13,7 @@ use crate::game::Game;
 const FORMAT_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RuleFile {
     format_version: u64,
     /// For people; only `formula` is played by.

@@ -6,6 +6,7 @@ mod index;
 mod listing;
 mod notation;
 mod piles;
+mod placing;
 mod position;
 mod ranking;
 mod rules;

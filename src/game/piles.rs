@@ -23,21 +23,21 @@ pub struct PlacedMove {
     /// All the piles afterwards. An emptied pile stays as 0; a split puts both parts in its place.
     pub result: Vec<u64>,
     #[serde(skip)]
-    splits: bool,
+    step: Move,
 }
 
 impl PlacedMove {
+    /// The same move as agents see it.
+    pub fn step(&self) -> Move {
+        self.step
+    }
+
     pub(crate) fn at(piles: &[u64], pile: usize, step: Move) -> Self {
         let mut parts: Vec<u64> = step.parts().collect();
         if parts.is_empty() {
             parts.push(0);
         }
-        Self {
-            pile,
-            take: step.take(),
-            result: [&piles[..pile], &parts, &piles[pile + 1..]].concat(),
-            splits: parts.len() > 1,
-        }
+        Self { pile, take: step.take(), result: [&piles[..pile], &parts, &piles[pile + 1..]].concat(), step }
     }
 
     /// `step` on the first of `piles` that has its size.
@@ -65,7 +65,7 @@ impl PlacedMove {
     pub(crate) fn action(&self, ending: &str) -> String {
         let (take, pile) = (self.take, self.pile);
         let parts = || format!("{} and {}", self.result[pile], self.result[pile + 1]);
-        match (take, self.splits) {
+        match (take, self.step.parts().count() > 1) {
             (_, false) => format!("take{ending} {take} from pile {pile}"),
             (0, true) => format!("split{ending} pile {pile} into {}", parts()),
             (_, true) => {

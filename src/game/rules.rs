@@ -122,6 +122,10 @@ impl Rules {
         self.kind == Kind::Grundy || self.takes().iter().any(|take| take.digit & Take::LEAVES_TWO_PILES != 0)
     }
 
+    pub(crate) fn only_splits(&self) -> bool {
+        self.kind == Kind::Grundy
+    }
+
     /// The moves of a pile of this size, largest take first.
     #[inline]
     pub(crate) fn families(&self, size: u64) -> impl DoubleEndedIterator<Item = Family> + '_ {

@@ -8,7 +8,7 @@ use super::Config;
 use super::net::NetLearner;
 use crate::agents::learned::Learned;
 use crate::agents::table::{Entry, Table};
-use crate::error::Result;
+use crate::error::{Result, bad_input, require};
 
 /// All that a resume needs. It is the same on any machine and any number of threads.
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub(crate) struct State {
     pub learner: Learner,
     pub totals: Totals,
     pub history: Vec<Measurement>,
+    /// What the app that it was imported from had recorded, if it was.
+    pub imported: Option<Arc<serde_json::Value>>,
 }
 
 #[derive(Clone)]
@@ -45,7 +47,39 @@ impl State {
                 Learner::Table(TableLearner { table, undo: Vec::new() })
             }
         };
-        Ok(Self { config, learner, totals: Totals::default(), history: Vec::new() })
+        Ok(Self { config, learner, totals: Totals::default(), history: Vec::new(), imported: None })
+    }
+
+    /// The run under `config`, which may differ only in ways that leave the learning as it would have been.
+    pub fn continued(mut self, config: Config) -> Result<Self> {
+        let may_change = |key: &str| {
+            key.starts_with("measure.")
+                || matches!(
+                    key,
+                    "training.episodes" | "training.checkpoint_seconds" | "training.memory_limit_mib"
+                )
+        };
+        let mut config = config.resolved();
+        let source = &mut config.0.training.from;
+        if source.checksum.is_none() && source.path == self.config.0.training.from.path {
+            *source = self.config.0.training.from.clone();
+        }
+        if let Some((key, old, new)) =
+            self.config.differences(&config).into_iter().find(|(key, ..)| !may_change(key))
+        {
+            return Err(bad_input!(
+                "cannot resume with {key} = {new}: the run has {old}. Keep that, or start a new run with another --out"
+            ));
+        }
+        let (done, goal) = (self.totals.episodes, config.0.training.episodes);
+        require!(
+            goal >= done,
+            "the run has played {done} episodes, more than training.episodes = {goal}; raise that"
+        );
+        // The same game, but this one has its index built.
+        config.0.game = self.config.game().clone();
+        self.config = config;
+        Ok(self)
     }
 }
 

@@ -5,6 +5,7 @@ mod bad_input;
 mod brains;
 mod commands;
 mod explain;
+mod import;
 mod networks;
 mod other_games;
 mod studies;

@@ -35,7 +35,7 @@ fn it_learns_kayles_where_the_nim_sum_of_the_sizes_is_wrong() {
     // Nim's rule calls this position lost.
     let analysis = desk.json("analyze net:run/brain.zip --piles 1,4,5");
     let hopeful = Vec::from_iter(
-        analysis["moves"].as_array().unwrap().iter().filter(|scored| number(&scored["score"]) > 0.9),
+        analysis["moves"].as_array().unwrap().iter().filter(|scored| number(&scored["score"]) > 0.0),
     );
     assert!(!hopeful.is_empty() && hopeful.iter().all(|scored| scored["optimal"] == true));
 }

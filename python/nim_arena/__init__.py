@@ -1,0 +1,40 @@
+"""Train agents on Nim, and mark them, or your own, exactly against the solved game.
+
+>>> import nim_arena
+>>> brain = nim_arena.train(settings={"game.piles": [3, 4, 5]})
+>>> nim_arena.evaluate(brain.learned()).accuracy
+1.0
+"""
+
+from ._arena import Agent, analyze, battle, choose, evaluate
+from ._brains import Brain, Learned, Progress, import_streamlit, load, train
+from ._core import VERSION, InputError
+from ._functions import AgentError
+from ._games import Game, Move, Solution, solve
+from ._results import Analysis, Battle, Evaluation, Mistake, ScoredMove
+
+__version__ = VERSION
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Analysis",
+    "Battle",
+    "Brain",
+    "Evaluation",
+    "Game",
+    "InputError",
+    "Learned",
+    "Mistake",
+    "Move",
+    "Progress",
+    "ScoredMove",
+    "Solution",
+    "analyze",
+    "battle",
+    "choose",
+    "evaluate",
+    "import_streamlit",
+    "load",
+    "solve",
+    "train",
+]

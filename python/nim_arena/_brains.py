@@ -1,0 +1,133 @@
+"""Training, storing and reading brains."""
+
+import json
+import math
+import os
+from array import array
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import _core
+from ._games import Game, wrap
+from ._values import setting, thread_count, whole
+
+Path = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a run has come. `measurement` is its latest row of metrics, which may be from an earlier episode."""
+
+    episodes: int
+    goal: int
+    measurement: dict[str, Any]
+
+
+class Brain:
+    """A trained agent with its config and history, from `train`, `load` or `import_streamlit`. It never changes."""
+
+    def __init__(self, core: _core.Brain) -> None:
+        if not isinstance(core, _core.Brain):
+            raise TypeError("a Brain comes from train(), load() or import_streamlit()")
+        self._core = core
+
+    @property
+    def game(self) -> Game:
+        return wrap(self._core.game())
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """Every setting, by section. `train(settings=...)` takes it back."""
+        config: dict[str, Any] = json.loads(self._core.config())
+        return config
+
+    @property
+    def episodes(self) -> int:
+        return self._core.episodes()
+
+    def learned(self) -> "Learned":
+        """Its table or network alone, with no search, as an agent."""
+        return Learned(self)
+
+    def save(self, path: Path) -> None:
+        """Writes one ZIP file. Any file at `path` is replaced all at once or not at all."""
+        self._core.save(path)
+
+    def train_to(
+        self, episodes: int, *, progress: Callable[[Progress], object] | None = None, threads: int | None = None
+    ) -> "Brain":
+        """The brain that this one becomes after `episodes` in all, as if it had never paused."""
+        return Brain(self._core.train_to(whole("episodes", episodes), _reporter(progress), thread_count(threads)))
+
+    def metrics(self) -> dict[str, list[Any]]:
+        """Its measurements by column, oldest first. NaN stands for a figure that does not apply."""
+        rows = json.loads(self._core.history())
+        return {name: [math.nan if row[name] is None else row[name] for row in rows] for name in (rows or [{}])[0]}
+
+    def values(self) -> dict[str, "array[Any]"]:
+        """Columns with a row for each unfinished position: its piles, and its `value` to the mover, or NaN."""
+        return _columns([], *self._core.values(), "value")
+
+    def table(self) -> dict[str, "array[Any]"]:
+        """Columns with a row for each move: the piles, the pile's `size`, `take`, `part` and `score`."""
+        return _columns(["size", "take", "part"], *self._core.scores(), "score")
+
+    def __repr__(self) -> str:
+        return f"<Brain for {self.game}, {self.episodes:,} episodes>"
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What a brain learned, without its searches."""
+
+    brain: Brain
+
+
+def _columns(leading: list[str], integers: list[bytes], numbers: bytes, last: str) -> dict[str, "array[Any]"]:
+    smallest_first = {f"pile_{place}": column for place, column in enumerate(reversed(integers[len(leading) :]))}
+    named = smallest_first | dict(zip(leading, integers, strict=False))
+    return {**{name: array("q", column) for name, column in named.items()}, last: array("d", numbers)}
+
+
+def _reporter(progress: Callable[[Progress], object] | None) -> Callable[[int, int, str], object] | None:
+    if progress is None:
+        return None
+    return lambda episodes, goal, latest: progress(Progress(episodes, goal, json.loads(latest)))
+
+
+def _dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _dotted(value, f"{prefix}{key}.")
+        elif isinstance(value, Game):
+            yield from _dotted({"piles": value.piles, "play": value.play, "rules": value.rules}, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", setting(value)
+
+
+def train(
+    config: Path | Mapping[str, Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    progress: Callable[[Progress], object] | None = None,
+    threads: int | None = None,
+) -> Brain:
+    """Trains by self-play from a TOML file or a mapping, changed by `settings`. Keys are dotted or nested.
+
+    `progress` is called after each stretch of play and each measurement. If it raises, training stops.
+    """
+    file, base = (None, config) if isinstance(config, Mapping) else (config, {})
+    changes = [*_dotted(base), *_dotted(settings or {})]
+    return Brain(_core.train(file, changes, _reporter(progress), thread_count(threads)))
+
+
+def load(path: Path) -> Brain:
+    """Reads a brain's ZIP file, or the folder of its run."""
+    return Brain(_core.load(path))
+
+
+def import_streamlit(path: Path, agent: int = 1) -> tuple[Brain, dict[str, int]]:
+    """Converts agent 1 or 2 of a ZIP from the Streamlit app, and counts what became of its table's entries."""
+    brain, entries = _core.import_streamlit(path, whole("agent", agent, 1, 2))
+    return Brain(brain), json.loads(entries)

@@ -1,0 +1,61 @@
+"""Makes an agent of any Python callable."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import _core
+from ._games import Game, Move, split_off
+
+Answer = Move | Sequence[int] | str
+Function = Callable[[tuple[int, ...]], Answer]
+
+_NUMBERS = r"\s*(\d+)[\s,]+(\d+)(?:[\s,]+(\d+))?\s*"
+
+
+class AgentError(RuntimeError):
+    """A callable raised, which is then the `__cause__`, or made an illegal move. `piles` is what it was given."""
+
+    def __init__(self, message: str, piles: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.piles = piles
+
+
+def laid_out(ascending: Sequence[int], board: Sequence[int]) -> tuple[int, ...]:
+    """Puts piles in the board's places, smallest with smallest, so that a model sees inputs of one length and range."""
+    if len(ascending) > len(board):
+        return tuple(ascending)
+    piles = [0] * len(board)
+    places = sorted(range(len(board)), key=board.__getitem__)
+    for place, size in zip(places[len(board) - len(ascending) :], ascending, strict=True):
+        piles[place] = size
+    return tuple(piles)
+
+
+def _read(answer: Any, position: Game) -> Move:
+    if isinstance(answer, Move):
+        return position.move(answer.pile, answer.take, split_off(position, answer))
+    if isinstance(answer, str):
+        found = re.findall(rf"[\[(]{_NUMBERS}[\])]", answer) or re.findall(rf"\A{_NUMBERS}\Z", answer)
+        answer = [int(number) for number in found[-1] if number] if found else ()
+    numbers = list(answer) if hasattr(answer, "__iter__") else []
+    if len(numbers) not in (2, 3):
+        raise _core.InputError('answer (pile, take), or (pile, take, part) to split, or text such as "[0 3]"')
+    return position.move(*numbers)
+
+
+def recipe_of(function: Function, game: Game) -> _core.Recipe:
+    def ask(ascending: list[int]) -> tuple[int, int, int]:
+        position = game.with_piles(laid_out(ascending, game.piles))
+        piles = position.piles
+        try:
+            answer = function(piles)
+        except Exception as cause:
+            raise AgentError(f"at {list(piles)}: the agent raised {cause!r}", piles) from cause
+        try:
+            move = _read(answer, position)
+        except _core.InputError as problem:
+            raise AgentError(f"at {list(piles)}: {answer!r:.200} is not a legal move: {problem}", piles) from None
+        return piles[move.pile], move.take, split_off(position, move)
+
+    return _core.Recipe.of_function(ask)

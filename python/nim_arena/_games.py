@@ -1,0 +1,99 @@
+"""Games, their moves, and their solution."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _core
+from ._values import setting, whole
+
+
+@dataclass(frozen=True)
+class Move:
+    """Takes `take` from pile number `pile` and leaves the piles `result`. A split puts both parts in its place."""
+
+    pile: int
+    take: int
+    result: tuple[int, ...]
+
+
+def read_move(fields: dict[str, Any]) -> Move:
+    return Move(fields["pile"], fields["take"], tuple(fields["result"]))
+
+
+@dataclass(frozen=True, init=False)
+class Game:
+    """Piles and the rules to play them by. A position is a game too, with the piles as they stand."""
+
+    piles: tuple[int, ...]
+    play: Literal["misere", "normal"]
+    rules: str
+
+    def __init__(self, piles: Iterable[int] | str = (1, 3, 5, 7), play: str = "misere", rules: str = "nim") -> None:
+        _adopt(self, _core.Game(setting(piles), setting(play), setting(rules)))
+
+    def with_piles(self, piles: Iterable[int]) -> "Game":
+        """The same rules on other piles."""
+        return wrap(native(self).with_piles([whole("a pile", pile) for pile in piles]))
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the mover has no move, and so has lost in normal play and won in misère play."""
+        return native(self).is_over()
+
+    def moves(self) -> list[Move]:
+        """Every legal move, by pile and then by take."""
+        return [read_move(move) for move in json.loads(native(self).moves())]
+
+    def move(self, pile: int, take: int, part: int = 0) -> Move:
+        """The move that takes `take` from a pile and splits `part` off it. An illegal one is an InputError."""
+        return read_move(
+            json.loads(native(self).find_move(whole("pile", pile), whole("take", take), whole("part", part)))
+        )
+
+    def __str__(self) -> str:
+        return str(native(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.piles, self.play, self.rules)
+
+
+def _adopt(game: Game, core: _core.Game) -> Game:
+    fields = json.loads(core.settings())
+    vars(game).update(fields, piles=tuple(fields["piles"]), _core=core)
+    return game
+
+
+def wrap(core: _core.Game) -> Game:
+    return _adopt(Game.__new__(Game), core)
+
+
+def native(game: Game) -> _core.Game:
+    if not isinstance(game, Game):
+        raise TypeError(f"expected a Game, such as Game([3, 4, 5], 'normal'), not {game!r}")
+    core: _core.Game = vars(game)["_core"]
+    return core
+
+
+def split_off(game: Game, move: Move) -> int:
+    """The smaller part of a split, or 0."""
+    return move.result[move.pile] if len(move.result) > len(game.piles) else 0
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The result for the mover with best play. The values are Sprague-Grundy's, and only in normal play."""
+
+    outcome: Literal["win", "loss"]
+    winning_moves: list[Move]
+    complete: bool
+    pile_values: list[int] | None
+    nim_value: int | None
+    explanation: str
+
+
+def solve(game: Game) -> Solution:
+    """Who wins `game`, how, and why."""
+    fields = json.loads(native(game).solve())
+    return Solution(**fields | {"winning_moves": [read_move(move) for move in fields["winning_moves"]]})

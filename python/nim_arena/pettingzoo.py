@@ -1,0 +1,157 @@
+"""Our games as a PettingZoo AEC environment, and our agents as policies in it."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from ._arena import Agent, Guest
+from ._core import InputError
+from ._extras import needing
+from ._games import Game, Move, split_off
+from ._values import whole
+
+with needing("pettingzoo", "run: pip install pettingzoo"):
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+__all__ = ["NimEnv", "Policy", "env"]
+
+MAX_STICKS = 1000
+MAX_ACTIONS = 1_000_000
+
+
+class NimEnv(AECEnv):  # type: ignore[misc]
+    """Two players take turns on `game`. The winner gets 1 and the loser -1; after `max_turns` moves both get 0.
+
+    An observation has the piles, padded with 0 where moves can split them, and a mask of the legal actions.
+    In Nim, action `pile * largest + take - 1` takes `take` from `pile`. `action` and `decode` serve any game.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "nim_arena_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, game: Game | None = None, *, max_turns: int | None = None, render_mode: str | None = None
+    ) -> None:
+        super().__init__()
+        self.game = self.position = game = Game() if game is None else game
+        self.max_turns = None if max_turns is None else whole("max_turns", max_turns, 1)
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f"render_mode is {render_mode!r}, but must be None, 'ansi' or 'human'")
+        if game.is_over:
+            raise InputError(f"{game} has no first move; use larger piles")
+        if sum(game.piles) > MAX_STICKS:
+            raise InputError(f"{game} is past the environment's limit of {MAX_STICKS:,} sticks; use smaller piles")
+        self.render_mode = render_mode
+        largest = max(game.piles)
+        singles = [game.with_piles([size]) for size in range(largest if game.rules == "nim" else 1, largest + 1)]
+        self._kinds = sorted({(move.take, split_off(single, move)) for single in singles for move in single.moves()})
+        self._kind_numbers = {kind: number for number, kind in enumerate(self._kinds)}
+        # An emptied pile keeps its place, and every place has held a stick of its own.
+        splits = any(part for _, part in self._kinds)
+        self._places = sum(max(size, 1) for size in game.piles) if splits else len(game.piles)
+        self._actions = self._places * len(self._kinds)
+        if self._actions > MAX_ACTIONS:
+            raise InputError(
+                f"{game} needs {self._actions:,} actions, and the limit is {MAX_ACTIONS:,}; use smaller piles"
+            )
+        self.possible_agents = ["player_0", "player_1"]
+        self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, largest, (self._places,), np.int64),
+                action_mask=spaces.Box(0, 1, (self._actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def action(self, pile: int, take: int, part: int = 0) -> int:
+        """The action that takes `take` from `pile` and splits `part` off it."""
+        if (take, part) not in self._kind_numbers or not 0 <= pile < self._places:
+            raise InputError(f"{self.game} has no move with pile {pile}, take {take} and part {part}")
+        return pile * len(self._kinds) + self._kind_numbers[take, part]
+
+    def decode(self, action: int) -> tuple[int, int, int]:
+        """An action's pile, take and part."""
+        pile, kind = divmod(whole("the action", action, 0, self._actions - 1), len(self._kinds))
+        return pile, *self._kinds[kind]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """The game has no chance, so the seed changes nothing."""
+        self.position, self._turns = self.game, 0
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[0]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        piles, mask = np.zeros(self._places, np.int64), np.zeros(self._actions, np.int8)
+        piles[: len(self.position.piles)] = self.position.piles
+        if agent == self.agent_selection and self._turns != self.max_turns:
+            mask[[_action_of(self, self.position, move) for move in self.position.moves()]] = 1
+        return {"observation": piles, "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        mover = self.agent_selection
+        if self.terminations[mover] or self.truncations[mover]:
+            self._was_dead_step(action)
+            return
+        try:
+            move = self.position.move(*self.decode(action))
+        except InputError as problem:
+            raise InputError(f"at {list(self.position.piles)}: action {action} is not legal: {problem}") from None
+        self.position, self._turns = self.position.with_piles(move.result), self._turns + 1
+        self.agent_selection = self.possible_agents[self._turns % 2]
+        if self.position.is_over:
+            reward = 1.0 if self.game.play == "normal" else -1.0
+            self.rewards = {agent: reward if agent == mover else -reward for agent in self.agents}
+            self.terminations = dict.fromkeys(self.agents, True)
+        elif self._turns == self.max_turns:
+            self.truncations = dict.fromkeys(self.agents, True)
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        picture = "\n".join(f"pile {pile}: {'|' * size}" for pile, size in enumerate(self.position.piles))
+        if self.render_mode == "human":
+            print(picture, end="\n\n")
+        return picture if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """It holds nothing to release."""
+
+
+def _action_of(environment: NimEnv, position: Game, move: Move) -> int:
+    return environment.action(move.pile, move.take, split_off(position, move))
+
+
+def env(game: Game | None = None, *, max_turns: int | None = None, render_mode: str | None = None) -> Any:
+    """A `NimEnv` that also checks the order of calls, as PettingZoo's own environments do."""
+    return OrderEnforcingWrapper(NimEnv(game, max_turns=max_turns, render_mode=render_mode))
+
+
+class Policy:
+    """Gives the action of any of our agents for an observation. A brain must be for the environment's rules."""
+
+    def __init__(self, agent: Agent, environment: Any, *, seed: int = 1) -> None:
+        self._environment: NimEnv = environment.unwrapped
+        game = self._environment.game
+        self._guest = Guest(agent, game.play, game.rules, seed, game.piles)
+
+    def __call__(self, observation: Mapping[str, Any]) -> int:
+        position = self._environment.game.with_piles(observation["observation"])
+        return _action_of(self._environment, position, self._guest.move(position.piles))

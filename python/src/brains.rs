@@ -1,0 +1,179 @@
+//! Training, storing and reading brains.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use nim_arena::{Config, Error, Result, Rng, Training};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::games::Game;
+use crate::job::{self, Caller};
+use crate::json;
+
+/// Rows times columns, at eight bytes each.
+const MAX_CELLS: usize = 250_000_000;
+
+#[pyclass(frozen, module = "nim_arena._core")]
+pub struct Brain(pub nim_arena::Brain);
+
+/// Columns of 64-bit integers, and then one of doubles, all in native byte order.
+type Columns<'py> = (Vec<Bound<'py, PyBytes>>, Bound<'py, PyBytes>);
+
+/// Rows of some leading integers, a position's piles padded with 0, and one number.
+struct Sheet {
+    integers: Vec<Vec<u8>>,
+    numbers: Vec<u8>,
+}
+
+impl Sheet {
+    /// Sized for `rows` rows, or refused.
+    fn new(rows: usize, columns: usize) -> Result<Self> {
+        if rows.saturating_mul(columns + 1) > MAX_CELLS {
+            return Err(Error::Input(format!(
+                "that table would have {rows} rows of {} numbers, and the limit is {MAX_CELLS} in all; \
+                 use analyze() on the positions that you need",
+                columns + 1
+            )));
+        }
+        Ok(Self {
+            integers: (0..columns).map(|_| Vec::with_capacity(8 * rows)).collect(),
+            numbers: Vec::with_capacity(8 * rows),
+        })
+    }
+
+    fn push(&mut self, leading: &[u64], piles: &[u64], number: f32) {
+        let cells = leading.iter().chain(piles).chain(std::iter::repeat(&0));
+        self.integers.iter_mut().zip(cells).for_each(|(column, cell)| column.extend(cell.to_ne_bytes()));
+        self.numbers.extend(f64::from(number).to_ne_bytes());
+    }
+
+    fn columns(self, py: Python<'_>) -> Columns<'_> {
+        (
+            self.integers.into_iter().map(|column| PyBytes::new(py, &column)).collect(),
+            PyBytes::new(py, &self.numbers),
+        )
+    }
+}
+
+fn most_piles(brain: &nim_arena::Brain) -> usize {
+    brain.values().map(|(position, _)| position.piles().len()).max().unwrap_or(0)
+}
+
+#[pymethods]
+impl Brain {
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let brain = self.0.clone();
+        job::run(py, 1, move |_| brain.save(path))
+    }
+
+    fn game(&self) -> Game {
+        Game(self.0.config().game().clone())
+    }
+
+    fn config(&self) -> String {
+        json(self.0.config())
+    }
+
+    fn episodes(&self) -> u64 {
+        self.0.episodes()
+    }
+
+    fn history(&self) -> String {
+        json(&self.0.history())
+    }
+
+    fn train_to(
+        &self,
+        py: Python<'_>,
+        episodes: u64,
+        progress: Option<Py<PyAny>>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let brain = self.0.clone();
+        job::run(py, threads, move |caller| finish(Training::resume(brain, episodes)?, progress, caller))
+    }
+
+    /// Each unfinished position's piles, and its value.
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Columns<'py>> {
+        let brain = self.0.clone();
+        let sheet = job::run(py, 1, move |caller| {
+            let mut sheet = Sheet::new(brain.values().count(), most_piles(&brain))?;
+            for (position, value) in brain.values() {
+                caller.check()?;
+                sheet.push(&[], position.piles(), value.unwrap_or(f32::NAN));
+            }
+            Ok(sheet)
+        });
+        Ok(sheet?.columns(py))
+    }
+
+    /// Each move's size, take and part, its position's piles, and its score.
+    fn scores<'py>(&self, py: Python<'py>) -> PyResult<Columns<'py>> {
+        let brain = self.0.clone();
+        let sheet = job::run(py, 1, move |caller| {
+            let (game, mut agent, mut rng) = (brain.config().game(), brain.learned_agent(), Rng::new(1));
+            let rows = brain
+                .values()
+                .map(|(position, _)| Ok(game.moves(&position)?.len()))
+                .sum::<Result<usize>>()?;
+            let mut sheet = Sheet::new(rows, 3 + most_piles(&brain))?;
+            for (position, _) in brain.values() {
+                caller.check()?;
+                for (step, &score) in
+                    game.moves(&position)?.iter().zip(agent.decide(game, &position, &mut rng)?.scores())
+                {
+                    let part = if step.parts().count() > 1 { step.parts().min().unwrap_or(0) } else { 0 };
+                    sheet.push(&[step.size(), step.take(), part], position.piles(), score);
+                }
+            }
+            Ok(sheet)
+        });
+        Ok(sheet?.columns(py))
+    }
+}
+
+/// Trains to the end. `progress` gets the episodes so far, the goal and the latest measurement whenever one changes.
+fn finish(mut training: Training, progress: Option<Py<PyAny>>, caller: &Caller) -> Result<Brain> {
+    let (progress, mut told, mut more) = (progress.map(Arc::new), None, true);
+    while more {
+        caller.check()?;
+        more = training.step()?;
+        let standing = (training.episodes(), training.history().len());
+        if let Some((progress, latest)) = progress.clone().zip(training.history().last())
+            && told.replace(standing) != Some(standing)
+        {
+            let news = (training.episodes(), training.goal(), json(latest));
+            caller.ask(move |py| progress.call1(py, news).map(drop))?;
+        }
+    }
+    Ok(Brain(training.into_brain()))
+}
+
+#[pyfunction]
+pub fn train(
+    py: Python<'_>,
+    file: Option<PathBuf>,
+    settings: Vec<(String, String)>,
+    progress: Option<Py<PyAny>>,
+    threads: usize,
+) -> PyResult<Brain> {
+    job::run(py, threads, move |caller| {
+        let mut config = file.map_or_else(|| Ok(Config::default()), Config::from_file)?;
+        settings.iter().try_for_each(|(key, value)| config.set(key, value))?;
+        finish(Training::start(&config)?, progress, caller)
+    })
+}
+
+#[pyfunction]
+pub fn load(py: Python<'_>, path: PathBuf) -> PyResult<Brain> {
+    job::run(py, 1, move |_| nim_arena::Brain::load(path).map(Brain))
+}
+
+#[pyfunction]
+pub fn import_streamlit(py: Python<'_>, path: PathBuf, agent: u64) -> PyResult<(Brain, String)> {
+    job::run(py, 0, move |_| {
+        let (brain, entries) = nim_arena::import_streamlit(path, agent)?;
+        Ok((Brain(brain), json(&entries)))
+    })
+}

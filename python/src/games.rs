@@ -1,0 +1,55 @@
+//! A game, its moves and its solution.
+
+use nim_arena::Config;
+use pyo3::prelude::*;
+
+use crate::{job, json, raised};
+
+#[pyclass(frozen, module = "nim_arena._core")]
+pub struct Game(pub nim_arena::Game);
+
+#[pymethods]
+impl Game {
+    /// Each is read as `--set` would read it.
+    #[new]
+    fn new(piles: &str, play: &str, rules: &str) -> PyResult<Self> {
+        let mut config = Config::default();
+        for (key, value) in [("game.piles", piles), ("game.play", play), ("game.rules", rules)] {
+            config.set(key, value).map_err(raised)?;
+        }
+        Ok(Self(config.game().clone()))
+    }
+
+    fn settings(&self) -> String {
+        json(&self.0)
+    }
+
+    fn with_piles(&self, piles: Vec<u64>) -> PyResult<Self> {
+        nim_arena::Game::new(&piles, self.0.play(), self.0.rules().clone()).map(Self).map_err(raised)
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.0.rules() == other.0.rules()
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.is_over(&self.0.start())
+    }
+
+    fn moves(&self) -> PyResult<String> {
+        Ok(json(&self.0.placed_moves().map_err(raised)?))
+    }
+
+    fn find_move(&self, pile: u64, take: u64, part: u64) -> PyResult<String> {
+        Ok(json(&self.0.find_move(pile, take, part).map_err(raised)?))
+    }
+
+    fn solve(&self, py: Python<'_>) -> PyResult<String> {
+        let game = self.0.clone();
+        job::run(py, 1, move |_| Ok(json(&nim_arena::solve(&game)?)))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+}

@@ -1,0 +1,50 @@
+"""IArena is not on PyPI, so these tests run against a stand-in with the names of its interface."""
+
+import importlib
+import random
+import sys
+from collections import namedtuple
+from types import SimpleNamespace
+
+import pytest
+
+from nim_arena import Game, InputError
+
+
+class IPlayer:
+    pass
+
+
+@pytest.fixture
+def adapter(monkeypatch):
+    modules = {
+        "IArena.games.Nim": SimpleNamespace(NimMovement=namedtuple("NimMovement", "line_index remove")),
+        "IArena.interfaces.IPlayer": SimpleNamespace(IPlayer=IPlayer),
+    }
+    for name, module in modules.items():
+        monkeypatch.setitem(sys.modules, name, module)
+    yield importlib.import_module("nim_arena.iarena")
+    del sys.modules["nim_arena.iarena"]
+
+
+def test_a_brain_takes_the_last_stick_in_every_game_from_the_winning_seat(adapter, perfect):
+    player, chance = adapter.Player(perfect(Game(play="normal"))), random.Random(1)
+    assert isinstance(player, IPlayer)
+    for _ in range(50):
+        lines = [1, 3, 5, 7]
+        while any(lines):
+            lines = list(chance.choice(Game(lines).moves()).result)
+            movement = player.play(SimpleNamespace(get_lines=lines.copy))
+            assert 1 <= movement.remove <= lines[movement.line_index]
+            lines[movement.line_index] -= movement.remove
+
+
+def test_a_misere_brain_is_refused_with_the_fix(adapter, perfect):
+    with pytest.raises(InputError, match="'game.play': 'normal'"):
+        adapter.Player(perfect(Game()))
+
+
+def test_without_iarena_the_error_says_where_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "IArena", None)
+    with pytest.raises(ModuleNotFoundError, match="github.com/jparisu/IArena"):
+        importlib.import_module("nim_arena.iarena")

@@ -1,0 +1,170 @@
+import dataclasses
+import doctest
+import json
+import multiprocessing
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import threading
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import nim_arena
+from nim_arena import Game, InputError, Move
+
+PROJECT = Path(__file__).parents[2]
+FIXTURE = PROJECT / "tests" / "fixtures" / "brain-v1.zip"
+
+
+def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert doctest.testmod(nim_arena) == (0, 3)
+    blocks = re.findall(r"```python\n(.*?)```", (PROJECT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert len(blocks) >= 5
+    names = {}
+    for block in blocks:
+        exec(block, names)
+
+
+def test_a_game_is_read_in_any_ordinary_form():
+    forms = [[3, 4, 5], "3,4,5", range(3, 6), np.array([3, 4, 5]), pd.Series([3.0, 4.0, 5.0]), map(np.int8, (3, 4, 5))]
+    assert {Game(piles, "Misère") for piles in forms} == {Game((3, 4, 5))}
+    assert pickle.loads(pickle.dumps(Game([2, 9], "normal", "kayles"))).moves()[0] == Move(0, 1, (1, 9))
+    assert dataclasses.replace(Game(), play="normal") == Game(play="normal")
+
+
+@pytest.mark.parametrize(
+    ("call", "word"),
+    [
+        (lambda: Game([3, -1]), "-1"),
+        (lambda: Game([]), "no piles"),
+        (lambda: Game([2**63]), "limit"),
+        (lambda: Game(play="last"), "misere or normal"),
+        (lambda: Game().move(1, 4), "take 1 to 3|allows"),
+        (lambda: nim_arena.train(settings={"q.lr": 0.5}), "q.learning_rate"),
+        (lambda: nim_arena.train("missing.toml"), "check the path"),
+        (lambda: nim_arena.train(threads=0), "threads"),
+        (lambda: nim_arena.load("missing.zip"), "check the path"),
+        (lambda: nim_arena.evaluate("mtcs"), "mcts"),
+        (lambda: nim_arena.battle("random", "random", games=-1), "games"),
+        (lambda: nim_arena.choose("random", Game([0])), "over"),
+        (lambda: nim_arena.load(FIXTURE).train_to(3), "45 episodes"),
+        (lambda: nim_arena.evaluate(f"q:{FIXTURE}", Game([3, 4, 5], "normal")), "'game.play': 'normal'"),
+    ],
+)
+def test_bad_input_is_a_value_error_that_names_the_cause(call, word):
+    with pytest.raises(ValueError, match=word) as caught:
+        call()
+    assert isinstance(caught.value, InputError)
+
+
+def test_solve_takes_the_largest_piles():
+    solution = nim_arena.solve(Game([2**63 - 1, 5], "normal"))
+    assert (solution.outcome, solution.winning_moves) == ("win", [Move(0, 2**63 - 6, (5, 5))])
+
+
+def test_training_gives_the_command_lines_brain_and_reports_on_the_calling_thread(tmp_path):
+    stored, seen = nim_arena.load(FIXTURE), []
+    brain = nim_arena.train(
+        stored.config, progress=lambda news: seen.append((news, threading.current_thread())), threads=3
+    )
+    assert zipfile.ZipFile(_saved(brain, tmp_path / "a.zip")).read("table.bin") == zipfile.ZipFile(FIXTURE).read(
+        "table.bin"
+    )
+    assert {thread for _, thread in seen} == {threading.current_thread()}
+    assert [news.episodes for news, _ in seen] == sorted(news.episodes for news, _ in seen)
+    assert (seen[0][0].episodes, seen[-1][0].goal, seen[-1][0].measurement["episodes"]) == (0, 45, 45)
+    longer = nim_arena.train(stored.config, {"training.episodes": 90})
+    assert (
+        _saved(brain.train_to(90), tmp_path / "b.zip").read_bytes() == _saved(longer, tmp_path / "c.zip").read_bytes()
+    )
+
+
+def _saved(brain, path):
+    brain.save(path)
+    return path
+
+
+def test_what_a_progress_callback_raises_stops_training():
+    with pytest.raises(ZeroDivisionError):
+        nim_arena.train(settings={"training.episodes": 10**10}, progress=lambda news: news.episodes / 0)
+
+
+def test_tables_and_metrics_go_straight_into_pandas_and_numpy(perfect):
+    brain = perfect(Game([1, 3, 5, 7], "normal"))
+    values, table, metrics = (pd.DataFrame(columns) for columns in (brain.values(), brain.table(), brain.metrics()))
+    assert list(values) == ["pile_0", "pile_1", "pile_2", "pile_3", "value"] and len(values) == 142
+    assert values.max().iloc[:4].tolist() == [1, 3, 5, 7]
+    assert ((values.pile_0 ^ values.pile_1 ^ values.pile_2 ^ values.pile_3 == 0) == (values.value < 0)).all()
+    nim_sum = table.pile_0 ^ table.pile_1 ^ table.pile_2 ^ table.pile_3
+    assert ((nim_sum ^ table["size"] ^ (table["size"] - table["take"]) == 0) == (table.score > 0)).all()
+    assert metrics.learned_accuracy.iloc[-1] == 1 and metrics.consistency.dtype == float
+    assert np.isnan(nim_arena.train(settings={"training.episodes": 0}).values()["value"]).all()
+
+
+def test_analysis_and_battles_agree_with_the_theory(perfect):
+    brain = perfect(Game([5, 3, 4]))
+    analysis = nim_arena.analyze(brain)
+    assert analysis.move == nim_arena.choose(brain) == Move(1, 2, (5, 1, 4))
+    assert [(move.pile, move.take) for move in analysis.moves if move.optimal] == [(1, 2)]
+    assert nim_arena.analyze("mcts", Game([0])).move is None
+    assert nim_arena.battle(brain, "optimal", games=10).wins_when_starting == [5, 5]
+    assert nim_arena.evaluate("random").accuracy == pytest.approx(0.1754, abs=1e-4)
+
+
+def test_a_network_warns_of_a_pile_that_it_has_never_seen():
+    network = nim_arena.load(PROJECT / "tests" / "fixtures" / "brain-v1-net.zip")
+    with pytest.warns(UserWarning, match="no pile larger than 5"):
+        assert 1 <= nim_arena.choose(network, Game([40], "normal")).take <= 40
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "train(settings={'training.episodes': 10**10})",
+        "battle('mcts', 'mcts', games=10**9)",
+        "evaluate('mcts:simulations=100000', nim_arena.Game('1,3,...,13'))",
+        "evaluate(lambda piles: __import__('time').sleep(1000))",
+    ],
+)
+def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(call):
+    script = f"""
+import signal, threading, nim_arena
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, lambda: print("running", flush=True)).start()
+try:
+    nim_arena.{call}
+except KeyboardInterrupt:
+    print(nim_arena.solve(nim_arena.Game()).outcome)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as child:
+        try:
+            assert child.stdout.readline() == "running\n"
+            os.kill(child.pid, signal.SIGINT)
+            assert child.communicate(timeout=60)[0] == "loss\n"
+        finally:
+            child.kill()
+
+
+def test_it_works_in_a_forked_process():
+    expected = nim_arena.evaluate("random")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(nim_arena.evaluate, ["random"]).get(60) == expected
+
+
+def test_a_zip_from_the_app_is_imported_and_load_points_there(tmp_path):
+    agent = {"q_table": {"[0, 1]|(0, 1)": -25}, "epsilon": 0.5, "wins": 1, "losses": 2, "games_played": 3}
+    with zipfile.ZipFile(tmp_path / "app.zip", "w") as archive:
+        archive.writestr("agent2.json", json.dumps(agent))
+        archive.writestr("config.json", json.dumps({"piles": [2, 3], "lr2": 0.2, "gamma2": 0.9}))
+    with pytest.raises(InputError, match="import_streamlit"):
+        nim_arena.load(tmp_path / "app.zip")
+    brain, entries = nim_arena.import_streamlit(tmp_path / "app.zip", agent=2)
+    assert (entries["certain"], brain.episodes, brain.table()["score"][0]) == (1, 3, -0.5)

@@ -1,0 +1,136 @@
+//! Converts a ZIP saved by the Streamlit app that this program replaces, as `docs/import.md` describes.
+
+mod entries;
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use zip::ZipArchive;
+
+pub use entries::ImportedEntries;
+
+use super::{Brain, archive};
+use crate::error::{Error, Result, bad_input, require};
+use crate::parallel::Stop;
+use crate::training::{Config, Costs, Learner, State, Trainer};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const EPSILON_FLOOR: f64 = 0.01;
+const USUAL_DECAY: f64 = 0.995;
+
+#[derive(Deserialize)]
+struct AppAgent {
+    q_table: BTreeMap<String, Value>,
+    epsilon: f64,
+    wins: Value,
+    losses: Value,
+    games_played: Value,
+    mcts_simulations: Option<f64>,
+    minimax_depth: Option<f64>,
+}
+
+/// The entry called `file`, at the top or in the folder that unpacking and packing again puts it in.
+fn find(zip: &ZipArchive<impl Read + Seek>, file: &str) -> Option<String> {
+    let names = zip.file_names().flatten().filter(|name| name.rsplit(['/', '\\']).next() == Some(file));
+    names.min_by_key(|name| name.len()).map(String::from)
+}
+
+pub(super) fn is_from_the_app(zip: &ZipArchive<impl Read + Seek>) -> bool {
+    find(zip, "config.json").is_some()
+        && find(zip, "agent1.json").or_else(|| find(zip, "agent2.json")).is_some()
+}
+
+fn read<T: DeserializeOwned>(zip: &mut ZipArchive<impl Read + Seek>, file: &str) -> Result<T> {
+    let name =
+        find(zip, file).ok_or_else(|| bad_input!("this ZIP has no {file}; save it from the app again"))?;
+    archive::read_json(zip, &name, MAX_FILE_BYTES)
+}
+
+/// Makes a brain of agent 1 or 2 of a ZIP from the Streamlit app, and says what became of its table's entries.
+pub fn import_streamlit(path: impl AsRef<Path>, agent: u64) -> Result<(Brain, ImportedEntries)> {
+    require!(matches!(agent, 1 | 2), "the app saves agents 1 and 2, not {agent}");
+    convert(path.as_ref(), agent).map_err(|cause| cause.within(path.as_ref().display()))
+}
+
+fn convert(path: &Path, number: u64) -> Result<(Brain, ImportedEntries)> {
+    let mut zip = archive::open_zip(path)?;
+    require!(
+        is_from_the_app(&zip),
+        "this is not a ZIP from the Streamlit app, which holds config.json, agent1.json and agent2.json; \
+         a brain from `train` needs no import"
+    );
+    let (settings, agent): (Value, AppAgent) =
+        (read(&mut zip, "config.json")?, read(&mut zip, &format!("agent{number}.json"))?);
+    let config = config(&settings, &agent, number)?;
+    // The app's agent began with an empty table too, so this first measurement is its untrained standing.
+    let mut untrained = Trainer::resume(State::untrained(&config)?, Costs::default())?;
+    untrained.step(&Stop::default())?;
+    let mut state = untrained.state;
+    let Learner::Table(learner) = &mut state.learner else { unreachable!("the config asks for a table") };
+    let entries = entries::place(&agent.q_table, Arc::make_mut(&mut learner.table));
+    state.totals.episodes = config.0.training.episodes;
+    state.imported = Some(Arc::new(json!({
+        "agent": number,
+        "games_played": agent.games_played,
+        "wins": agent.wins,
+        "losses": agent.losses,
+        "epsilon": agent.epsilon,
+        "entries": entries,
+        "history": history(&settings["training_history"], number),
+    })));
+    let mut measured = Trainer::resume(state, Costs::default())?;
+    measured.finish(&Stop::default())?;
+    Ok((Brain(measured.state), entries))
+}
+
+fn config(settings: &Value, agent: &AppAgent, number: u64) -> Result<Config> {
+    let mut config = Config::default();
+    let mut copy = |key: &str, from: &str, value: &Value| {
+        require!(!value.is_null(), "it has no `{from}`; save it from the app again");
+        config.set_value(key, value).map_err(|cause: Error| cause.within(from))
+    };
+    copy("game.piles", "piles", &settings["piles"])?;
+    copy("training.episodes", "games_played", &agent.games_played)?;
+    for (key, from) in [("q.learning_rate", format!("lr{number}")), ("q.discount", format!("gamma{number}"))]
+    {
+        copy(key, &from, &settings[&from])?;
+    }
+    // Older files leave the decay out, but ε shows it until it reaches its floor.
+    let shown = libm::pow(agent.epsilon, 1.0 / agent.games_played.as_f64().unwrap_or(0.0));
+    let is_shown = agent.epsilon > EPSILON_FLOOR && agent.epsilon < 1.0 && shown > 0.0;
+    let inferred = json!(if is_shown { (shown * 1e12).round() / 1e12 } else { USUAL_DECAY });
+    let from = format!("epsilon_decay{number}");
+    copy(
+        "training.epsilon_decay",
+        &from,
+        settings.get(&from).filter(|decay| !decay.is_null()).unwrap_or(&inferred),
+    )?;
+    // The app turns a search off with a budget of 0.
+    for (weight, key, from, budget) in [
+        ("ensemble.mcts", "mcts.simulations", "mcts_simulations", agent.mcts_simulations.unwrap_or(50.0)),
+        ("ensemble.minimax", "minimax.depth", "minimax_depth", agent.minimax_depth.unwrap_or(3.0)),
+    ] {
+        copy(if budget == 0.0 { weight } else { key }, from, &json!(budget))?;
+    }
+    config.merge(&json!({
+        "game.play": "misere",
+        "q.table": "state-action",
+        "ensemble": { "teach": false, "trust_proofs": false },
+        "training": { "starts": "initial", "epsilon_floor": EPSILON_FLOOR },
+    }))?;
+    Ok(config)
+}
+
+/// The app's parallel lists, as rows about one agent.
+fn history(lists: &Value, number: u64) -> Vec<Value> {
+    let row = |(place, episodes): (usize, &Value)| {
+        let own = |name: &str| &lists[format!("agent{number}_{name}")][place];
+        json!({ "episodes": episodes, "wins": own("wins"), "epsilon": own("epsilon"), "table_entries": own("q_size") })
+    };
+    lists["episode"].as_array().into_iter().flatten().enumerate().map(row).collect()
+}

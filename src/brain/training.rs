@@ -1,0 +1,55 @@
+//! Training from a program, with no folder.
+
+use super::{Brain, transfer};
+use crate::error::Result;
+use crate::parallel::Stop;
+use crate::training::{Config, Costs, Measurement, Trainer};
+
+/// Trains an agent by self-play, on the current rayon pool. The config alone decides the result.
+pub fn train(config: &Config) -> Result<Brain> {
+    let mut training = Training::start(config)?;
+    while training.step()? {}
+    Ok(training.into_brain())
+}
+
+/// A run in progress, for a caller that shows progress or may stop early.
+pub struct Training(Trainer);
+
+impl Training {
+    /// Checks the config, and gets ready for episode 1.
+    pub fn start(config: &Config) -> Result<Self> {
+        transfer::start(config).map(Self)
+    }
+
+    /// Goes on from a brain to `episodes` in all. The result is that of a run that never paused.
+    pub fn resume(Brain(state): Brain, episodes: u64) -> Result<Self> {
+        let mut config = state.config.clone();
+        config.set("training.episodes", &episodes.to_string())?;
+        Trainer::resume(state.continued(config)?, Costs::default()).map(Self)
+    }
+
+    /// Plays for a moment or takes one measurement, and says whether there is more to do.
+    pub fn step(&mut self) -> Result<bool> {
+        self.0.step(&Stop::default())
+    }
+
+    /// How many episodes have been played.
+    pub fn episodes(&self) -> u64 {
+        self.0.state.totals.episodes
+    }
+
+    /// How many will have been at the end.
+    pub fn goal(&self) -> u64 {
+        self.0.state.config.0.training.episodes
+    }
+
+    /// The measurements so far, oldest first.
+    pub fn history(&self) -> &[Measurement] {
+        &self.0.state.history
+    }
+
+    /// The agent as it now stands.
+    pub fn into_brain(self) -> Brain {
+        Brain(self.0.state)
+    }
+}

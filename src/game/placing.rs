@@ -1,0 +1,48 @@
+//! The moves of a game's start position, in the user's own pile order.
+
+use super::{Game, Move, PlacedMove};
+use crate::error::{Result, bad_input, require};
+use crate::text;
+
+/// How many legal moves an error lists.
+const SHOWN: usize = 12;
+
+impl Game {
+    /// Every legal first move, on each pile that allows it, by pile and then by take.
+    pub fn placed_moves(&self) -> Result<Vec<PlacedMove>> {
+        Ok(PlacedMove::all(self.piles(), &self.moves(&self.start())?)?
+            .into_iter()
+            .map(|(_, placed)| placed)
+            .collect())
+    }
+
+    /// A move of the start position, made on the first pile that has its size.
+    pub fn place(&self, step: Move) -> Option<PlacedMove> {
+        PlacedMove::first(self.piles(), step)
+    }
+
+    /// The first move that takes `take` from pile number `pile` and splits off `part`, which is 0 for no
+    /// split. If that is not legal, the error says what is.
+    pub fn find_move(&self, pile: u64, take: u64, part: u64) -> Result<PlacedMove> {
+        let (piles, rules) = (self.piles(), self.rules());
+        let size = usize::try_from(pile).ok().and_then(|pile| piles.get(pile));
+        let &size = size.ok_or_else(|| bad_input!("the piles are numbered 0 to {}", piles.len() - 1))?;
+        require!(rules.pile_move_count(size) > 0, "pile {pile} has no move");
+        let other_part = size.checked_sub(take).and_then(|rest| rest.checked_sub(part));
+        let step =
+            other_part.map(|other| Move::leaving(size, part, other)).filter(|&step| rules.allows(step));
+        step.map(|step| PlacedMove::at(piles, pile as usize, step)).ok_or_else(|| {
+            let typed_as = |step: Move| match step.both_parts()[0] {
+                0 => format!("`{pile} {}`", step.take()),
+                part if rules.only_splits() => format!("`{pile} {part}`"),
+                part => format!("`{pile} {} {part}`", step.take()),
+            };
+            let legal = text::join(rules.pile_moves(size, size).take(SHOWN).map(typed_as), ", ");
+            match rules.pile_move_count(size) > SHOWN as u128 {
+                _ if rules.is_nim() => bad_input!("take 1 to {size} from pile {pile}"),
+                true => bad_input!("pile {pile} allows {legal} and more"),
+                false => bad_input!("pile {pile} allows {legal}"),
+            }
+        })
+    }
+}
