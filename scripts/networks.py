@@ -23,6 +23,7 @@ SOURCES = {
     "table-six-piles": ["configs/seven-piles.toml", "--play=normal", "--piles=1,3,...,11"],
 }
 SAMPLE = 100_000
+BEYOND = ["10 piles", "20 piles", "beats optimal"]
 
 
 def percent(share: float) -> str:
@@ -52,38 +53,53 @@ def parities(brain: Path, rules: str) -> str:
     return f"{sum(map(is_learned, masks))} of {len(masks)}"
 
 
+def beyond(brain: Path, largest: int, *flags: str) -> list[str]:
+    """Accuracy on 10 and 20 piles, and games against `optimal` from 19 equal piles, which the first player wins."""
+
+    def board(piles: int) -> list[str]:
+        return ["--piles", ",".join([str(largest)] * piles), *flags]
+
+    marks = [run("eval", f"net:{brain}", *board(piles), "--sample", SAMPLE).result for piles in (10, 20)]
+    battle = run("battle", f"net:{brain}", "optimal", *board(19), "--games", 200).result
+    return [*(percent(found["accuracy"]) for found in marks), f"{battle['wins_when_starting'][0]} of 100"]
+
+
 def row(name: str, seed: int) -> list[str]:
     folder = WORK / "network" / f"{name}-{seed}"
     done = run("train", "--config", *RUNS[name], "--seed", seed, "--out", folder, "--force", "--threads=2")
     result, brain = done.result, folder / "brain.zip"
-    largest, episodes = str(max(result["game"]["piles"])), result["thresholds"][0]["episodes"]
-    larger = [
-        run("eval", f"net:{brain}", "--piles", ",".join([largest] * piles), "--sample", SAMPLE).result["accuracy"]
-        for piles in (10, 20)
-    ]
     return [
         str(seed),
         percent(result["learned_accuracy"]),
         percent(result["held_out_accuracy"]),
-        "never" if episodes is None else f"{episodes:,}",
+        *("never" if mark["episodes"] is None else f"{mark['episodes']:,}" for mark in result["thresholds"]),
         f"{done.seconds:.1f} s",
-        *map(percent, larger),
+        *beyond(brain, max(result["game"]["piles"])),
         parities(brain, result["game"]["rules"]),
     ]
 
 
+def control() -> str:
+    """Misère play differs in so few positions that accuracy alone cannot show that it was learned."""
+    brain = WORK / "network" / "normal-1" / "brain.zip"
+    exact = percent(run("eval", f"net:{brain}", "--play=misere").result["accuracy"])
+    rows = [[exact, *beyond(brain, 13, "--play=misere")]]
+    return f"## Control: seed 1's normal-play network, in misère play\n\n{table(['exact', *BEYOND], rows)}"
+
+
 def runs() -> None:
-    header = ["seed", "exact", "held out", "episodes to 99%", "whole run", "10 piles", "20 piles", "parities learned"]
+    header = ["seed", "exact", "held out", "episodes to 99%", "to 100%", "whole run", *BEYOND, "parities learned"]
     parts = [
         "# The shipped network configs, seed by seed\n\n"
         "Written by `scripts/networks.py runs`, on two threads. Accuracies are of the policy alone, at the end of the\n"
         "run. The larger boards have piles of up to the board's largest, and are marked on samples of\n"
-        f"{SAMPLE:,} positions.\n"
+        f"{SAMPLE:,} positions. It plays `optimal` from 19 such piles, moving first, where one error loses.\n"
     ]
     for name, arguments in RUNS.items():
         parts.append(
             f"## `train --config {' '.join(arguments)}`\n\n{table(header, [row(name, seed) for seed in SEEDS])}"
         )
+    parts.append(control())
     for name in ("normal", "kayles"):
         publish(f"network/{name}-1", "accuracy.svg", "pile-vectors.svg")
     (RESULTS / "network" / "runs.md").write_text("\n".join(parts), encoding="utf-8")

@@ -107,7 +107,7 @@ fn time(piles: &[u64], work: Work, duration: Duration, signature: &mut Signature
     let mut repeat = |signature: Option<&mut Signature>| -> Result<()> {
         if let Work::Episodes(_) = work {
             let (mut state, mut self_play, mut cost) =
-                (State::untrained(&config)?, SelfPlay::new(&config)?, Cost::default());
+                (State::untrained(&config)?, SelfPlay::new(&config, None)?, Cost::default());
             while state.totals.episodes < units {
                 self_play.advance(&mut state, units, &mut cost, &Stop::default())?;
             }

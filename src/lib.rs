@@ -27,6 +27,7 @@ mod bench;
 mod brain;
 mod cli;
 mod error;
+mod evolve;
 mod explain;
 mod files;
 mod game;
@@ -37,6 +38,7 @@ mod run;
 mod study;
 mod text;
 mod theory;
+mod tournament;
 mod training;
 mod web;
 

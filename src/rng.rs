@@ -19,6 +19,10 @@ pub(crate) enum Purpose {
     Weights = 6,
     Descent = 7,
     HeldOut = 8,
+    Trial = 9,
+    Rival = 10,
+    Opening = 11,
+    Birth = 12,
 }
 
 impl Rng {

@@ -6,17 +6,18 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::brain::{self, Brain, transfer};
+use crate::brain::{self, Brain, launch};
 use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::parallel::Stop;
 
 use crate::report::training::{self as plots, NAMES};
-use crate::study::store::PLAN;
+use crate::study::store::PLANS;
 use crate::training::{Config, Costs, State, Summary, Trainer};
 
 const CONFIG: &str = "config.toml";
 const CONFIG_HEADER: &str = "# Every setting of the run in this folder, as nim-arena wrote it out.\n";
+const RIVAL: &str = "opponent.zip";
 const METRICS: &str = "metrics.csv";
 const SUMMARY: &str = "summary.json";
 const TIMINGS: &str = "timings.json";
@@ -41,6 +42,8 @@ pub(crate) struct Run {
 pub(crate) struct Report {
     pub version: &'static str,
     pub brain: String,
+    /// The brain of a second learner.
+    pub opponent_brain: Option<String>,
     #[serde(flatten)]
     pub summary: Summary,
     pub training_wall_seconds: f64,
@@ -63,7 +66,7 @@ impl Run {
         given: Option<Config>,
         edit: impl Fn(&mut Config) -> Result<()>,
     ) -> Result<Self> {
-        require!(!folder.join(PLAN).exists(), "{} holds a study; choose another --out", folder.display());
+        refuse_other_work(folder)?;
         let stored_config = folder.join(CONFIG);
         let edited = |mut config: Config| edit(&mut config).map(|()| config);
         let claim = || files::prepare_folder(folder).and_then(|()| files::lock_folder(folder));
@@ -74,7 +77,7 @@ impl Run {
             let costs = files::read_text(&folder.join(TIMINGS), 1 << 26)
                 .ok()
                 .and_then(|json| serde_json::from_str(&json).ok());
-            let trainer = Trainer::resume(state.continued(config)?, costs.unwrap_or_default())?;
+            let trainer = launch::resume(state.continued(config)?, costs.unwrap_or_default())?;
             return Ok(Self { folder: folder.to_owned(), trainer, _lock });
         }
         let stored = files::read_text(&stored_config, 1 << 20).ok();
@@ -93,7 +96,7 @@ impl Run {
             }
             (None, _) => Config::default(),
         })?;
-        config.check().and_then(|()| transfer::check(&config))?;
+        launch::check(&config)?;
         let refuse_existing = || match outputs(folder)
             .find(|path| existing == Existing::Refuse && path.exists())
         {
@@ -107,7 +110,7 @@ impl Run {
         let _lock = claim()?;
         // Another process may have finished a run here before the lock was ours.
         refuse_existing()?;
-        let trainer = transfer::start(&config)?;
+        let trainer = launch::start(&config)?;
         remove(outputs(folder))?;
         Ok(Self { folder: folder.to_owned(), trainer, _lock })
     }
@@ -118,7 +121,7 @@ impl Run {
 
     /// Trains to the end, calling `watch` often. A stop saves a checkpoint and returns [`Error::Stopped`].
     pub fn finish(&mut self, stop: &Stop, mut watch: impl FnMut(&State, &Costs)) -> Result<Report> {
-        files::write(&self.folder.join(CONFIG), format!("{CONFIG_HEADER}{}", self.state().config.to_toml()))?;
+        write_config(&self.state().config, &self.folder)?;
         let interval = Duration::from_secs_f64(self.state().config.0.training.checkpoint_seconds);
         let (mut saved, mut refreshed, mut rows_written) = (Instant::now(), Instant::now(), 0);
         let mut is_unsaved = !self.folder.join(brain::FILE_NAME).exists();
@@ -145,6 +148,7 @@ impl Run {
         // Timings first: a kill in between then counts work that is done twice, and never loses any.
         files::write_json(&self.folder.join(TIMINGS), &self.trainer.costs)?;
         brain::save(self.state(), &self.folder.join(brain::FILE_NAME))?;
+        self.state().rival.iter().try_for_each(|rival| brain::save(rival, &self.folder.join(RIVAL)))?;
         // The summary and plots of a run that is being extended no longer describe its brain.
         remove(results(&self.folder))?;
         self.write_metrics()
@@ -166,6 +170,7 @@ impl Run {
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             brain: self.folder.join(brain::FILE_NAME).display().to_string(),
+            opponent_brain: state.rival.as_ref().map(|_| self.folder.join(RIVAL).display().to_string()),
             summary: Summary::of(state, costs).expect("a finished run has been measured"),
             training_wall_seconds: costs.training_wall_seconds,
             measuring_wall_seconds: costs.measuring_wall_seconds,
@@ -175,6 +180,30 @@ impl Run {
     }
 }
 
+/// Saves a brain that was not trained here as the folder's run, in place of any that it held.
+pub(crate) fn install(brain: &Brain, folder: &Path) -> Result<()> {
+    refuse_other_work(folder)?;
+    let _lock = files::lock_folder(folder)?;
+    let (path, config) = (folder.join(brain::FILE_NAME), folder.join(CONFIG));
+    let was_a_run =
+        path.exists() && files::read_text(&config, 1 << 20).is_ok_and(|text| text.starts_with(CONFIG_HEADER));
+    brain.save(&path)?;
+    remove(outputs(folder).filter(|output| was_a_run && *output != path))
+}
+
+fn refuse_other_work(folder: &Path) -> Result<()> {
+    require!(
+        PLANS.iter().all(|plan| !folder.join(plan).exists()),
+        "{} holds a study, a tournament or an evolution; choose another --out",
+        folder.display()
+    );
+    Ok(())
+}
+
+pub(crate) fn write_config(config: &Config, folder: &Path) -> Result<()> {
+    files::write(&folder.join(CONFIG), format!("{CONFIG_HEADER}{}", config.to_toml()))
+}
+
 /// The files that only a finished run has.
 fn results(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let plots = NAMES.into_iter().flat_map(|name| ["svg", "png"].map(|kind| format!("{name}.{kind}")));
@@ -182,7 +211,7 @@ fn results(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 fn outputs(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    [brain::FILE_NAME, CONFIG, METRICS, TIMINGS]
+    [brain::FILE_NAME, RIVAL, CONFIG, METRICS, TIMINGS]
         .into_iter()
         .map(|name| folder.join(name))
         .chain(results(folder))

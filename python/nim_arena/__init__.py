@@ -9,7 +9,7 @@
 from ._arena import Agent, analyze, battle, choose, evaluate
 from ._brains import Brain, Learned, Progress, import_streamlit, load, train
 from ._core import VERSION, InputError
-from ._functions import AgentError
+from ._functions import AgentError, shuffled
 from ._games import Game, Move, Solution, solve
 from ._results import Analysis, Battle, Evaluation, Mistake, ScoredMove
 
@@ -35,6 +35,7 @@ __all__ = [
     "evaluate",
     "import_streamlit",
     "load",
+    "shuffled",
     "solve",
     "train",
 ]

@@ -63,7 +63,7 @@ def analyze(agent: Agent, game: Game | None = None, *, seed: int = 1) -> Analysi
     game, (recipe,) = _ready([agent], game)
     fields = json.loads(_core.analyze(recipe, native(game), whole("seed", seed)))
     moves = [ScoredMove(**move | {"result": tuple(move["result"])}) for move in fields["moves"]]
-    return Analysis(game, fields["move"] and read_move(fields["move"]), moves, fields["search_nodes"])
+    return Analysis(game, recipe.learner(), fields["move"] and read_move(fields["move"]), moves, fields["search_nodes"])
 
 
 def evaluate(
@@ -88,7 +88,7 @@ def evaluate(
         )
         for found in fields["mistakes"]
     ]
-    return Evaluation(game, **fields | {"mistakes": wrong})
+    return Evaluation(game, recipe.learner(), **fields | {"mistakes": wrong})
 
 
 def battle(

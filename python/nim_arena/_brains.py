@@ -3,8 +3,11 @@
 import json
 import math
 import os
+import pathlib
+import tempfile
 from array import array
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,8 +46,19 @@ class Brain:
         return config
 
     @property
+    def learner(self) -> str:
+        """`table` or `net`, with `-with-hint` if it owes anything to binary digits as input."""
+        return self._core.learner()
+
+    @property
     def episodes(self) -> int:
         return self._core.episodes()
+
+    @property
+    def opponent(self) -> "Brain | None":
+        """The second learner that it was trained against, if it was."""
+        core = self._core.opponent()
+        return core and Brain(core)
 
     def learned(self) -> "Learned":
         """Its table or network alone, with no search, as an agent."""
@@ -74,7 +88,24 @@ class Brain:
         return _columns(["size", "take", "part"], *self._core.scores(), "score")
 
     def __repr__(self) -> str:
-        return f"<Brain for {self.game}, {self.episodes:,} episodes>"
+        return f"<Brain: {self.learner} for {self.game}, {self.episodes:,} episodes>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with _scratch_file() as path:
+            self.save(path)
+            return _unpickle, (path.read_bytes(),)
+
+
+@contextmanager
+def _scratch_file() -> Iterator[pathlib.Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield pathlib.Path(folder, "brain.zip")
+
+
+def _unpickle(archive: bytes) -> Brain:
+    with _scratch_file() as path:
+        path.write_bytes(archive)
+        return load(path)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Makes an agent of any Python callable."""
 
+import random
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,7 +11,12 @@ from ._games import Game, Move, split_off
 Answer = Move | Sequence[int] | str
 Function = Callable[[tuple[int, ...]], Answer]
 
-_NUMBERS = r"\s*(\d+)[\s,]+(\d+)(?:[\s,]+(\d+))?\s*"
+# In order of trust. Lists of piles have commas, so a text that also quotes one is still read rightly.
+_TEXT_FORMS = [
+    r"\[ *(\d+) +(\d+)(?: +(\d+))? *\]",
+    r"\[ *(\d+), *(\d+) *\]",
+    r"\A[\s(\[]*(\d+)[ ,]+(\d+)(?:[ ,]+(\d+))?[\s)\].]*\Z",
+]
 
 
 class AgentError(RuntimeError):
@@ -32,16 +38,33 @@ def laid_out(ascending: Sequence[int], board: Sequence[int]) -> tuple[int, ...]:
     return tuple(piles)
 
 
-def _read(answer: Any, position: Game) -> Move:
+def _numbers(answer: Any, piles: tuple[int, ...]) -> list[Any]:
+    """The pile, the take and any part."""
     if isinstance(answer, Move):
-        return position.move(answer.pile, answer.take, split_off(position, answer))
+        return [answer.pile, answer.take, split_off(piles, answer)]
     if isinstance(answer, str):
-        found = re.findall(rf"[\[(]{_NUMBERS}[\])]", answer) or re.findall(rf"\A{_NUMBERS}\Z", answer)
+        found = next(filter(None, (re.findall(form, answer) for form in _TEXT_FORMS)), [])
         answer = [int(number) for number in found[-1] if number] if found else ()
     numbers = list(answer) if hasattr(answer, "__iter__") else []
     if len(numbers) not in (2, 3):
         raise _core.InputError('answer (pile, take), or (pile, take, part) to split, or text such as "[0 3]"')
-    return position.move(*numbers)
+    return numbers
+
+
+def shuffled(function: Function, *, seed: int = 1) -> Function:
+    """An agent that shows `function` the piles in a random order each time, for a model that may depend on order."""
+    chance = random.Random(seed)
+
+    def agent(piles: tuple[int, ...]) -> Answer:
+        order = chance.sample(range(len(piles)), len(piles))
+        shown = tuple(piles[place] for place in order)
+        answer = function(shown)
+        numbers = _numbers(answer, shown)
+        if numbers[0] not in range(len(piles)):
+            raise _core.InputError(f"shown {list(shown)}, it answered {answer!r:.200}, which names no pile")
+        return order[int(numbers[0])], *numbers[1:]
+
+    return agent
 
 
 def recipe_of(function: Function, game: Game) -> _core.Recipe:
@@ -53,9 +76,9 @@ def recipe_of(function: Function, game: Game) -> _core.Recipe:
         except Exception as cause:
             raise AgentError(f"at {list(piles)}: the agent raised {cause!r}", piles) from cause
         try:
-            move = _read(answer, position)
+            move = position.move(*_numbers(answer, piles))
         except _core.InputError as problem:
             raise AgentError(f"at {list(piles)}: {answer!r:.200} is not a legal move: {problem}", piles) from None
-        return piles[move.pile], move.take, split_off(position, move)
+        return piles[move.pile], move.take, split_off(piles, move)
 
     return _core.Recipe.of_function(ask)

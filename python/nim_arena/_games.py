@@ -76,9 +76,9 @@ def native(game: Game) -> _core.Game:
     return core
 
 
-def split_off(game: Game, move: Move) -> int:
+def split_off(piles: tuple[int, ...], move: Move) -> int:
     """The smaller part of a split, or 0."""
-    return move.result[move.pile] if len(move.result) > len(game.piles) else 0
+    return move.result[move.pile] if len(move.result) > len(piles) else 0
 
 
 @dataclass(frozen=True)

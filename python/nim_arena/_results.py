@@ -1,4 +1,4 @@
-"""What the measuring calls return. The fields are those of the command line's JSON."""
+"""What the measuring calls return. The fields are named as in the command line's JSON."""
 
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ class Evaluation:
     """The share of winning positions in which the agent's move wins. A sample has a 95% interval."""
 
     game: Game
+    learner: str | None
     accuracy: float
     positions: int
     exact: bool
@@ -57,6 +58,7 @@ class Analysis:
     """The agent's move, or None if the game is over, and every legal move."""
 
     game: Game
+    learner: str | None
     move: Move | None
     moves: list[ScoredMove]
     search_nodes: int

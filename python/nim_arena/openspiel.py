@@ -53,10 +53,12 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         return _action(move.pile, move.take, len(piles))
 
 
-def as_agent(bots: Any, game: Any) -> Callable[[Sequence[int]], tuple[int, int]]:
-    """An agent of ours, for `from_openspiel(game)`, that asks a bot. For bots tied to a seat, give one for each."""
+def as_agent(bots: Sequence[Any], game: Any) -> Callable[[Sequence[int]], tuple[int, int]]:
+    """An agent of ours, for `from_openspiel(game)`, that asks the bot of whichever seat is to move."""
     board = from_openspiel(game).piles
-    by_seat = bots if isinstance(bots, Sequence) else (bots, bots)
+    # A bot that is tied to one seat can crash the process if it is asked about the other.
+    if not isinstance(bots, Sequence) or len(bots) != 2:
+        raise InputError("give a bot for each seat, as in as_agent([first, second], game); an MCTS bot may be both")
 
     def agent(piles: Sequence[int]) -> tuple[int, int]:
         if len(piles) != len(board) or any(size > start for size, start in zip(piles, board, strict=True)):
@@ -65,7 +67,7 @@ def as_agent(bots: Any, game: Any) -> Callable[[Sequence[int]], tuple[int, int]]
         for pile, (size, start) in enumerate(zip(piles, board, strict=True)):
             if size < start:
                 state.apply_action(_action(pile, start - size, len(board)))
-        take, pile = divmod(int(by_seat[state.current_player()].step(state)), len(board))
+        take, pile = divmod(int(bots[state.current_player()].step(state)), len(board))
         return pile, take + 1
 
     return agent

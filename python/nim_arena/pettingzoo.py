@@ -49,7 +49,9 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         largest = max(game.piles)
         singles = [game.with_piles([size]) for size in range(largest if game.rules == "nim" else 1, largest + 1)]
-        self._kinds = sorted({(move.take, split_off(single, move)) for single in singles for move in single.moves()})
+        self._kinds = sorted(
+            {(move.take, split_off(single.piles, move)) for single in singles for move in single.moves()}
+        )
         self._kind_numbers = {kind: number for number, kind in enumerate(self._kinds)}
         # An emptied pile keeps its place, and every place has held a stick of its own.
         splits = any(part for _, part in self._kinds)
@@ -136,7 +138,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
 
 
 def _action_of(environment: NimEnv, position: Game, move: Move) -> int:
-    return environment.action(move.pile, move.take, split_off(position, move))
+    return environment.action(move.pile, move.take, split_off(position.piles, move))
 
 
 def env(game: Game | None = None, *, max_turns: int | None = None, render_mode: str | None = None) -> Any:

@@ -41,6 +41,10 @@ impl Recipe {
         Self(Kind::Function(Arc::new(function)))
     }
 
+    fn learner(&self) -> Option<String> {
+        if let Kind::Ours(recipe) = &self.0 { recipe.brain().map(nim_arena::Brain::learner) } else { None }
+    }
+
     fn home(&self) -> Option<Game> {
         if let Kind::Ours(recipe) = &self.0 { recipe.home().cloned().map(Game) } else { None }
     }
@@ -86,6 +90,14 @@ impl Agent for Stoppable {
 
     fn is_instant(&self) -> bool {
         self.agent.is_instant()
+    }
+
+    fn adapts(&self) -> bool {
+        self.agent.adapts()
+    }
+
+    fn observe(&mut self, game: &nim_arena::Game, position: &Position, step: Move) {
+        self.agent.observe(game, position, step);
     }
 }
 

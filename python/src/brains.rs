@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use nim_arena::{Config, Error, Result, Rng, Training};
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -64,7 +65,15 @@ fn most_piles(brain: &nim_arena::Brain) -> usize {
 impl Brain {
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let brain = self.0.clone();
-        job::run(py, 1, move |_| brain.save(path))
+        job::run(py, 1, move |_| Ok(brain.save(path)))?.map_err(|cause| PyOSError::new_err(cause.to_string()))
+    }
+
+    fn learner(&self) -> String {
+        self.0.learner()
+    }
+
+    fn opponent(&self) -> Option<Self> {
+        self.0.opponent().map(Self)
     }
 
     fn game(&self) -> Game {
@@ -136,6 +145,7 @@ impl Brain {
 /// Trains to the end. `progress` gets the episodes so far, the goal and the latest measurement whenever one changes.
 fn finish(mut training: Training, progress: Option<Py<PyAny>>, caller: &Caller) -> Result<Brain> {
     let (progress, mut told, mut more) = (progress.map(Arc::new), None, true);
+    caller.on_leaving(training.stopper());
     while more {
         caller.check()?;
         more = training.step()?;

@@ -25,12 +25,18 @@ type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 pub struct Caller {
     errands: Sender<Errand>,
     gone: Arc<AtomicBool>,
+    stoppers: Sender<Box<dyn Fn() + Send>>,
 }
 
 impl Caller {
     /// Fails once nobody waits for the result, so that abandoned work ends.
     pub fn check(&self) -> Result<()> {
         if self.gone.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    /// `stopper` is called if the caller gives up.
+    pub fn on_leaving(&self, stopper: impl Fn() + Send + 'static) {
+        let _ = self.stoppers.send(Box::new(stopper));
     }
 
     /// Has the caller run `errand`. If that raises, so does the caller, and the work is stopped.
@@ -56,7 +62,9 @@ pub fn run<T: Send + 'static>(
         PyRuntimeError::new_err(format!("cannot start the threads: {cause}; try fewer with threads="))
     })?;
     let ((errands, mut inbox), gone) = (mpsc::channel::<Errand>(), Arc::new(AtomicBool::new(false)));
-    let (caller, (finish, outcome)) = (Caller { errands, gone: Arc::clone(&gone) }, mpsc::channel());
+    let (stoppers, to_stop) = mpsc::channel();
+    let (caller, (finish, outcome)) =
+        (Caller { errands, stoppers, gone: Arc::clone(&gone) }, mpsc::channel());
     // The inbox closes when this ends and drops `caller`, however it ends.
     pool.spawn(move || drop(finish.send(work(&caller))));
     let mut serve = || loop {
@@ -68,7 +76,10 @@ pub fn run<T: Send + 'static>(
         }
         py.check_signals()?;
     };
-    serve().inspect_err(|_| gone.store(true, Ordering::Relaxed))?;
+    serve().inspect_err(|_| {
+        gone.store(true, Ordering::Relaxed);
+        to_stop.try_iter().for_each(|stopper| stopper());
+    })?;
     outcome
         .try_recv()
         .map_err(|_| PyRuntimeError::new_err("nim-arena crashed; please report what led to it"))?

@@ -42,12 +42,26 @@ def test_a_function_sees_each_position_once_in_the_boards_places():
         (1.0, 2.0),
         "1 2",
         "[1, 2]",
+        "(1, 2)",
+        "I play [1 2], which leaves (0, 1).",
+        "[1 2], leaving [0, 1]",
+        "[1, 2], not [0, 1, 1]",
         "Not [0 1], so I play [1 2].",
         Game([5, 3]).move(1, 2),
     ],
 )
 def test_an_answer_may_take_any_ordinary_form(answer):
     assert nim_arena.choose(lambda piles: answer, Game([5, 3])).result == (5, 1)
+
+
+def test_shuffling_exposes_a_function_that_depends_on_the_order_of_the_piles():
+    def sorted_only(piles):
+        return by_nim_sum(piles) if list(piles) == sorted(piles) else (piles.index(max(piles)), 1)
+
+    game = Game(play="normal")
+    assert nim_arena.evaluate(sorted_only, game).accuracy == 1
+    assert nim_arena.evaluate(nim_arena.shuffled(sorted_only), game).accuracy < 0.6
+    assert nim_arena.evaluate(nim_arena.shuffled(by_nim_sum), game).accuracy == 1
 
 
 def test_a_function_can_split():

@@ -92,6 +92,15 @@ def _saved(brain, path):
     return path
 
 
+def test_a_brain_pickles_keeps_its_label_and_its_second_learner(tmp_path):
+    settings = {"training": {"learner": "net", "episodes": 8, "opponent": "learner"}, "net.input": "binary-hint"}
+    brain = pickle.loads(pickle.dumps(nim_arena.train(settings)))
+    assert nim_arena.evaluate(brain.learned()).learner == "net-with-hint" and "hint" in repr(brain)
+    assert brain.opponent.episodes == 8 and brain.opponent.opponent is None
+    with pytest.raises(OSError, match="cannot write"):
+        brain.save(tmp_path / "missing" / "brain.zip")
+
+
 def test_what_a_progress_callback_raises_stops_training():
     with pytest.raises(ZeroDivisionError):
         nim_arena.train(settings={"training.episodes": 10**10}, progress=lambda news: news.episodes / 0)

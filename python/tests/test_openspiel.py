@@ -48,9 +48,11 @@ def test_a_brain_wins_every_game_from_the_winning_seat(play, piles, opponent, pe
 def test_a_bot_is_marked_by_us(play):
     ours = Game([4, 1, 3], play)
     game = to_openspiel(ours)
-    assert nim_arena.evaluate(as_agent(mcts_bot(game, 20_000), game), ours).accuracy == 1
+    assert nim_arena.evaluate(as_agent([mcts_bot(game, 20_000)] * 2, game), ours).accuracy == 1
     aimless = [pyspiel.make_uniform_random_bot(seat, 1) for seat in (0, 1)]
     assert nim_arena.evaluate(as_agent(aimless, game), ours).accuracy < 0.7
+    with pytest.raises(InputError, match="each seat"):
+        as_agent(aimless[0], game)
     with pytest.raises(nim_arena.AgentError, match="cannot reach"):
         nim_arena.evaluate(as_agent(aimless, game), Game([9, 9, 9], play))
 

@@ -38,6 +38,11 @@ impl Decision {
         Self { choice: rng.pick(&tied), scores, tied, components: Vec::new(), nodes: 0 }
     }
 
+    /// The same evidence, with the choice drawn from other moves.
+    pub(crate) fn choosing_among(self, tied: Vec<usize>, rng: &mut Rng) -> Self {
+        Self { choice: rng.pick(&tied), tied, ..self }
+    }
+
     pub(crate) fn with_component(mut self, name: &'static str, scores: &[f32]) -> Self {
         self.components.push((name, scores.to_vec()));
         self

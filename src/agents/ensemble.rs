@@ -27,11 +27,19 @@ pub(crate) struct Settings {
     pub teach: bool,
     /// A proved win is always played, and a proved loss only when every move is one.
     pub trust_proofs: bool,
+    /// Training moves the weights toward those that win games.
+    pub learn_weights: bool,
+}
+
+impl Settings {
+    pub fn weights(&self) -> [f64; 3] {
+        [self.q, self.mcts, self.minimax]
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { q: 0.3, mcts: 0.4, minimax: 0.3, teach: true, trust_proofs: true }
+        Self { q: 0.3, mcts: 0.4, minimax: 0.3, teach: true, trust_proofs: true, learn_weights: false }
     }
 }
 
@@ -63,6 +71,11 @@ impl Voter {
     /// Makes a network in the learned part's seat search before it votes.
     pub fn with_puct(self, settings: Option<&net::Settings>) -> Self {
         Self { puct: settings.map(Puct::new), ..self }
+    }
+
+    /// A weight that was 0 must stay 0, and one that was not must not become it.
+    pub fn set_weights(&mut self, weights: [f64; 3]) {
+        [self.settings.q, self.settings.mcts, self.settings.minimax] = weights;
     }
 
     pub fn searches(&self) -> bool {

@@ -1,10 +1,9 @@
 //! The learned part of a brain, as everything but its own training sees it.
 
-use serde::Serialize;
-
 use super::net::{Input, Network, Pass};
 use super::table::Table;
 use crate::game::{Game, Id, Index, Position};
+use crate::text::keywords;
 
 /// A table or a network.
 pub(crate) trait Learned: Send + Sync {
@@ -34,13 +33,15 @@ pub(crate) trait Learned: Send + Sync {
     }
 }
 
-/// What kind of thing learned, as results name it.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Label {
-    Table,
-    Net,
-    NetWithHint,
+keywords! {
+    /// What kind of thing learned, as results name it.
+    pub(crate) enum Label {
+        Table = "table",
+        Net = "net",
+        NetWithHint = "net-with-hint",
+        /// It started from a network that had the hint.
+        TableWithHint = "table-with-hint",
+    }
 }
 
 impl Label {
@@ -48,10 +49,19 @@ impl Label {
         if input == Input::BinaryHint { Self::NetWithHint } else { Self::Net }
     }
 
+    pub fn with_hint(self, hint: bool) -> Self {
+        if hint && self == Self::Table { Self::TableWithHint } else { self }
+    }
+
+    pub fn has_hint(self) -> bool {
+        matches!(self, Self::NetWithHint | Self::TableWithHint)
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Table => "table",
             Self::Net => "network",
+            Self::TableWithHint => "table from a network with the binary hint",
             Self::NetWithHint => "network with the binary hint",
         }
     }

@@ -1,6 +1,7 @@
 //! The [`Agent`] trait and the agents that learn or search. None of them may know the solution of
 //! the game: they see the rules, and who won.
 
+pub(crate) mod adaptive;
 mod decision;
 pub(crate) mod ensemble;
 pub(crate) mod learned;
@@ -37,6 +38,15 @@ pub trait Agent: dyn_clone::DynClone + Send + Sync {
     fn is_instant(&self) -> bool {
         false
     }
+
+    /// Whether its play depends on what it has been shown by [`Agent::observe`]. A battle then plays its
+    /// games in order, with one clone of it.
+    fn adapts(&self) -> bool {
+        false
+    }
+
+    /// Shows it the move that its opponent made in `position`.
+    fn observe(&mut self, _game: &Game, _position: &Position, _step: Move) {}
 }
 
 dyn_clone::clone_trait_object!(Agent);

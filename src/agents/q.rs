@@ -1,12 +1,12 @@
 //! Tabular Q-learning (Watkins, 1989) for two players who share one table.
 //!
 //! `Q(s,a) += α (target - Q(s,a))`. The target is ±1 if the move ends the game, and otherwise
-//! `-γ max Q(s',·)`: the minus sign is there because `s'` is the opponent's turn.
+//! `-γ max Q(s',·)`: the minus sign is there because `s'` is the opponent's turn. Against another
+//! agent, only the learner's own moves count, and the target is `γ² max Q(s'',·)` at its next turn.
 
 use serde::{Deserialize, Serialize};
 
 use super::table::{Entry, Layout, Table};
-use crate::game::Play;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
@@ -53,15 +53,20 @@ impl Settings {
     }
 
     /// Turns a finished episode into updates, last move first, so that the result reaches the first
-    /// move in one pass. `start` is the entry for arriving at the first position, if there is one.
+    /// move in one pass. `target` is the last step's, and `carry` takes a position's value back to the step
+    /// before it. `start` is the entry for arriving at the first position, if there is one.
     #[inline]
-    pub fn back_up(&self, steps: &[Step], start: Option<Entry>, play: Play, updates: &mut Vec<Update>) {
-        let mut target = -play.end_value() as f32;
+    pub fn back_up(
+        &self,
+        steps: &[Step],
+        start: Option<Entry>,
+        [mut target, carry]: [f32; 2],
+        updates: &mut Vec<Update>,
+    ) {
         for step in steps.iter().rev() {
             target = step.proved.unwrap_or(target);
             updates.push(Update { entry: step.entry, target });
-            let best = self.learn(step.value, target).max(step.best_other);
-            target = -(self.discount as f32) * best;
+            target = carry * self.learn(step.value, target).max(step.best_other);
         }
         updates.extend(start.map(|entry| Update { entry, target }));
     }

@@ -10,7 +10,7 @@ use super::sampling::{Sampling, Source};
 use crate::agents::{Agent, checked_decision, checked_move};
 use crate::error::{Result, bad_input, require};
 use crate::game::{Game, MAX_LISTED_MOVES, Move, PlacedMove, Position, Size};
-use crate::parallel::Workers;
+use crate::parallel::{Stop, Workers};
 use crate::rng::{Purpose, Rng};
 use crate::text;
 use crate::theory::Oracle;
@@ -147,6 +147,15 @@ impl Tally {
 
 /// Marks `agent` against the exact solution of `game`, on the current rayon pool.
 pub fn evaluate(agent: &dyn Agent, game: &Game, options: &EvalOptions) -> Result<Evaluation> {
+    evaluate_until(agent, game, options, &Stop::default())
+}
+
+pub(crate) fn evaluate_until(
+    agent: &dyn Agent,
+    game: &Game,
+    options: &EvalOptions,
+    stop: &Stop,
+) -> Result<Evaluation> {
     require!(
         options.mistakes <= MAX_MISTAKES,
         "at most {} mistakes can be listed",
@@ -164,6 +173,7 @@ pub fn evaluate(agent: &dyn Agent, game: &Game, options: &EvalOptions) -> Result
         }
     };
     mark(game, &source, options, &Workers::new(dyn_clone::clone_box(agent)), |agent, position, rng| {
+        stop.check()?;
         // Where there are too many moves to score, the one that it plays is marked.
         if game.rules().move_count(position) > MAX_LISTED_MOVES.into() {
             return Ok(vec![checked_move(game, position, agent.choose(game, position, rng)?)?]);

@@ -108,11 +108,33 @@ impl BattleOptions {
 
 /// Plays two agents against each other from the start of `game`, on the current rayon pool.
 pub fn battle(first: &dyn Agent, second: &dyn Agent, game: &Game, options: &BattleOptions) -> Result<Battle> {
-    let workers = Workers::new((dyn_clone::clone_box(first), dyn_clone::clone_box(second)));
-    play_all(game, options, &workers, |agents, side, position, rng| match side {
-        0 => agents.0.choose(game, position, rng),
-        _ => agents.1.choose(game, position, rng),
-    })
+    let mut agents = [first, second].map(dyn_clone::clone_box);
+    if !first.adapts() && !second.adapts() {
+        return play_all(game, options, &Workers::new(agents), |agents, side, at, rng| {
+            take_turn(agents, side, game, at, rng)
+        });
+    }
+    options.check(game)?;
+    let mut score = Score::default();
+    for number in 0..options.games {
+        score.record(play_one(game, options.seed, number, |side, at, rng| {
+            take_turn(&mut agents, side, game, at, rng)
+        })?);
+    }
+    Ok(score.result())
+}
+
+/// Asks one side for its move, and shows it to the other.
+pub(crate) fn take_turn(
+    agents: &mut [Box<dyn Agent + '_>; 2],
+    side: usize,
+    game: &Game,
+    position: &Position,
+    rng: &mut Rng,
+) -> Result<Move> {
+    let step = checked_move(game, position, agents[side].choose(game, position, rng)?)?;
+    agents[1 - side].observe(game, position, step);
+    Ok(step)
 }
 
 pub(crate) fn play_all<W: Clone + Send + Sync>(
@@ -135,7 +157,7 @@ pub(crate) fn play_all<W: Clone + Send + Sync>(
     Ok(scores.into_iter().fold(Score::default(), Score::merged).result())
 }
 
-/// Plays game `number` of a battle.
+/// Plays game `number` of a battle. `choose` must give legal moves.
 pub(crate) fn play_one(
     game: &Game,
     seed: u64,
@@ -146,7 +168,7 @@ pub(crate) fn play_one(
     let starter = (number % 2) as usize;
     let (mut position, mut side, mut moves) = (game.start(), starter, 0);
     while !game.is_over(&position) {
-        let step = checked_move(game, &position, choose(side, &position, &mut rng)?)?;
+        let step = choose(side, &position, &mut rng)?;
         (position, side, moves) = (position.after(step), 1 - side, moves + 1);
     }
     Ok(Finished { starter, winner: if game.play().end_value() > 0 { side } else { 1 - side }, moves })

@@ -1,7 +1,7 @@
 //! Confidence intervals for a share.
 
 /// The 97.5th percentile of the standard normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's 95% interval for a share seen in `trials` independent trials.
 pub(crate) fn wilson(share: f64, trials: u64) -> [f64; 2] {

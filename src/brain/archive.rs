@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,16 +13,19 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use super::{net_bytes, streamlit, table_bytes};
+use crate::agents::learned::Label;
 use crate::agents::table::Table;
 use crate::error::{Error, Result, bad_input, require};
+use crate::game::Game;
 use crate::text;
 use crate::training::net::Progress;
-use crate::training::{Config, Learner, Measurement, State, TableLearner, Totals};
+use crate::training::{Config, Inherited, LearnedWeights, Learner, Measurement, State, TableLearner, Totals};
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
 const MANIFEST: &str = "manifest.json";
 const HISTORY: &str = "history.json";
 const IMPORTED: &str = "imported.json";
+const RIVAL: &str = "opponent.zip";
 const TABLE: &str = "table.bin";
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 /// Several times what the most measurements that a config allows can take.
@@ -42,10 +45,17 @@ struct Statistics {
     table_entries: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     net: Option<Progress>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weights: Option<LearnedWeights>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inherited: Option<Inherited>,
     last_measurement: Option<Measurement>,
 }
 
-pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
+pub(super) trait Sink: Write + Seek {}
+impl<T: Write + Seek> Sink for T {}
+
+pub(super) fn write(state: &State, file: &mut dyn Sink) -> io::Result<()> {
     // Nothing about the machine or the moment goes in, so equal brains are equal files.
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
@@ -56,6 +66,8 @@ pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
     let statistics = Statistics {
         totals: state.totals,
         table_entries: state.learner.table_entries(),
+        weights: state.weights,
+        inherited: state.config.0.training.from.path().map(|_| state.inherited),
         net: state.learner.net().map(|learner| learner.progress),
         last_measurement: state.history.last().cloned(),
     };
@@ -71,6 +83,18 @@ pub(super) fn write(state: &State, file: impl Write + Seek) -> io::Result<()> {
     if let Some(imported) = &state.imported {
         zip.start_file(IMPORTED, options)?;
         zip.write_all(&serde_json::to_vec(&**imported)?)?;
+    }
+    if let Some(rival) = &state.rival {
+        let mut bytes = Cursor::new(Vec::new());
+        write(rival, &mut bytes)?;
+        zip.start_file(
+            RIVAL,
+            options
+                .compression_method(CompressionMethod::Stored)
+                .compression_level(None)
+                .large_file(bytes.position() >= 1 << 31),
+        )?;
+        zip.write_all(bytes.get_ref())?;
     }
     match &state.learner {
         Learner::Table(TableLearner { table, undo }) => {
@@ -97,15 +121,22 @@ pub(super) fn damaged(cause: impl Display) -> Error {
 }
 
 /// What a brain's manifest says, which is quick to read however large its table.
-pub(crate) struct Label {
+pub(crate) struct Cover {
     pub config: Config,
+    pub label: Label,
     pub episodes: u64,
     pub last_measurement: Option<Measurement>,
 }
 
-pub(crate) fn peek(path: &Path) -> Result<Label> {
-    let (_, config, Statistics { totals, last_measurement, .. }) = open(path)?;
-    Ok(Label { config, episodes: totals.episodes, last_measurement })
+pub(crate) fn peek(path: &Path) -> Result<Cover> {
+    let (config, Statistics { totals, last_measurement, inherited, .. }) =
+        read_manifest(&mut open_zip(path)?)?;
+    Ok(Cover {
+        label: config.label().with_hint(inherited.is_some_and(|inherited| inherited.hint)),
+        config,
+        episodes: totals.episodes,
+        last_measurement,
+    })
 }
 
 pub(super) fn open_zip(path: &Path) -> Result<ZipArchive<BufReader<File>>> {
@@ -116,10 +147,9 @@ pub(super) fn open_zip(path: &Path) -> Result<ZipArchive<BufReader<File>>> {
     })
 }
 
-fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)> {
-    let mut zip = open_zip(path)?;
+fn read_manifest(zip: &mut ZipArchive<impl Read + Seek>) -> Result<(Config, Statistics)> {
     require!(
-        zip.index_for_name(MANIFEST).is_some() || !streamlit::is_from_the_app(&zip),
+        zip.index_for_name(MANIFEST).is_some() || !streamlit::is_from_the_app(zip),
         "this ZIP is from the Streamlit app; convert it first with `nim-arena import FILE --out BRAIN.zip`, \
          or in Python with `import_streamlit`"
     );
@@ -127,7 +157,7 @@ fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)
         zip.index_for_name(MANIFEST).is_some(),
         "this ZIP has no {MANIFEST}; give the brain.zip that `train` wrote"
     );
-    let manifest: Value = read_json(&mut zip, MANIFEST, MAX_MANIFEST_BYTES)?;
+    let manifest: Value = read_json(zip, MANIFEST, MAX_MANIFEST_BYTES)?;
     match manifest["format_version"].as_u64() {
         Some(FORMAT_VERSION) => {}
         Some(newer) if newer > FORMAT_VERSION => {
@@ -141,13 +171,41 @@ fn open(path: &Path) -> Result<(ZipArchive<BufReader<File>>, Config, Statistics)
         serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
     let mut config = Config::default();
     config.merge(&settings).map_err(|cause| cause.within(MANIFEST))?;
-    Ok((zip, config, statistics))
+    Ok((config, statistics))
 }
 
-pub(crate) fn read(path: &Path) -> Result<State> {
-    let (mut zip, config, statistics) = open(path)?;
+pub(crate) fn read(path: &Path, shared: Option<&Game>) -> Result<State> {
+    let mut zip = open_zip(path)?;
+    let mut state = read_one(&mut zip, shared)?;
+    if let Some(config) = state.config.rival()? {
+        let bytes = read_entry(&mut zip, RIVAL, MAX_HISTORY_BYTES + 4 * config.learner_bytes() as u64)?;
+        let mut zip =
+            ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(format!("{RIVAL}: {cause}")))?;
+        let (stored, statistics) = read_manifest(&mut zip).map_err(|cause| cause.within(RIVAL))?;
+        if stored != config || statistics.totals.episodes != state.totals.episodes {
+            return Err(damaged(format!("{RIVAL} is not its second learner")));
+        }
+        state.rival =
+            Some(Box::new(read_one(&mut zip, Some(config.game())).map_err(|cause| cause.within(RIVAL))?));
+    }
+    Ok(state)
+}
+
+/// A brain without its second learner.
+fn read_one(zip: &mut ZipArchive<impl Read + Seek>, shared: Option<&Game>) -> Result<State> {
+    let (mut config, statistics) = read_manifest(zip)?;
+    if let Some(shared) = shared.filter(|&shared| shared == config.game()) {
+        config.0.game = shared.clone();
+    }
+    let fits = |learned: LearnedWeights| {
+        let mut shares = learned.shares.into_iter().zip(config.0.ensemble.weights());
+        shares.all(|(share, first)| (0.0..=1.0).contains(&share) && (share > 0.0) == (first > 0.0))
+    };
+    if statistics.weights.is_some_and(fits) != config.0.ensemble.learn_weights {
+        return Err(damaged("its learned weights do not fit its config"));
+    }
     config.check().map_err(|cause| cause.within(MANIFEST))?;
-    let history: Vec<Measurement> = read_json(&mut zip, HISTORY, MAX_HISTORY_BYTES)?;
+    let history: Vec<Measurement> = read_json(zip, HISTORY, MAX_HISTORY_BYTES)?;
     let Totals { episodes, moves, mcts_nodes } = statistics.totals;
     let in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();
     if !in_order || episodes > config.0.training.episodes || moves.max(mcts_nodes) > u64::MAX / 2 {
@@ -155,7 +213,7 @@ pub(crate) fn read(path: &Path) -> Result<State> {
     }
     let learner = if config.net().is_some() {
         let progress = statistics.net.ok_or_else(|| damaged(format!("{MANIFEST} has no statistics.net")))?;
-        let mut read = |name| read_entry(&mut zip, name, net_bytes::limit(&config));
+        let mut read = |name| read_entry(zip, name, net_bytes::limit(&config));
         let (weights, training) = (read(net_bytes::WEIGHTS)?, read(net_bytes::TRAINING)?);
         Learner::Net(net_bytes::read(&config, progress, [&weights, &training])?)
     } else {
@@ -166,8 +224,18 @@ pub(crate) fn read(path: &Path) -> Result<State> {
         Learner::Table(TableLearner { table, undo })
     };
     let imported =
-        zip.index_for_name(IMPORTED).map(|_| read_json(&mut zip, IMPORTED, MAX_HISTORY_BYTES).map(Arc::new));
-    Ok(State { config, learner, totals: statistics.totals, history, imported: imported.transpose()? })
+        zip.index_for_name(IMPORTED).map(|_| read_json(zip, IMPORTED, MAX_HISTORY_BYTES).map(Arc::new));
+    let weights = statistics.weights.filter(|_| config.0.ensemble.learn_weights);
+    Ok(State {
+        config,
+        learner,
+        inherited: statistics.inherited.unwrap_or_default(),
+        weights,
+        rival: None,
+        totals: statistics.totals,
+        history,
+        imported: imported.transpose()?,
+    })
 }
 
 pub(super) fn read_json<T: DeserializeOwned>(

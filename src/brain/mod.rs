@@ -1,12 +1,13 @@
 //! A trained agent with its config and history, and the ZIP archive that holds one.
 
 mod archive;
+pub(crate) mod launch;
 mod net_bytes;
 pub(crate) mod recipe;
+pub(crate) mod sources;
 mod streamlit;
 mod table_bytes;
 mod training;
-pub(crate) mod transfer;
 
 use std::path::{Path, PathBuf};
 
@@ -45,12 +46,18 @@ pub(crate) struct Knowledge {
 impl Brain {
     /// Reads a brain from its ZIP file, or from the folder of the run that made it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = file_of(path.as_ref());
-        archive::read(&path).map(Self).map_err(|cause| cause.within(path.display()))
+        Self::load_sharing(path.as_ref(), None)
     }
 
-    pub(crate) fn peek(path: &Path) -> Result<archive::Label> {
-        archive::peek(path).map_err(|cause| cause.within(path.display()))
+    /// If its game is `shared`, it uses that one's index in place of building its own.
+    fn load_sharing(path: &Path, shared: Option<&Game>) -> Result<Self> {
+        let path = file_of(path);
+        archive::read(&path, shared).map(Self).map_err(|cause| cause.within(path.display()))
+    }
+
+    pub(crate) fn peek(path: &Path) -> Result<archive::Cover> {
+        let path = file_of(path);
+        archive::peek(&path).map_err(|cause| cause.within(path.display()))
     }
 
     /// Writes the brain as one ZIP file. Any file at `path` is replaced all at once or not at all.
@@ -75,7 +82,17 @@ impl Brain {
 
     /// The whole agent: what it learned and the searches, as it was trained. It plays any board that its searches can.
     pub fn agent(&self) -> Box<dyn Agent> {
-        Box::new(Ensemble::new(self.0.config.voter(), Some(self.0.learner.shared())))
+        Box::new(self.0.ensemble(self.0.config.voter(), self.0.learner.shared()))
+    }
+
+    /// What learned: `table`, `net`, or either with `-with-hint` if it owes anything to binary digits as input.
+    pub fn learner(&self) -> String {
+        self.0.label().to_string()
+    }
+
+    /// The second learner that it was trained against, if it was.
+    pub fn opponent(&self) -> Option<Self> {
+        self.0.rival.as_deref().cloned().map(Self)
     }
 
     /// What it learned alone, with no search.

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Brain;
+use crate::agents::adaptive::Adaptive;
 use crate::agents::ensemble::Ensemble;
 use crate::agents::random::Random;
 use crate::agents::rule::RuleAgent;
 use crate::agents::{Agent, mcts, minimax};
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, require};
 use crate::explain::rule_file::RuleFile;
 use crate::game::Game;
 use crate::text;
 use crate::theory::Optimal;
-use crate::training::{Config, keys};
+use crate::training::Config;
 
 const NAMES: [&str; 4] = ["random", "optimal", "mcts", "minimax"];
 
@@ -26,7 +27,10 @@ pub(crate) enum Stored {
 
 /// An agent that has been loaded, but not yet given a game. Parse one from a name, as [`load_agent`] describes.
 #[derive(Clone)]
-pub struct Recipe(Kind);
+pub struct Recipe {
+    kind: Kind,
+    adapts: bool,
+}
 
 #[derive(Clone)]
 enum Kind {
@@ -43,52 +47,71 @@ enum Kind {
 ///
 /// A name is `random`, `optimal`, `mcts`, `minimax`, either search with settings as in
 /// `mcts:simulations=500,exploration=1`, the path of a brain, `q:` or `net:` and that path for its
-/// table or network alone, or `rule:` and the path of a rule that `explain` saved.
+/// table or network alone, or `rule:` and the path of a rule that `explain` saved. `adaptive:` before
+/// a brain makes it model its opponent.
 pub fn load_agent(name: &str, game: &Game) -> Result<Box<dyn Agent>> {
     name.parse::<Recipe>()?.agent(game)
+}
+
+fn without_adaptive(name: &str) -> &str {
+    name.split_once(':').filter(|(kind, _)| text::fold(kind) == "adaptive").map_or(name, |(_, rest)| rest)
+}
+
+/// What comes before the path in an agent's name, and the path, if it has one.
+pub(crate) fn file_in(typed: &str) -> Option<(&str, &Path)> {
+    let name = without_adaptive(typed);
+    let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
+    let path = match text::fold(kind).as_str() {
+        "q" | "net" | "rule" if !rest.is_empty() => rest,
+        kind if NAMES.contains(&kind) => return None,
+        _ => name,
+    };
+    Some((&typed[..typed.len() - path.len()], Path::new(path)))
 }
 
 impl std::str::FromStr for Recipe {
     type Err = crate::Error;
     fn from_str(name: &str) -> Result<Self> {
-        Self::parse_with(name, |_, path| Ok(path.into()))
+        Self::parse_with(name, |_, path| Ok(path.into()), None)
     }
 }
 
 impl Recipe {
     /// A brain with its searches.
     pub fn whole(brain: Brain) -> Self {
-        Self(Kind::Whole(brain))
+        Self { kind: Kind::Whole(brain), adapts: false }
     }
 
     /// What a brain learned alone, with no search.
     pub fn learned(brain: Brain) -> Self {
-        Self(Kind::Learned(brain))
+        Self { kind: Kind::Learned(brain), adapts: false }
     }
 
-    /// `locate` turns each path in the name into the file to read, or refuses it.
-    pub(crate) fn parse_with(name: &str, locate: impl Fn(Stored, &str) -> Result<PathBuf>) -> Result<Self> {
+    /// `locate` turns each path in the name into the file to read, or refuses it. A brain of the game
+    /// `shared` uses that one's index.
+    pub(crate) fn parse_with(
+        typed: &str,
+        locate: impl Fn(Stored, &str) -> Result<PathBuf>,
+        shared: Option<&Game>,
+    ) -> Result<Self> {
+        let name = without_adaptive(typed);
         let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
         let with_options = |section: &str| {
             let mut config = Config::default();
-            for option in rest.split([',', ';', ':']).filter(|option| !option.trim().is_empty()) {
-                let (key, value) = keys::split_assignment(option)?;
-                let key = format!("{section}.{}", key.trim());
-                config.set(&key, value)?;
-            }
-            Ok(config.0)
+            config.set_options(section, rest).map(|()| config.0)
         };
+        let load = |path| Brain::load_sharing(&locate(Stored::Brain, path)?, shared);
         let within_name = |cause: crate::Error| cause.within(format!("agent {}", text::quote(name)));
         let kind = match text::fold(kind).as_str() {
             "random" if rest.is_empty() => Ok(Kind::Random),
             "optimal" if rest.is_empty() => Ok(Kind::Optimal),
-            "mcts" => Ok(Kind::Mcts(with_options("mcts").map_err(within_name)?.mcts)),
-            "minimax" => Ok(Kind::Minimax(with_options("minimax").map_err(within_name)?.minimax)),
+            "mcts" => Ok(Kind::Mcts(with_options("mcts.").map_err(within_name)?.mcts)),
+            "minimax" => Ok(Kind::Minimax(with_options("minimax.").map_err(within_name)?.minimax)),
             "rule" if !rest.is_empty() => RuleFile::load(&locate(Stored::Rule, rest)?).map(Kind::Rule),
             _ if name.ends_with(".json") => Err(bad_input!("to play by a rule, write rule:{name}")),
-            "q" | "net" if !rest.is_empty() => Brain::load(locate(Stored::Brain, rest)?).map(Kind::Learned),
+            "q" | "net" if !rest.is_empty() => load(rest).map(Kind::Learned),
             _ if Path::new(name).exists() || name.contains(['/', '\\']) || name.ends_with(".zip") => {
-                Brain::load(locate(Stored::Brain, name)?).map(Kind::Whole)
+                load(name).map(Kind::Whole)
             }
             kind => {
                 let guess = text::nearest(kind, NAMES)
@@ -96,16 +119,22 @@ impl Recipe {
                     .unwrap_or_default();
                 Err(bad_input!(
                     "{} is not an agent or a file; {guess}the agents are random, optimal, mcts, mcts:simulations=500, \
-                     minimax, minimax:depth=10, PATH.zip, q:PATH.zip, net:PATH.zip and rule:PATH.json",
+                     minimax, minimax:depth=10, PATH.zip, q:PATH.zip, net:PATH.zip, adaptive:PATH.zip and rule:PATH.json",
                     text::quote(name)
                 ))
             }
         };
-        kind.map(Self)
+        let recipe = Self { kind: kind?, adapts: name != typed };
+        require!(
+            !recipe.adapts || recipe.brain().is_some(),
+            "only a brain can be adaptive, as it needs learned values to see errors by; write adaptive:PATH.zip"
+        );
+        Ok(recipe)
     }
 
-    pub(crate) fn brain(&self) -> Option<&Brain> {
-        match &self.0 {
+    /// The brain that it plays by, if it has one.
+    pub fn brain(&self) -> Option<&Brain> {
+        match &self.kind {
             Kind::Whole(brain) | Kind::Learned(brain) => Some(brain),
             _ => None,
         }
@@ -113,7 +142,7 @@ impl Recipe {
 
     /// The settings of each search that it runs.
     pub(crate) fn searches(&self) -> (Option<mcts::Settings>, Option<minimax::Settings>) {
-        match &self.0 {
+        match &self.kind {
             Kind::Mcts(settings) => (Some(*settings), None),
             Kind::Minimax(settings) => (None, Some(*settings)),
             Kind::Whole(brain) => brain.config().searches(),
@@ -123,12 +152,12 @@ impl Recipe {
 
     /// The game that it was trained on, if it was.
     pub fn home(&self) -> Option<&Game> {
-        if let Kind::Rule(file) = &self.0 { Some(&file.game) } else { Some(self.brain()?.config().game()) }
+        if let Kind::Rule(file) = &self.kind { Some(&file.game) } else { Some(self.brain()?.config().game()) }
     }
 
     /// The agent, once it is checked that it can play `game`.
     pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
-        let mut ensemble = match &self.0 {
+        let mut ensemble = match &self.kind {
             Kind::Random => return Ok(Box::new(Random)),
             Kind::Optimal => return Ok(Box::new(Optimal::new(game)?)),
             Kind::Rule(file) => {
@@ -145,12 +174,15 @@ impl Recipe {
             Kind::Whole(brain) => {
                 let mut config = brain.config().clone();
                 config.0.minimax.depth = self.lowered_depth(game).unwrap_or(config.0.minimax.depth);
-                Ensemble::new(config.voter(), Some(brain.0.learner.shared()))
+                brain.0.ensemble(config.voter(), brain.0.learner.shared())
             }
             Kind::Learned(brain) => Ensemble::learned(brain.0.learner.shared()),
         };
         ensemble.check(game)?;
-        Ok(Box::new(ensemble))
+        Ok(match self.brain().filter(|_| self.adapts) {
+            Some(brain) => Box::new(Adaptive::new(Box::new(ensemble), brain.0.learner.shared())),
+            None => Box::new(ensemble),
+        })
     }
 
     /// A brain's depth cannot be given with its name, so on a board too large for it, it is lowered.
@@ -178,7 +210,7 @@ impl Recipe {
         })
     }
 
-    fn other_game_warning(&self, game: &Game) -> Option<String> {
+    pub(super) fn other_game_warning(&self, game: &Game) -> Option<String> {
         let home = self.home()?;
         let kind = |game: &Game| format!("{} in {} play", game.rules(), game.play().name());
         ((home.play(), home.rules()) != (game.play(), game.rules())).then(|| {

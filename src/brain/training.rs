@@ -1,6 +1,6 @@
 //! Training from a program, with no folder.
 
-use super::{Brain, transfer};
+use super::{Brain, launch};
 use crate::error::Result;
 use crate::parallel::Stop;
 use crate::training::{Config, Costs, Measurement, Trainer};
@@ -13,24 +13,31 @@ pub fn train(config: &Config) -> Result<Brain> {
 }
 
 /// A run in progress, for a caller that shows progress or may stop early.
-pub struct Training(Trainer);
+pub struct Training(Trainer, Stop);
 
 impl Training {
     /// Checks the config, and gets ready for episode 1.
     pub fn start(config: &Config) -> Result<Self> {
-        transfer::start(config).map(Self)
+        launch::start(config).map(|trainer| Self(trainer, Stop::default()))
     }
 
     /// Goes on from a brain to `episodes` in all. The result is that of a run that never paused.
     pub fn resume(Brain(state): Brain, episodes: u64) -> Result<Self> {
         let mut config = state.config.clone();
         config.set("training.episodes", &episodes.to_string())?;
-        Trainer::resume(state.continued(config)?, Costs::default()).map(Self)
+        launch::resume(state.continued(config)?, Costs::default())
+            .map(|trainer| Self(trainer, Stop::default()))
     }
 
     /// Plays for a moment or takes one measurement, and says whether there is more to do.
     pub fn step(&mut self) -> Result<bool> {
-        self.0.step(&Stop::default())
+        self.0.step(&self.1)
+    }
+
+    /// A function for any thread that makes this and every later step end soon, with [`crate::Error::Stopped`].
+    pub fn stopper(&self) -> impl Fn() + Send + Sync + use<> {
+        let stop = self.1.clone();
+        move || stop.raise()
     }
 
     /// How many episodes have been played.

@@ -1,19 +1,23 @@
 //! `nim-arena battle`.
 
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::options::{AGENT_HELP, Entrant, GameFlags, heading};
+use super::options::{AGENT_HELP, GameFlags, heading};
 use super::output::Output;
 use super::sticks;
-use crate::arena::battle::{self, BattleOptions, Score};
+use crate::agents::Agent;
+use crate::arena::battle::{self, BattleOptions, Finished, Score};
 use crate::brain::Knowledge;
 use crate::error::Result;
 use crate::game::{Game, PlacedMove};
+use crate::study::store::Store;
 use crate::text::{self, count, percent};
+use crate::tournament::Plan;
 
 #[derive(Args)]
 pub(super) struct Battle {
@@ -28,6 +32,9 @@ pub(super) struct Battle {
     /// Draw each move
     #[arg(long)]
     watch: bool,
+    /// Take the two agents' games from this tournament's folder, in place of playing new ones
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["seed", "piles", "play", "rules"])]
+    replay: Option<PathBuf>,
     /// The pause after each drawn move, on a terminal
     #[arg(long, value_name = "MILLISECONDS", default_value_t = 600, requires = "watch")]
     delay: u64,
@@ -49,59 +56,122 @@ struct Fought<'a> {
 
 impl Battle {
     pub fn run(self, output: &Output) -> Result<()> {
-        let (game, mut entrants) = self.game.with_agents([&self.first, &self.second])?;
         let games = self.games.unwrap_or(if self.watch { 2 } else { BattleOptions::default().games });
-        let options = BattleOptions { games, seed: self.seed };
-        let result = match self.watch {
-            true => self.watch(&game, &mut entrants, &options, output)?,
-            false => battle::battle(&*entrants[0].agent, &*entrants[1].agent, &game, &options)?,
+        let (options, agents) =
+            (BattleOptions { games, seed: self.seed }, [self.first.as_str(), &self.second]);
+        let (game, opening, knowledge, result) = if let Some(folder) = &self.replay {
+            let (game, result) = self.replayed(folder, &options, output)?;
+            (game.clone(), heading(&game, &[]), [None; 2], result)
+        } else {
+            let (game, entrants) = self.game.with_agents(agents)?;
+            let (opening, knowledge) =
+                (heading(&game, &entrants), entrants.each_ref().map(|entrant| entrant.knowledge));
+            let players = entrants.map(|entrant| entrant.agent);
+            let result = match self.watch {
+                true => self.watched(&game, players, &options, output)?,
+                false => battle::battle(&*players[0], &*players[1], &game, &options)?,
+            };
+            (game, opening, knowledge, result)
         };
-        let (agents, knowledge) =
-            ([self.first.as_str(), &self.second], entrants.each_ref().map(|entrant| entrant.knowledge));
         output.finish(&Fought { game: &game, agents, knowledge, result: &result }, || {
-            heading(&game, &entrants) + &describe(agents, &result)
+            opening + &describe(agents, &result)
         })
     }
 
-    fn watch(
+    fn viewer<'a>(&self, output: &'a Output) -> Viewer<'a> {
+        let twins = self.first == self.second;
+        Viewer {
+            output,
+            pause: Duration::from_millis(if std::io::stdout().is_terminal() { self.delay } else { 0 }),
+            names: [(&self.first, " (1)"), (&self.second, " (2)")]
+                .map(|(name, tag)| format!("{name}{}", if twins { tag } else { "" })),
+        }
+    }
+
+    fn watched(
         &self,
         game: &Game,
-        entrants: &mut [Entrant; 2],
+        mut agents: [Box<dyn Agent>; 2],
         options: &BattleOptions,
         output: &Output,
     ) -> Result<battle::Battle> {
         options.check(game)?;
-        let pause = Duration::from_millis(if std::io::stdout().is_terminal() { self.delay } else { 0 });
-        let twins = self.first == self.second;
-        let names = [(&self.first, " (1)"), (&self.second, " (2)")]
-            .map(|(name, tag)| format!("{name}{}", if twins { tag } else { "" }));
-        let mut score = Score::default();
+        let (viewer, mut score) = (self.viewer(output), Score::default());
         for number in 0..options.games {
             let mut piles = game.piles().to_vec();
-            output.show(format!(
-                "Game {} of {}: {game}\n{}\n",
-                number + 1,
-                options.games,
-                sticks::draw(&piles)
-            ))?;
+            viewer.start(number, options.games, game, &piles)?;
             let finished = battle::play_one(game, options.seed, number, |side, position, rng| {
-                let step = entrants[side].agent.choose(game, position, rng)?;
-                if let Some(placed) = PlacedMove::first(&piles, step) {
-                    std::thread::sleep(pause);
-                    output.show(format!(
-                        "{} {}.\n{}\n",
-                        names[side],
-                        placed.action("s"),
-                        sticks::draw(&placed.result)
-                    ))?;
-                    piles = placed.result;
-                }
+                let step = battle::take_turn(&mut agents, side, game, position, rng)?;
+                let placed = PlacedMove::first(&piles, step).expect("a move that was checked");
+                viewer.step(side, &placed)?;
+                piles = placed.result;
                 Ok(step)
             })?;
-            output.show(format!("{} wins.\n\n", names[finished.winner]))?;
+            viewer.end(finished.winner)?;
             score.record(finished);
         }
         Ok(score.result())
+    }
+
+    fn replayed(
+        &self,
+        folder: &Path,
+        options: &BattleOptions,
+        output: &Output,
+    ) -> Result<(Game, battle::Battle)> {
+        let store = Store::at(folder);
+        let plan = Plan::read(&store)?;
+        options.check(&plan.game)?;
+        let (names, mut records) = plan.games_between([&self.first, &self.second], &store)?;
+        if self.watch || self.games.is_some() {
+            records.truncate(options.games as usize);
+        }
+        let side = |stored: usize| usize::from(names[stored % 2] != self.first);
+        let (viewer, mut score) = (self.viewer(output), Score::default());
+        for (record, number) in records.iter().zip(0..) {
+            let moves = record.replay(&plan.game).map_err(|cause| cause.within("the record is damaged"))?;
+            if self.watch {
+                viewer.start(number, records.len() as u64, &plan.game, &record.opening)?;
+                moves
+                    .iter()
+                    .zip(record.starter..)
+                    .try_for_each(|(placed, mover)| viewer.step(side(mover), placed))?;
+                viewer.end(side(record.winner))?;
+            }
+            score.record(Finished {
+                starter: side(record.starter),
+                winner: side(record.winner),
+                moves: moves.len() as u64,
+            });
+        }
+        Ok((plan.game, score.result()))
+    }
+}
+
+/// Draws games move by move.
+struct Viewer<'a> {
+    output: &'a Output,
+    pause: Duration,
+    names: [String; 2],
+}
+
+impl Viewer<'_> {
+    fn start(&self, number: u64, games: u64, game: &Game, piles: &[u64]) -> Result<()> {
+        self.output.show(format!("Game {} of {games}: {game}\n{}\n", number + 1, sticks::draw(piles)))
+    }
+
+    fn step(&self, side: usize, placed: &PlacedMove) -> Result<()> {
+        std::thread::sleep(self.pause);
+        self.output.show(format!(
+            "{} {}.\n{}\n",
+            self.names[side],
+            placed.action("s"),
+            sticks::draw(&placed.result)
+        ))
+    }
+
+    fn end(&self, winner: usize) -> Result<()> {
+        self.output.show(format!("{} wins.\n\n", self.names[winner]))
     }
 }
 

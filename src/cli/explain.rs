@@ -9,7 +9,7 @@ use super::options::heading;
 use super::output::{Output, note};
 
 use crate::agents::learned::Label;
-use crate::brain::{Brain, transfer};
+use crate::brain::{Brain, launch};
 use crate::error::{Result, require};
 use crate::explain::alike::Likeness;
 use crate::explain::marking::Marks;
@@ -76,12 +76,12 @@ impl Explain {
         let replay = self.replay.as_ref().map(|path| {
             let mut config = state.config.clone();
             config.0.training.episodes = state.totals.episodes;
-            let moments = explain::replay(transfer::start(&config)?)?;
+            let moments = explain::replay(launch::start(&config)?)?;
             fit_in_training(game, config.0.seed, &moments).save(path).map(|()| moments)
         });
         let explained = Explained {
             game,
-            learner: state.config.label(),
+            learner: state.label(),
             explanation: &explanation,
             replay: replay.transpose()?,
         };

@@ -10,9 +10,9 @@ use super::output::Output;
 use super::train::describe_summary;
 use crate::brain::{self, ImportedEntries, import_streamlit};
 use crate::error::{Result, require};
-use crate::files;
 use crate::text::{self, count};
 use crate::training::{Costs, Summary};
+use crate::{files, run};
 
 #[derive(Args)]
 pub(super) struct Import {
@@ -46,7 +46,11 @@ impl Import {
         }
         let (brain, entries) = import_streamlit(&self.zip, self.agent)?;
         files::prepare_folder(files::folder_of(&path))?;
-        brain.save(&path)?;
+        if path.ends_with(brain::FILE_NAME) {
+            run::install(&brain, files::folder_of(&path))?
+        } else {
+            brain.save(&path)?
+        }
         let summary = Summary::of(&brain.0, &Costs::default()).expect("an import is measured");
         let placed = entries.certain + entries.assumed;
         let result = json!({

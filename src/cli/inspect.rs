@@ -26,7 +26,7 @@ impl Inspect {
         let contents = json!({
             "format_version": FORMAT_VERSION,
             "config": config,
-            "learner": config.label(),
+            "learner": state.label(),
             "episodes": state.totals.episodes,
             "table_entries": state.learner.table_entries(),
             "table_capacity": state.learner.table_capacity(),

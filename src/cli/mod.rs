@@ -4,10 +4,12 @@ mod analyze;
 mod battle;
 mod bench;
 mod eval;
+mod evolve;
 mod explain;
 mod grundy;
 mod import;
 mod inspect;
+mod jobs;
 mod options;
 mod output;
 mod play;
@@ -15,6 +17,7 @@ mod serve;
 mod solve;
 mod sticks;
 mod study;
+mod tournament;
 mod train;
 
 use std::process::ExitCode;
@@ -57,6 +60,8 @@ enum Command {
     Solve(solve::Solve),
     /// Play two agents against each other, swapping seats
     Battle(battle::Battle),
+    /// Rate any number of agents by playing them against each other
+    Tournament(tournament::Tournament),
     /// Play against an agent in the terminal
     Play(play::Play),
     /// Train, battle, play and look into brains in a browser
@@ -71,7 +76,9 @@ enum Command {
     Grundy(grundy::Grundy),
     /// Run a study of variants, settings and seeds, and report on it
     Ablate(study::Ablate),
-    /// Merge a study's finished runs into tables, plots and a page, and name what is missing
+    /// Select and mutate a population's settings by who wins, and save the champion
+    Evolve(evolve::Evolve),
+    /// Merge the finished parts of a study or a tournament into tables and plots, and name what is missing
     Report(study::Report),
     /// Write, and optionally submit, a study as a SLURM job array
     Slurm(study::Slurm),
@@ -112,6 +119,8 @@ impl Command {
             Self::Analyze(command) => command.run(output),
             Self::Solve(command) => command.run(output),
             Self::Battle(command) => command.run(output),
+            Self::Tournament(command) => command.run(output, stop),
+            Self::Evolve(command) => command.run(output, stop),
             Self::Play(command) => command.run(output),
             Self::Serve(command) => command.run(output, stop),
             Self::Inspect(command) => command.run(output),

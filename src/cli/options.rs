@@ -16,7 +16,8 @@ use crate::text;
 use crate::training::{Config, keys};
 
 pub(super) const AGENT_HELP: &str = "random, optimal, mcts[:simulations=500], minimax[:depth=10], \
-    PATH.zip (a whole brain), q:PATH.zip or net:PATH.zip (its table or network alone) or rule:PATH.json (from `explain`)";
+    PATH.zip (a whole brain), q:PATH.zip or net:PATH.zip (its table or network alone), adaptive:PATH.zip (it models its opponent) \
+    or rule:PATH.json (from `explain`)";
 pub(super) const RULES_HELP: &str = "nim, subtract:1,3,4, octal:0.137, kayles, dawson or grundy";
 
 #[derive(Args)]
@@ -64,7 +65,7 @@ impl GameFlags {
             entrants.push(Entrant {
                 name: (*name).to_owned(),
                 agent,
-                learner: recipe.brain().map(|brain| brain.config().label()),
+                learner: recipe.brain().map(|brain| brain.0.label()),
                 knowledge: recipe.brain().and_then(|brain| brain.knowledge(&game)),
             });
         }
@@ -82,8 +83,10 @@ pub(super) fn heading(game: &Game, entrants: &[Entrant]) -> String {
             "{name} has learned values for {at_most}{known} unfinished positions of this board ({share})\n"
         );
     }
-    for entrant in entrants.iter().filter(|entrant| entrant.learner == Some(Label::NetWithHint)) {
-        lines += &format!("{} is a {}\n", entrant.name, Label::NetWithHint.noun());
+    for Entrant { name, learner, .. } in entrants {
+        lines.extend(
+            learner.filter(|label| label.has_hint()).map(|label| format!("{name} is a {}\n", label.noun())),
+        );
     }
     lines
 }

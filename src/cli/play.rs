@@ -129,15 +129,12 @@ impl Sitting<'_> {
             [pile, take, part] if rules.can_split() => (pile, take, part),
             _ => return Err(bad_input!("it needs a pile and a number of sticks; `help` says more")),
         };
-        self.now()?.find_move(pile, take, part)
-    }
-
-    fn now(&self) -> Result<Game> {
-        Game::new(&self.piles, self.game.play(), self.game.rules().clone())
+        PlacedMove::find(&self.piles, rules, [pile, take, part])
     }
 
     fn hint(&self) -> Result<String> {
-        Ok(match solve(&self.now()?)?.winning_moves.first() {
+        let now = Game::new(&self.piles, self.game.play(), self.game.rules().clone())?;
+        Ok(match solve(&now)?.winning_moves.first() {
             Some(step) => format!("Hint: {step}.\n"),
             None => "Hint: every move loses against best play, so hope for a mistake.\n".to_owned(),
         })

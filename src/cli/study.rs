@@ -1,26 +1,24 @@
 //! `nim-arena ablate`, `report` and `slurm`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::jobs::{self, MAX_NAMED, describe_missing};
 use super::options::apply_settings;
-use super::output::{Output, note, progress_bar};
-use crate::error::{Error, Result, require};
+use super::output::{Output, note};
+use crate::error::{Result, require};
 use crate::parallel::Stop;
-use crate::report;
 use crate::study::analysis::Results;
-use crate::study::plan::{Plan, Run, RunName, Shard};
+use crate::study::execute::Shard;
+use crate::study::plan::{Plan, RunName};
+use crate::study::slurm;
 use crate::study::spec::{Spec, read_seeds};
-use crate::study::store::Store;
-use crate::study::{execute, slurm};
+use crate::study::store::{Record, Store};
 use crate::text::{self, count};
 use crate::training::keys;
-
-/// More than this many runs are named only in the files and the JSON.
-const MAX_NAMED: usize = 20;
+use crate::{report, tournament};
 
 #[derive(Args)]
 struct StudyFlags {
@@ -65,10 +63,8 @@ impl StudyFlags {
             spec.seeds = (first..).take(spec.seeds.len()).collect();
         }
         let plan = Plan::new(spec).map_err(|cause| cause.within(self.config.display()))?;
-        for problem in execute::unrunnable(&plan)
-            .map_err(|cause| cause.within(self.config.display()))?
-            .iter()
-            .take(MAX_NAMED)
+        for problem in
+            plan.unrunnable().map_err(|cause| cause.within(self.config.display()))?.iter().take(MAX_NAMED)
         {
             note(format!("warning: {problem}"));
         }
@@ -92,9 +88,9 @@ pub(super) struct Ablate {
 impl Ablate {
     pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
         let (plan, store) = self.study.plan()?;
-        let runs = self.shard.unwrap_or(Shard::WHOLE).runs(&plan);
+        let runs = self.shard.unwrap_or(Shard::WHOLE).pick(plan.runs());
         let lacking = || -> Vec<RunName> {
-            let unfinished = runs.iter().filter(|&&run| store.record(&plan.id(run)).is_none());
+            let unfinished = runs.iter().filter(|&&run| store.load::<Record>(&plan.id(run)).is_none());
             unfinished.map(|&run| plan.name(run, store.failure(&plan.id(run)))).collect()
         };
         if self.dry_run {
@@ -110,53 +106,13 @@ impl Ablate {
             });
         }
         store.adopt(&plan)?;
-        super::catch_signals(stop)?;
-        let pending = execute::pending(&plan, &runs, &store);
-        let (total, left, threads) =
-            (count(runs.len() as u64), count(pending.len() as u64), rayon::current_num_threads());
-        note(format!(
-            "{total} runs, of which {left} are still to do, on {threads} thread{}",
-            if threads == 1 { "" } else { "s" }
-        ));
-        work(&plan, &pending, &store, stop)?;
-        let failed = if self.shard.is_some() {
-            let missing = lacking();
-            let (finished, folder) = (runs.len() - missing.len(), store.folder.display());
-            output.finish(&json!({ "runs": finished, "missing": missing }), || {
-                format!(
-                    "{}This shard has {finished} finished runs. Merge the shards with: nim-arena report {folder}",
-                    describe_missing(&missing)
-                )
-            })?;
-            missing.len()
-        } else {
-            write_report(&plan, &store, output)?
+        jobs::run(&runs, "runs", |run| plan.id(run), |run| plan.work(run, stop), &store, stop)?;
+        let failed = match self.shard {
+            Some(_) => jobs::finish_shard(runs.len(), &lacking(), &store, output)?,
+            None => write_report(&plan, &store, output)?,
         };
-        stop.check()?;
-        if failed == 0 {
-            Ok(())
-        } else {
-            Err(Error::Failed(format!("{} of the runs failed; the others are kept", count(failed as u64))))
-        }
+        jobs::verdict(failed, stop)
     }
-}
-
-fn work(plan: &Plan, pending: &[Run], store: &Store, stop: &Stop) -> Result<()> {
-    let total = pending.len() as u64;
-    let (bar, logs) = (progress_bar(0, total, "runs"), !std::io::stderr().is_terminal() && total >= 100);
-    let finished = std::sync::atomic::AtomicU64::new(0);
-    let result = execute::execute(plan, pending, store, stop, || {
-        bar.inc(1);
-        let done = 1 + finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        if logs && done.is_multiple_of(total / 10) {
-            note(format!("{} of {} runs", count(done), count(total)));
-        }
-    });
-    bar.finish_and_clear();
-    if result == Err(Error::Stopped) {
-        note("stopped; the finished runs are kept, and the same command goes on from them");
-    }
-    result
 }
 
 /// Returns how many runs are missing.
@@ -176,18 +132,9 @@ fn write_report(plan: &Plan, store: &Store, output: &Output) -> Result<usize> {
     Ok(results.missing.len())
 }
 
-fn describe_missing(missing: &[RunName]) -> String {
-    let named: String = missing.iter().take(MAX_NAMED).map(|run| format!("  {run}\n")).collect();
-    match missing.len() {
-        0 => String::new(),
-        total @ ..=MAX_NAMED => format!("Missing runs ({total}):\n{named}"),
-        total => format!("Missing runs ({}; --json lists them all):\n{named}  ...\n", count(total as u64)),
-    }
-}
-
 #[derive(Args)]
 pub(super) struct Report {
-    /// The folder that `ablate` or its shards wrote to
+    /// The folder that `ablate`, `tournament` or their shards wrote to
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
@@ -195,6 +142,10 @@ pub(super) struct Report {
 impl Report {
     pub fn run(self, output: &Output) -> Result<()> {
         let store = Store::at(&self.folder);
+        if self.folder.join(tournament::PLAN).exists() {
+            return super::tournament::write_report(&tournament::Plan::read(&store)?, &store, output)
+                .map(drop);
+        }
         write_report(&store.plan()?, &store, output).map(drop)
     }
 }

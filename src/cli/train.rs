@@ -54,6 +54,13 @@ impl Train {
         super::catch_signals(stop)?;
         let mut run = Run::open(&folder, existing, given, |config| self.edit(config))?;
         let (done, goal) = (run.state().totals.episodes, run.state().config.0.training.episodes);
+        if run.state().inherited.saw_held_out
+            && run.state().config.net().is_some_and(|net| net.held_out > 0.0)
+        {
+            note(
+                "warning: training.from may have trained on this run's held-out positions, so they are not marked; for that, give both runs the same seed and net.held_out",
+            );
+        }
         if self.resume {
             note(format!("resuming {} at episode {} of {}", folder.display(), count(done), count(goal)));
         }
@@ -105,12 +112,7 @@ fn standing(state: &State, costs: &Costs) -> String {
             ];
             let shares =
                 shares.into_iter().filter_map(|(name, share)| Some(format!(", {name} {}", percent(share?))));
-            format!(
-                "{}: {} steps{}",
-                state.config.label().noun(),
-                count(progress.steps),
-                text::join(shares, "")
-            )
+            format!("{}: {} steps{}", state.label().noun(), count(progress.steps), text::join(shares, ""))
         }
         None => format!("table: {} entries", count(state.learner.table_entries())),
     };
@@ -165,10 +167,24 @@ pub(super) fn describe_summary(summary: &crate::training::Summary) -> String {
         share("wins against random", Some(last.win_rate_random)),
         share("wins against optimal (50% is perfect)", Some(last.win_rate_optimal)),
         share("positions that the curriculum has opened", last.curriculum),
+        share("learned weight of the table or network", last.weight_q),
+        share("learned weight of MCTS", last.weight_mcts),
+        share("learned weight of minimax", last.weight_minimax),
+        share(
+            "the second learner's learned accuracy",
+            summary.opponent.as_ref().map(|last| last.learned_accuracy),
+        ),
+        share(
+            "the second learner's acting accuracy",
+            summary.opponent.as_ref().map(|last| last.acting_accuracy),
+        ),
         Some(size.to_vec()),
     ];
     let figures = text::columns(&Vec::from_iter(rows.into_iter().flatten()));
     let mut lines = vec![format!("After {} episodes:\n{figures}", count(last.episodes))];
+    lines.extend(summary.taught.then(|| {
+        "It was taught what minimax proved, besides the results of its games (ensemble.teach).".to_owned()
+    }));
     lines.extend(summary.acting_interval.map(|[low, high]| {
         let sample = count(last.acting_positions);
         format!(

@@ -1,6 +1,6 @@
 //! The moves of a game's start position, in the user's own pile order.
 
-use super::{Game, Move, PlacedMove};
+use super::{Game, Move, PlacedMove, Rules};
 use crate::error::{Result, bad_input, require};
 use crate::text;
 
@@ -24,9 +24,16 @@ impl Game {
     /// The first move that takes `take` from pile number `pile` and splits off `part`, which is 0 for no
     /// split. If that is not legal, the error says what is.
     pub fn find_move(&self, pile: u64, take: u64, part: u64) -> Result<PlacedMove> {
-        let (piles, rules) = (self.piles(), self.rules());
+        PlacedMove::find(self.piles(), self.rules(), [pile, take, part])
+    }
+}
+
+impl PlacedMove {
+    /// As [`Game::find_move`], on any piles.
+    pub(crate) fn find(piles: &[u64], rules: &Rules, [pile, take, part]: [u64; 3]) -> Result<Self> {
         let size = usize::try_from(pile).ok().and_then(|pile| piles.get(pile));
-        let &size = size.ok_or_else(|| bad_input!("the piles are numbered 0 to {}", piles.len() - 1))?;
+        let &size =
+            size.ok_or_else(|| bad_input!("the piles are numbered 0 to {}", piles.len().saturating_sub(1)))?;
         require!(rules.pile_move_count(size) > 0, "pile {pile} has no move");
         let other_part = size.checked_sub(take).and_then(|rest| rest.checked_sub(part));
         let step =

@@ -25,6 +25,12 @@ impl Play {
         if self == Self::Misere { 1 } else { -1 }
     }
 
+    /// The result of a game that ended after `plies` moves, for whoever was to make move number `ply`.
+    #[inline]
+    pub(crate) fn result_for(self, ply: u64, plies: u64) -> i32 {
+        if ply % 2 == plies % 2 { self.end_value() } else { -self.end_value() }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         if self == Self::Misere { "misère" } else { "normal" }
     }

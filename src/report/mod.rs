@@ -3,8 +3,11 @@
 mod axis;
 pub(crate) mod canvas;
 pub(crate) mod chart;
+pub(crate) mod evolution;
 mod pile_vectors;
 pub(crate) mod rules;
+mod sheet;
 pub(crate) mod study;
-mod table;
+pub(crate) mod table;
+pub(crate) mod tournament;
 pub(crate) mod training;

@@ -9,6 +9,15 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// For a terminal.
+    pub fn plain(&self) -> String {
+        format!(
+            "{}\n{}",
+            self.caption,
+            text::columns(&[std::slice::from_ref(&self.header), &self.rows].concat())
+        )
+    }
+
     pub fn markdown(&self) -> String {
         let line = |cells: &Vec<String>| {
             format!("| {} |\n", text::join(cells.iter().map(|cell| escape_markdown(cell)), " | "))

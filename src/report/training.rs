@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use super::canvas::Picture;
 use super::chart::{Chart, Line, Scale};
 use super::pile_vectors::PileVectors;
-use crate::agents::learned::Label;
+
 use crate::agents::net::Architecture;
 use crate::error::Result;
 use crate::training::{Measurement, State};
 
 /// Every plot that a run may have.
-pub(crate) const NAMES: [&str; 6] =
-    ["accuracy", "win-rate", "epsilon", "table-growth", "consistency", "pile-vectors"];
+pub(crate) const NAMES: [&str; 7] =
+    ["accuracy", "win-rate", "epsilon", "table-growth", "consistency", "weights", "pile-vectors"];
 
 pub(crate) fn save(state: &State, folder: &Path) -> Result<()> {
     let charts = charts(state);
@@ -27,12 +27,12 @@ pub(crate) fn save(state: &State, folder: &Path) -> Result<()> {
 }
 
 fn subtitle(state: &State) -> String {
-    let hint = if state.config.label() == Label::NetWithHint { ", with the binary hint" } else { "" };
+    let hint = if state.label().has_hint() { ", with the binary hint" } else { "" };
     format!("{}, seed {}{hint}", state.config.game(), state.config.0.seed)
 }
 
 /// In the order of [`NAMES`]. One that does not apply to the learner has no lines.
-fn charts(state: &State) -> [Chart; 5] {
+fn charts(state: &State) -> [Chart; 6] {
     let history = &state.history;
     let line = |name: &str, value: fn(&Measurement) -> Option<f64>| {
         Line::new(name, history.iter().filter_map(|row| Some((row.episodes as f64, value(row)?))))
@@ -48,7 +48,7 @@ fn charts(state: &State) -> [Chart; 5] {
     };
     let sampled = history.last().is_some_and(|row| !row.acting_exact);
     let accuracies = vec![
-        line(&format!("learned ({} alone)", state.config.label().noun()), |row| Some(row.learned_accuracy)),
+        line(&format!("learned ({} alone)", state.label().noun()), |row| Some(row.learned_accuracy)),
         line(if sampled { "acting (whole agent, sampled)" } else { "acting (whole agent)" }, |row| {
             Some(row.acting_accuracy)
         }),
@@ -70,6 +70,11 @@ fn charts(state: &State) -> [Chart; 5] {
         line("targets foreseen", |row| row.consistency),
         line("positions that the curriculum has opened", |row| row.curriculum),
     ];
+    let weights = vec![
+        line(state.label().noun(), |row| row.weight_q),
+        line("MCTS", |row| row.weight_mcts),
+        line("minimax", |row| row.weight_minimax),
+    ];
     let games = state.config.0.measure.games;
     [
         chart("Accuracy in winning positions", ("share with a winning move", Scale::Share), accuracies),
@@ -81,5 +86,6 @@ fn charts(state: &State) -> [Chart; 5] {
         ),
         chart("Table growth", ("entries", Scale::Linear), entries),
         chart("The network's consistency with its own search", ("share", Scale::Share), readiness),
+        chart("The weights of the vote, learned from who wins", ("share of the vote", Scale::Share), weights),
     ]
 }

@@ -185,7 +185,7 @@ impl<'a> Results<'a> {
 
 fn outcome(plan: &Plan, cell: usize, store: &Store) -> Outcome {
     let records: Vec<_> =
-        plan.spec.seeds.par_iter().map(|&seed| store.record(&plan.id(Run { cell, seed }))).collect();
+        plan.spec.seeds.par_iter().map(|&seed| store.load::<Record>(&plan.id(Run { cell, seed }))).collect();
     let (finished, threshold) = (records.iter().flatten(), plan.spec.threshold);
     let estimate = |metric: &Metric| {
         let observations: Vec<_> =

@@ -1,80 +1,77 @@
-//! Does the runs that a folder still lacks.
+//! Does the jobs that a folder still lacks: a study's runs, or a tournament's pairings.
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::plan::{Plan, Run, RunName};
-use super::spec::FORMAT_VERSION;
-use super::store::{Record, Store};
-use crate::brain::transfer;
-use crate::error::{Error, Result};
-use crate::parallel::{self, Stop};
-use crate::training::Config;
+use super::store::{Store, Stored};
+use crate::error::{Error, Result, bad_input};
+use crate::parallel;
 
-/// The runs that have no result yet. Of runs with equal settings, one does for all.
-pub(crate) fn pending(plan: &Plan, runs: &[Run], store: &Store) -> Vec<Run> {
-    let mut lacking: Vec<Run> =
-        runs.par_iter().copied().filter(|&run| store.record(&plan.id(run)).is_none()).collect();
+/// One of several equal parts of the work: every `count`th job, from job `number`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 0, count: 1 };
+
+    pub fn pick<J>(self, jobs: impl Iterator<Item = J>) -> Vec<J> {
+        jobs.skip(self.number).step_by(self.count).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+    fn from_str(typed: &str) -> Result<Self> {
+        let numbers = typed
+            .split_once('/')
+            .and_then(|(number, count)| Some((number.trim().parse().ok()?, count.trim().parse().ok()?)));
+        let shard =
+            numbers.filter(|(number, count)| number < count).map(|(number, count)| Self { number, count });
+        shard.ok_or_else(|| bad_input!("write a shard as I/N with I from 0 to N - 1, such as 0/4"))
+    }
+}
+
+/// The jobs that have no result yet. Of jobs with one id, one does for all.
+pub(crate) fn pending<J: Copy + Send + Sync, R: Stored>(
+    jobs: &[J],
+    id: impl Fn(J) -> String + Sync,
+    store: &Store,
+) -> Vec<J> {
+    let mut lacking: Vec<J> =
+        jobs.par_iter().copied().filter(|&job| store.load::<R>(&id(job)).is_none()).collect();
     let mut seen = HashSet::new();
-    lacking.retain(|&run| seen.insert(plan.id(run)));
+    lacking.retain(|&job| seen.insert(id(job)));
     lacking
 }
 
-/// Why each cell that cannot run cannot, found before any work. It is an error only if none can.
-pub(crate) fn unrunnable(plan: &Plan) -> Result<Vec<RunName>> {
-    let problem = |(cell, settings): (usize, &super::plan::Cell)| {
-        Some((cell, settings.config.check().and_then(|()| transfer::check(&settings.config)).err()?))
-    };
-    let problems: Vec<_> = plan.cells.iter().enumerate().filter_map(problem).collect();
-    if problems.len() == plan.cells.len() {
-        return Err(problems[0].1.clone());
-    }
-    Ok(problems
-        .into_iter()
-        .map(|(cell, error)| plan.name(Run { cell, seed: plan.spec.seeds[0] }, Some(error.to_string())))
-        .collect())
-}
-
-/// Does `runs`, one on each thread at a time, and stores each as it ends. A run that fails is stored as
+/// Does `jobs`, one on each thread at a time, and stores each as it ends. A job that fails is stored as
 /// a failure and the others go on.
-pub(crate) fn execute(
-    plan: &Plan,
-    runs: &[Run],
+pub(crate) fn execute<J: Copy + Sync, R: Stored>(
+    jobs: &[J],
+    id: impl Fn(J) -> String + Sync,
+    work: impl Fn(J) -> Result<R> + Sync,
     store: &Store,
-    stop: &Stop,
     on_finished: impl Fn() + Sync,
 ) -> Result<()> {
     let next = AtomicUsize::new(0);
-    let work = || {
-        while let Some(&run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let id = plan.id(run);
-            let result = catch_unwind(AssertUnwindSafe(|| measure(&plan.config(run), &id, stop)));
-            match result.unwrap_or_else(|_| {
-                Err(Error::Failed("the run crashed; please report its config".to_owned()))
-            }) {
+    let take_jobs = || {
+        while let Some(&job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let crashed = |_| Err(Error::Failed("the run crashed; please report its config".to_owned()));
+            match catch_unwind(AssertUnwindSafe(|| work(job))).unwrap_or_else(crashed) {
                 Err(Error::Stopped) => return Err(Error::Stopped),
-                result => store.save(&id, &result)?,
+                result => store.save(&id(job), &result)?,
             }
             on_finished();
         }
         Ok(())
     };
-    // A run has one thread to itself, so its CPU time is its own and its node counts are reproducible.
-    rayon::broadcast(|_| parallel::pool(1)?.install(work)).into_iter().collect()
-}
-
-fn measure(config: &Config, id: &str, stop: &Stop) -> Result<Record> {
-    let mut trainer = transfer::start(config)?;
-    trainer.finish(stop)?;
-    let version = env!("CARGO_PKG_VERSION").to_owned();
-    Ok(Record {
-        format_version: FORMAT_VERSION,
-        version,
-        id: id.to_owned(),
-        history: trainer.state.history,
-        costs: trainer.costs,
-    })
+    // A job has one thread to itself, so its CPU time is its own and its node counts are reproducible.
+    rayon::broadcast(|_| parallel::pool(1)?.install(take_jobs)).into_iter().collect()
 }

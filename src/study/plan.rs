@@ -1,14 +1,17 @@
 //! A study spelt out: a cell for each variant at each point of the grid, and a run for each seed of a cell.
 
 use std::collections::HashMap;
-use std::str::FromStr;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::spec::{MAX_RUNS, Settings, Spec};
-use crate::error::{Error, Result, bad_input, require};
+use super::spec::{FORMAT_VERSION, MAX_RUNS, Settings, Spec};
+use super::store::Record;
+use crate::brain::{launch, sources};
+use crate::error::{Result, require};
+use crate::parallel::Stop;
 use crate::training::Config;
+use crate::training::opponent;
 use crate::{files, text};
 
 const MAX_CELLS: u64 = 25_000;
@@ -46,13 +49,6 @@ pub(crate) struct RunName {
     /// Why it failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-}
-
-/// One of several equal parts of a study: every `count`th run, from run `number`.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Shard {
-    number: usize,
-    count: usize,
 }
 
 impl Plan {
@@ -128,6 +124,35 @@ impl Plan {
         format!("run-{}", files::checksum(&format!("{} seed={}", self.cells[run.cell].identity, run.seed)))
     }
 
+    /// Why each cell that cannot run cannot, found before any work. It is an error only if none can.
+    pub fn unrunnable(&self) -> Result<Vec<RunName>> {
+        let problems: Vec<_> = self
+            .cells
+            .iter()
+            .enumerate()
+            .filter_map(|(number, cell)| Some((number, launch::check(&cell.config).err()?)))
+            .collect();
+        if problems.len() == self.cells.len() {
+            return Err(problems[0].1.clone());
+        }
+        let named = |(cell, error): (usize, crate::Error)| {
+            self.name(Run { cell, seed: self.spec.seeds[0] }, Some(error.to_string()))
+        };
+        Ok(problems.into_iter().map(named).collect())
+    }
+
+    pub fn work(&self, run: Run, stop: &Stop) -> Result<Record> {
+        let mut trainer = launch::start(&self.config(run))?;
+        trainer.finish(stop)?;
+        Ok(Record {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            id: self.id(run),
+            history: trainer.state.history,
+            costs: trainer.costs,
+        })
+    }
+
     pub fn name(&self, run: Run, error: Option<String>) -> RunName {
         let cell = &self.cells[run.cell];
         RunName {
@@ -150,12 +175,14 @@ fn grid_point(spec: &Spec, mut number: usize) -> Settings {
     point.into_iter().rev().collect()
 }
 
-fn identity(config: &Config) -> String {
+/// The settings that affect a run's results and differ from the defaults.
+pub(crate) fn identity(config: &Config) -> String {
     let matters =
         |key: &str| !matches!(key, "seed" | "training.checkpoint_seconds" | "training.memory_limit_mib");
     let mut config = config.clone();
-    // The brain that a run starts from counts by its contents, wherever it lies.
-    config.0.training.from.path.clear();
+    let training = &mut config.0.training;
+    training.from = sources::identity(sources::FROM, &training.from);
+    training.opponent = sources::identity(opponent::KEY, &training.opponent);
     let changed = config.differences(&Config::default()).into_iter().filter(|(key, ..)| matters(key));
     let mut settings: Vec<(String, Value)> = changed.map(|(key, value, _)| (key, value)).collect();
     settings.sort_by(|a, b| a.0.cmp(&b.0));
@@ -176,25 +203,5 @@ impl std::fmt::Display for RunName {
         let parts = [self.variant.clone(), describe_settings(&self.grid), format!("seed={}", self.seed)];
         out.write_str(&text::join(parts.iter().filter(|part| !part.is_empty()), " "))?;
         self.error.iter().try_for_each(|error| write!(out, " failed: {error}"))
-    }
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 0, count: 1 };
-
-    pub fn runs(self, plan: &Plan) -> Vec<Run> {
-        plan.runs().skip(self.number).step_by(self.count).collect()
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-    fn from_str(typed: &str) -> Result<Self> {
-        let numbers = typed
-            .split_once('/')
-            .and_then(|(number, count)| Some((number.trim().parse().ok()?, count.trim().parse().ok()?)));
-        let shard =
-            numbers.filter(|(number, count)| number < count).map(|(number, count)| Self { number, count });
-        shard.ok_or_else(|| bad_input!("write a shard as I/N with I from 0 to N - 1, such as 0/4"))
     }
 }

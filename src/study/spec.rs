@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::brain::transfer;
+use crate::brain::sources;
 use crate::error::{Result, bad_input, require};
 use crate::text;
+use crate::training::Config;
 use crate::training::keys::{self, Kind};
-use crate::training::{Config, Source};
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
 pub(super) const MAX_RUNS: u64 = 250_000;
@@ -81,21 +81,17 @@ impl Spec {
         Ok(spec)
     }
 
-    /// Gives each brain that runs start from its full path and its checksum. Jobs then find it from any
-    /// folder, a changed brain never finds an old result, and a report does not need it at all.
+    /// Gives each file that the runs name its full path and its checksum. Jobs then find it from any
+    /// folder, a changed file never finds an old result, and a report does not need it at all.
     pub fn pin_sources(&mut self) -> Result<()> {
-        const KEY: &str = "training.from";
-        let pinned = |source: &Source| match source.path().filter(|_| source.checksum.is_none()) {
-            Some(path) => {
-                let full = std::path::absolute(path).map_err(|cause| bad_input!("{KEY}: {cause}"))?;
-                transfer::checked(&Source { path: full.display().to_string(), checksum: None })
+        sources::pin(&mut self.base)?;
+        for key in sources::KEYS {
+            let swept = self.grid.iter_mut().filter(|(swept, _)| swept == key).flat_map(|(_, values)| values);
+            for value in
+                self.variants.iter_mut().filter_map(|(_, settings)| settings.get_mut(key)).chain(swept)
+            {
+                *value = json!(sources::pinned(key, &value.as_str().unwrap_or("").parse()?)?);
             }
-            None => Ok(source.clone()),
-        };
-        self.base.0.training.from = pinned(&self.base.0.training.from)?;
-        let swept = self.grid.iter_mut().filter(|(key, _)| key == KEY).flat_map(|(_, values)| values);
-        for value in self.variants.iter_mut().filter_map(|(_, settings)| settings.get_mut(KEY)).chain(swept) {
-            *value = json!(pinned(&value.as_str().unwrap_or("").parse()?)?);
         }
         Ok(())
     }
@@ -116,7 +112,7 @@ impl Spec {
 }
 
 /// A file's path, or a table of settings that may name a `file` to start from.
-fn read_base(base: &Value, study: &Path) -> Result<Config> {
+pub(crate) fn read_base(base: &Value, study: &Path) -> Result<Config> {
     let mut settings = match base {
         Value::Object(settings) => settings.clone(),
         file => Map::from_iter([("file".to_owned(), file.clone())]),

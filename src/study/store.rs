@@ -1,9 +1,10 @@
-//! A study's folder: its plan, and a small file for each finished run. Any number of processes may
-//! write to it at once.
+//! The folder of a study, a tournament or an evolution: its plan, and a small file for each finished job.
+//! Any number of processes may write to it at once.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
@@ -16,8 +17,17 @@ pub(crate) const PLAN: &str = "plan.toml";
 const PLAN_HEADER: &str =
     "# The study in this folder, as nim-arena wrote it out. `ablate --config` takes this file too.\n";
 
-/// A folder without a plan is not a study's, so it must hold neither a training run nor anything that a report would replace.
-const IN_THE_WAY: [&str; 11] = [
+/// Each kind of work has a plan of its own name.
+pub(crate) const PLANS: [&str; 3] = [PLAN, "tournament.json", "evolution.toml"];
+/// A folder without the plan must hold neither a training run nor anything that a report would replace.
+const IN_THE_WAY: [&str; 18] = [
+    "standings.csv",
+    "pairings.csv",
+    "ratings.svg",
+    "ratings.png",
+    "generations.csv",
+    "generations.svg",
+    "generations.png",
     brain::FILE_NAME,
     "config.toml",
     "runs.csv",
@@ -46,6 +56,19 @@ pub(crate) struct Record {
     pub costs: Costs,
 }
 
+/// A job's result.
+pub(crate) trait Stored: Serialize + DeserializeOwned {
+    /// Whether it is a usable result of the job `id`.
+    fn is_whole(&self, id: &str) -> bool;
+}
+
+impl Stored for Record {
+    fn is_whole(&self, id: &str) -> bool {
+        let costed = self.history.iter().all(|row| self.costs.at(row.episodes).is_some());
+        self.format_version == FORMAT_VERSION && self.id == id && !self.history.is_empty() && costed
+    }
+}
+
 pub(crate) struct Store {
     pub folder: PathBuf,
 }
@@ -58,23 +81,30 @@ impl Store {
 
     /// Makes `plan` the folder's study. The results of earlier plans stay, for whichever plan can use them.
     pub fn adopt(&self, plan: &Plan) -> Result<()> {
-        let (path, folder) = (self.folder.join(PLAN), self.folder.display());
+        self.adopt_file(PLAN, PLAN_HEADER, &plan_file(plan))
+    }
+
+    /// Writes a plan of any kind, unless the folder holds something else. Every plan of its kind starts with `header`.
+    pub fn adopt_file(&self, name: &str, header: &str, contents: &str) -> Result<()> {
+        let (path, folder) = (self.folder.join(name), self.folder.display());
         let stored = files::read_text(&path, u32::MAX.into()).ok();
         let in_the_way = match &stored {
-            Some(stored) => !stored.starts_with(PLAN_HEADER),
-            None => IN_THE_WAY.iter().any(|name| self.folder.join(name).exists()),
+            Some(stored) => !stored.starts_with(header),
+            None => IN_THE_WAY
+                .iter()
+                .chain(&PLANS)
+                .any(|&other| other != name && self.folder.join(other).exists()),
         };
-        require!(!in_the_way, "{folder} holds files that are not a study's; choose another --out");
+        require!(!in_the_way, "{folder} holds files of other work; choose another --out");
         files::prepare_folder(&self.folder.join("runs"))?;
-        let contents = plan_file(plan);
-        if stored.as_ref() == Some(&contents) { Ok(()) } else { files::write(&path, contents) }
+        if stored.as_deref() == Some(contents) { Ok(()) } else { files::write(&path, contents) }
     }
 
     pub fn plan(&self) -> Result<Plan> {
         let path = self.folder.join(PLAN);
         require!(
             path.exists(),
-            "{} has no {PLAN}; give the folder that `ablate` wrote to",
+            "{} has no {PLAN}; give the folder that `ablate` or `tournament` wrote to",
             self.folder.display()
         );
         Plan::new(Spec::from_file(&path)?)
@@ -84,19 +114,18 @@ impl Store {
         self.folder.join("runs").join(format!("{id}.{kind}"))
     }
 
-    /// None if the run has no whole record, in which case it is simply run again.
-    pub fn record(&self, id: &str) -> Option<Record> {
-        let record: Record = serde_json::from_slice(&fs::read(self.path(id, "json")).ok()?).ok()?;
-        let costed = record.history.iter().all(|row| record.costs.at(row.episodes).is_some());
-        (record.format_version == FORMAT_VERSION && record.id == id && !record.history.is_empty() && costed)
-            .then_some(record)
+    /// None if the job has no whole record, in which case it is simply done again.
+    pub fn load<R: Stored>(&self, id: &str) -> Option<R> {
+        serde_json::from_slice::<R>(&fs::read(self.path(id, "json")).ok()?)
+            .ok()
+            .filter(|record| record.is_whole(id))
     }
 
     pub fn failure(&self, id: &str) -> Option<String> {
         fs::read_to_string(self.path(id, "error")).ok()
     }
 
-    pub fn save(&self, id: &str, result: &Result<Record>) -> Result<()> {
+    pub fn save(&self, id: &str, result: &Result<impl Stored>) -> Result<()> {
         match result {
             Ok(record) => {
                 files::write_replaceable(

@@ -60,6 +60,7 @@ pub(crate) struct Sections {
 pub(crate) struct Training {
     pub learner: LearnerKind,
     pub from: Source,
+    pub opponent: Source,
     pub episodes: u64,
     pub epsilon_start: f64,
     pub epsilon_decay: f64,
@@ -93,6 +94,7 @@ impl Default for Sections {
             training: Training {
                 learner: LearnerKind::Table,
                 from: Source::default(),
+                opponent: Source { name: "self".to_owned(), checksum: None },
                 episodes: 2_000,
                 epsilon_start: 1.0,
                 epsilon_decay: 0.995,
@@ -210,6 +212,8 @@ impl Config {
         if !game.size().exact {
             game.index().map_err(|cause| cause.within("game.piles"))?;
         }
+        self.rival()?
+            .map_or(Ok(()), |rival| rival.check().map_err(|cause| cause.within(super::opponent::KEY)))?;
         self.voter().check(game)
     }
 
@@ -235,10 +239,13 @@ impl Config {
         self.learner_bytes() + size.index_bytes() + per_position * size.positions
     }
 
+    pub(crate) fn memory_limit(&self) -> f64 {
+        self.0.training.memory_limit_mib as f64 * MIB
+    }
+
     fn check_memory(&self) -> Result<()> {
-        let Sections { game, q, training, .. } = &self.0;
-        let (size, needed, limit) =
-            (game.size(), self.bytes_needed(), training.memory_limit_mib as f64 * MIB);
+        let Sections { game, q, .. } = &self.0;
+        let (size, needed, limit) = (game.size(), self.bytes_needed(), self.memory_limit());
         let at_least = if size.exact { "" } else { "at least " };
         let (learner, smaller) = match self.net() {
             Some(_) => ("network, with its replay buffer,".to_owned(), " or a smaller net.replay"),

@@ -50,7 +50,7 @@ fn kind(key: &str) -> Kind {
         "net.noise" | "net.consistency" => Kind::Number(0.0, 1.0),
         "net.held_out" => Kind::Number(0.0, 0.9),
         "net.learning_rate" => Kind::Rate,
-        "net.revive" => Kind::Switch,
+        "net.revive" | "ensemble.learn_weights" => Kind::Switch,
         "minimax.depth" => Kind::Count(1, 1_000),
         "training.round_size" => Kind::CountOrAuto(1, 65_536),
         "training.checkpoint_seconds" => Kind::Number(0.0, 1e9),

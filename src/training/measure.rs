@@ -47,6 +47,7 @@ impl Measurer {
         let (learned, progress) = (state.learner.learned(), state.learner.net().map(|net| net.progress));
         let decide = |(voter, _): &mut (Voter, Optimal), position: &Position, rng: &mut Rng| {
             stop.check()?;
+            state.weigh(voter);
             voter.decide(Some(learned), game, position, rng)
         };
         let learned_accuracy = self.key.accuracy(learned, stop)?;
@@ -71,7 +72,8 @@ impl Measurer {
                 _ => Random.choose(game, position, rng),
             })
         };
-        let against_random = games(false)?;
+        let (against_random, weight) =
+            (games(false)?, |part: usize| state.weights.map(|weights| weights.shares[part]));
         Ok(Measurement {
             episodes: state.totals.episodes,
             learned_accuracy,
@@ -85,9 +87,15 @@ impl Measurer {
             table_entries: state.learner.table_entries(),
             moves: state.totals.moves,
             mcts_nodes: state.totals.mcts_nodes,
-            held_out_accuracy: self.key.accuracy_among(learned, &self.held_out),
+            held_out_accuracy: self
+                .key
+                .accuracy_among(learned, &self.held_out)
+                .filter(|_| !state.inherited.saw_held_out),
             consistency: progress.and_then(|progress| progress.consistency),
             curriculum: progress.and_then(|progress| progress.curriculum),
+            weight_q: weight(0),
+            weight_mcts: weight(1),
+            weight_minimax: weight(2),
         })
     }
 }

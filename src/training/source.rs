@@ -1,4 +1,4 @@
-//! The name of the brain that a run starts from.
+//! A setting that may name a file: the brain that a run starts from, or its opponent.
 
 use std::fmt;
 use std::path::Path;
@@ -10,17 +10,18 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::text::stored_as_text;
 
-/// Written `PATH`, or `PATH#CHECKSUM` once the file has been read. An empty path means none.
+/// Written `NAME`, or `NAME#CHECKSUM` once its file has been read.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Source {
-    pub path: String,
+    pub name: String,
     pub checksum: Option<String>,
 }
 
 impl Source {
+    /// The name as a path, unless it is empty.
     pub fn path(&self) -> Option<&Path> {
-        (!self.path.is_empty()).then(|| Path::new(&self.path))
+        (!self.name.is_empty()).then(|| Path::new(&self.name))
     }
 }
 
@@ -31,15 +32,15 @@ impl FromStr for Source {
             text.len() == files::CHECKSUM_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit())
         };
         Ok(match typed.trim().rsplit_once('#').filter(|(_, checksum)| is_checksum(checksum)) {
-            Some((path, checksum)) => Self { path: path.to_owned(), checksum: Some(checksum.to_lowercase()) },
-            None => Self { path: typed.trim().to_owned(), checksum: None },
+            Some((path, checksum)) => Self { name: path.to_owned(), checksum: Some(checksum.to_lowercase()) },
+            None => Self { name: typed.trim().to_owned(), checksum: None },
         })
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.path)?;
+        out.write_str(&self.name)?;
         self.checksum.iter().try_for_each(|checksum| write!(out, "#{checksum}"))
     }
 }

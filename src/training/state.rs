@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Config;
 use super::net::NetLearner;
-use crate::agents::learned::Learned;
+use super::{Config, LearnedWeights};
+use crate::agents::Agent;
+use crate::agents::ensemble::{Ensemble, Voter};
+use crate::agents::learned::{Label, Learned};
 use crate::agents::table::{Entry, Table};
 use crate::error::{Result, bad_input, require};
 
@@ -15,10 +17,23 @@ use crate::error::{Result, bad_input, require};
 pub(crate) struct State {
     pub config: Config,
     pub learner: Learner,
+    pub inherited: Inherited,
+    /// If `ensemble.learn_weights` is set.
+    pub weights: Option<LearnedWeights>,
+    /// The second learner, if `training.opponent` asks for one.
+    pub rival: Option<Box<State>>,
     pub totals: Totals,
     pub history: Vec<Measurement>,
     /// What the app that it was imported from had recorded, if it was.
     pub imported: Option<Arc<serde_json::Value>>,
+}
+
+/// What came with the brain that a run started from, and with any that that one started from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Inherited {
+    pub hint: bool,
+    /// It may have trained on this run's held-out positions, which then prove nothing.
+    pub saw_held_out: bool,
 }
 
 #[derive(Clone)]
@@ -47,7 +62,47 @@ impl State {
                 Learner::Table(TableLearner { table, undo: Vec::new() })
             }
         };
-        Ok(Self { config, learner, totals: Totals::default(), history: Vec::new(), imported: None })
+        let weights =
+            config.0.ensemble.learn_weights.then(|| LearnedWeights::new(config.0.ensemble.weights()));
+        let rival = config.rival()?.map(|rival| Self::untrained(&rival).map(Box::new)).transpose()?;
+        Ok(Self {
+            config,
+            learner,
+            inherited: Inherited::default(),
+            weights,
+            rival,
+            totals: Totals::default(),
+            history: Vec::new(),
+            imported: None,
+        })
+    }
+
+    pub fn label(&self) -> Label {
+        self.config.label().with_hint(self.inherited.hint)
+    }
+
+    /// Gives `voter` the weights that have been learned, if any have.
+    pub fn weigh(&self, voter: &mut Voter) {
+        self.weights.iter().for_each(|weights| voter.set_weights(weights.shares));
+    }
+
+    /// The whole agent, with the searches of `voter`.
+    pub fn ensemble(&self, mut voter: Voter, learned: Arc<dyn Learned>) -> Ensemble {
+        self.weigh(&mut voter);
+        Ensemble::new(voter, Some(learned))
+    }
+
+    /// Only a table changes within a round.
+    pub(super) fn agent_as_the_round_began(&self) -> Box<dyn Agent> {
+        let learned = match &self.learner {
+            Learner::Table(TableLearner { table, undo }) if !undo.is_empty() => {
+                let mut table = Table::clone(table);
+                undo.iter().rev().for_each(|&(entry, value)| table.set(entry, value));
+                Arc::new(table)
+            }
+            learner => learner.shared(),
+        };
+        Box::new(self.ensemble(self.config.voter(), learned))
     }
 
     /// The run under `config`, which may differ only in ways that leave the learning as it would have been.
@@ -60,9 +115,11 @@ impl State {
                 )
         };
         let mut config = config.resolved();
-        let source = &mut config.0.training.from;
-        if source.checksum.is_none() && source.path == self.config.0.training.from.path {
-            *source = self.config.0.training.from.clone();
+        let (own, given) = (&self.config.0.training, &mut config.0.training);
+        for (own, given) in [(&own.from, &mut given.from), (&own.opponent, &mut given.opponent)] {
+            if given.checksum.is_none() && given.name == own.name {
+                given.clone_from(own);
+            }
         }
         if let Some((key, old, new)) =
             self.config.differences(&config).into_iter().find(|(key, ..)| !may_change(key))
@@ -78,6 +135,9 @@ impl State {
         );
         // The same game, but this one has its index built.
         config.0.game = self.config.game().clone();
+        if let Some((rival, config)) = self.rival.as_mut().zip(config.rival()?) {
+            rival.config = config;
+        }
         self.config = config;
         Ok(self)
     }
@@ -160,6 +220,12 @@ pub struct Measurement {
     pub consistency: Option<f64>,
     /// The share of the unfinished positions that a network's curriculum has opened.
     pub curriculum: Option<f64>,
+    /// The learned part's share of the vote, if the weights are learned.
+    pub weight_q: Option<f64>,
+    /// The same for MCTS.
+    pub weight_mcts: Option<f64>,
+    /// The same for minimax.
+    pub weight_minimax: Option<f64>,
 }
 
 /// What training has cost, measuring excluded. It varies with the machine and with what each

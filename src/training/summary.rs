@@ -12,6 +12,8 @@ pub(crate) struct Summary {
     pub game: Game,
     pub seed: u64,
     pub learner: Label,
+    /// Whether what minimax proved was among its targets.
+    pub taught: bool,
     /// The last measurement.
     #[serde(flatten)]
     pub last: Measurement,
@@ -25,6 +27,8 @@ pub(crate) struct Summary {
     pub search_nodes: Option<u64>,
     pub cpu_seconds: Option<f64>,
     pub thresholds: Vec<Crossing>,
+    /// The last measurement of a second learner.
+    pub opponent: Option<Measurement>,
 }
 
 /// When learned accuracy first reached a threshold, and at what cost. All none if it never did.
@@ -61,7 +65,8 @@ impl Summary {
         Some(Self {
             game: state.config.game().clone(),
             seed: state.config.0.seed,
-            learner: state.config.label(),
+            learner: state.label(),
+            taught: state.config.0.ensemble.teach && state.config.0.ensemble.minimax > 0.0,
             last: last.clone(),
             zero_shot_accuracy: state.config.0.training.from.path().map(|_| first.learned_accuracy),
             untrained_accuracy: first.acting_accuracy,
@@ -71,6 +76,7 @@ impl Summary {
             network_weights: state.learner.network_weights(),
             search_nodes,
             cpu_seconds,
+            opponent: state.rival.as_ref().and_then(|rival| rival.history.last().cloned()),
             thresholds: state.config.0.measure.thresholds.iter().map(crossing).collect(),
         })
     }

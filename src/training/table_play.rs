@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::conditions::{Conditions, add_leads};
 use super::schedule::Epsilon;
+use super::self_play::Played;
 use super::starts::Starts;
 use super::{Config, Cost, TableLearner, Totals};
 use crate::agents::ensemble::Voter;
@@ -52,6 +54,7 @@ struct Batch {
     moves: u64,
     mcts_nodes: u64,
     minimax_nodes: u64,
+    leads: [i64; 3],
 }
 
 impl TablePlay {
@@ -79,19 +82,22 @@ impl TablePlay {
         &mut self,
         TableLearner { table, undo }: &mut TableLearner,
         totals: &mut Totals,
+        conditions: &Conditions,
         until: u64,
         cost: &mut Cost,
         stop: &Stop,
-    ) -> Result<()> {
+    ) -> Result<Played> {
         let round = self.plan.starts.round(totals.episodes);
         let episodes = totals.episodes..until.min(round.end);
         let table = Arc::make_mut(table);
         // Swapping backward restores the table as the round began; swapping forward undoes that.
         undo.iter_mut().rev().for_each(|saved| swap(table, saved));
-        let played = self.play(table, episodes.clone(), stop);
+        let played = self.play(table, conditions, episodes.clone(), stop);
         undo.iter_mut().for_each(|saved| swap(table, saved));
         let ((used, helper_time), stays_open) = (played?, episodes.end < round.end);
+        let mut leads = [0; 3];
         for batch in &self.batches[..used] {
+            add_leads(&mut leads, batch.leads);
             for &update in &batch.updates {
                 if stays_open {
                     undo.push((update.entry, table.get(update.entry)));
@@ -107,13 +113,19 @@ impl TablePlay {
         }
         totals.episodes = episodes.end;
         cost.cpu_seconds += helper_time.as_secs_f64();
-        Ok(())
+        Ok(Played { closes_round: !stays_open, leads })
     }
 
     /// Fills the first batches with `episodes`, and returns how many it used and other threads' time.
-    fn play(&mut self, table: &Table, episodes: Range<u64>, stop: &Stop) -> Result<(usize, Duration)> {
+    fn play(
+        &mut self,
+        table: &Table,
+        conditions: &Conditions,
+        episodes: Range<u64>,
+        stop: &Stop,
+    ) -> Result<(usize, Duration)> {
         let length = episodes.end - episodes.start;
-        let size = match self.plan.searches {
+        let size = match self.plan.searches || conditions.opponent.is_some() {
             _ if rayon::current_num_threads() == 1 => length,
             true => 1,
             false if length < 4 * TABLE_ONLY_BATCH => length,
@@ -124,7 +136,7 @@ impl TablePlay {
         let fill = |number: usize, batch: &mut Batch| {
             let first = episodes.start + number as u64 * size;
             self.players.with(|player| {
-                player.fill(batch, &self.plan, table, first..episodes.end.min(first + size), stop)
+                player.fill(batch, &self.plan, table, conditions, first..episodes.end.min(first + size), stop)
             })
         };
         Ok((used, parallel::for_each_timed(&mut self.batches[..used], fill)?))
@@ -142,14 +154,14 @@ impl Player {
         batch: &mut Batch,
         plan: &Plan,
         table: &Table,
+        conditions: &Conditions,
         episodes: Range<u64>,
         stop: &Stop,
     ) -> Result<()> {
         batch.updates.clear();
-        batch.moves = 0;
+        (batch.moves, batch.leads) = (0, [0; 3]);
         for episode in episodes {
-            self.play_episode(plan, table, episode, &mut batch.updates, stop)?;
-            batch.moves += self.steps.len() as u64;
+            self.play_episode(plan, table, conditions, episode, batch, stop)?;
         }
         (batch.mcts_nodes, batch.minimax_nodes) = self.voter.take_nodes();
         Ok(())
@@ -159,15 +171,16 @@ impl Player {
         &mut self,
         plan: &Plan,
         table: &Table,
+        conditions: &Conditions,
         episode: u64,
-        updates: &mut Vec<Update>,
+        Batch { updates, moves, leads, .. }: &mut Batch,
         stop: &Stop,
     ) -> Result<()> {
         let (game, index) = (table.game(), table.index());
         let mut rng = Rng::stream(plan.seed, Purpose::Episode, episode);
         let epsilon = plan.epsilon.at(episode);
         let start = plan.starts.position(episode, index, &mut rng);
-        let mut id = start;
+        let (pairing, mut id, mut plies) = (conditions.pairing(episode), start, 0);
         self.steps.clear();
         loop {
             let children = index.children(id, &mut self.children);
@@ -175,6 +188,14 @@ impl Player {
                 break;
             }
             stop.check()?;
+            let ply = plies;
+            plies += 1;
+            if pairing.is_opponents_turn(ply) {
+                id = index
+                    .id(&pairing.reply(game, &index.position(id), &mut rng)?)
+                    .expect("a position of the board");
+                continue;
+            }
             let values = &mut self.values;
             table.read_moves(id, children, values);
             let (played, lessons) = if rng.unit() < epsilon {
@@ -188,6 +209,7 @@ impl Player {
                         Root::Piles(&position)
                     }
                 };
+                pairing.weigh(&mut self.voter, ply);
                 let tied = self.voter.vote(game, root, values, Some(table), &mut rng);
                 (rng.pick(tied), self.voter.lessons())
             } else {
@@ -212,7 +234,16 @@ impl Player {
             });
             id = children[played];
         }
-        plan.q.back_up(&self.steps, table.arrival_entry(start), game.play(), updates);
+        let (last_mover, discount) = (-game.play().end_value() as f32, plan.q.discount as f32);
+        if pairing.is_self_play() {
+            plan.q.back_up(&self.steps, table.arrival_entry(start), [last_mover, -discount], updates);
+        } else {
+            let result =
+                if pairing.is_opponents_turn(plies - 1) { -discount * last_mover } else { last_mover };
+            plan.q.back_up(&self.steps, None, [result, discount * discount], updates);
+        }
+        *moves += plies;
+        add_leads(leads, pairing.leads(game, plies));
         Ok(())
     }
 }

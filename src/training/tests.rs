@@ -23,7 +23,7 @@ pub(super) fn config(settings: &str) -> Config {
 
 pub(super) fn trained(settings: &str) -> State {
     let mut trainer =
-        Trainer::resume(State::untrained(&config(settings)).unwrap(), Costs::from_start()).unwrap();
+        Trainer::resume(State::untrained(&config(settings)).unwrap(), Costs::from_start(), None).unwrap();
     trainer.finish(&Stop::default()).unwrap();
     trainer.state
 }
@@ -132,12 +132,19 @@ fn how_often_it_is_measured_never_changes_what_is_learned() {
 
 #[test]
 fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
-    for variant in ["mcts.simulations=20", TABLE_ONLY, "mcts.simulations=5 training.starts=curriculum"] {
+    for variant in [
+        "mcts.simulations=20",
+        TABLE_ONLY,
+        "mcts.simulations=5 training.starts=curriculum",
+        "mcts.simulations=5 ensemble.learn_weights=true training.opponent=learner:q.learning_rate=1",
+    ] {
         let straight = trained(&format!("{variant} training.episodes=203"));
         let mut state = trained(&format!("{variant} training.episodes=0"));
         for episodes in ["13", "14", "100", "203"] {
-            state.config.set("training.episodes", episodes).unwrap();
-            let mut trainer = Trainer::resume(state, Costs::default()).unwrap();
+            let mut longer = state.config.clone();
+            longer.set("training.episodes", episodes).unwrap();
+            let mut trainer =
+                Trainer::resume(state.continued(longer).unwrap(), Costs::default(), None).unwrap();
             trainer.finish(&Stop::default()).unwrap();
             state = trainer.state;
         }

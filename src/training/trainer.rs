@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::measure::Measurer;
 use super::schedule::Schedule;
 use super::{Cost, Costs, SelfPlay, State};
+use crate::agents::Agent;
 use crate::error::Result;
 use crate::parallel::Stop;
 
@@ -13,22 +14,26 @@ pub(crate) struct Trainer {
     pub costs: Costs,
     self_play: SelfPlay,
     measurer: Measurer,
+    rivals_measurer: Option<Measurer>,
     schedule: Schedule,
     /// Whether the current episode count has had its measurement or check, if one was due.
     observed: bool,
 }
 
 impl Trainer {
-    pub fn resume(mut state: State, mut costs: Costs) -> Result<Self> {
+    /// `opponent` is the agent that `training.opponent` names, if it names one.
+    pub fn resume(mut state: State, mut costs: Costs, opponent: Option<Box<dyn Agent>>) -> Result<Self> {
         state.config.check()?;
         // The last measurement may exist only because the run ended there. If so, it does not come back.
         let episodes = state.totals.episodes;
         state.history.retain(|row| row.episodes < episodes);
+        state.rival.iter_mut().for_each(|rival| rival.history.retain(|row| row.episodes < episodes));
         costs.measured.retain(|cost| cost.episodes < episodes);
         let config = &state.config;
         let (measurer, self_play, schedule) =
-            (Measurer::new(config)?, SelfPlay::new(config)?, Schedule::new(config));
-        Ok(Self { state, costs, self_play, measurer, schedule, observed: false })
+            (Measurer::new(config)?, SelfPlay::new(config, opponent)?, Schedule::new(config));
+        let rivals_measurer = state.rival.as_ref().map(|rival| Measurer::new(&rival.config)).transpose()?;
+        Ok(Self { state, costs, self_play, measurer, rivals_measurer, schedule, observed: false })
     }
 
     /// Does a short stretch of work, and says whether there is more. A stop leaves a state to resume from.
@@ -85,6 +90,10 @@ impl Trainer {
         };
         if is_last || self.schedule.measurement_from(episodes) == episodes || crossed() {
             let measurement = self.measurer.measure(&self.state, stop)?;
+            if let Some((measurer, rival)) = self.rivals_measurer.as_ref().zip(self.state.rival.as_mut()) {
+                let measurement = measurer.measure(rival, stop)?;
+                rival.history.push(measurement);
+            }
             self.state.history.push(measurement);
             self.costs.measured.extend(self.costs.total.map(|total| Cost { episodes, ..total }));
         }

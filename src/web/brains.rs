@@ -24,14 +24,14 @@ const MISTAKES: usize = 100;
 
 pub(super) async fn list(arena: Shared) -> Reply {
     let entry = |name: String| {
-        let label = Brain::peek(Path::new(&name)).ok()?;
+        let cover = Brain::peek(Path::new(&name)).ok()?;
         Some(json!({
             "name": name,
-            "game": label.config.game(),
-            "learner": label.config.label(),
-            "episodes": label.episodes,
-            "goal": label.config.0.training.episodes,
-            "learned_accuracy": label.last_measurement.map(|row| row.learned_accuracy),
+            "game": cover.config.game(),
+            "learner": cover.label,
+            "episodes": cover.episodes,
+            "goal": cover.config.0.training.episodes,
+            "learned_accuracy": cover.last_measurement.map(|row| row.learned_accuracy),
             "run": name.strip_suffix(&format!("/{}", brain::FILE_NAME)),
         }))
     };
@@ -88,8 +88,8 @@ pub(super) async fn upload(arena: Shared, Named { name }: Named, body: Body) -> 
         let mut partial = files::partial_file(files::folder_of(&place)).map_err(unwritable)?;
         partial.write_all(&bytes).and_then(|()| partial.as_file().sync_all()).map_err(unwritable)?;
         let opens = brain::peek_file(partial.path())
-            .and_then(|label| limits::brain(&label.config))
-            .and_then(|()| brain::read_file(partial.path()));
+            .and_then(|cover| limits::brain(&cover.config))
+            .and_then(|()| brain::read_file(partial.path(), None));
         opens.map_err(|cause| cause.within(&name))?;
         for copy in 1.. {
             let kept = if copy == 1 {

@@ -16,11 +16,15 @@ use crate::rng::Rng;
 use crate::theory::solve;
 
 /// The agent, and any warning about it.
-fn agent(name: &str, game: &Game, games: u64) -> Result<(Box<dyn Agent>, Option<String>)> {
+pub(super) fn agent(name: &str, game: &Game, games: u64) -> Result<(Box<dyn Agent>, Option<String>)> {
     limits::game(game)?;
-    let recipe = Recipe::parse_with(name, |stored, path| {
-        if stored == Stored::Brain { folder::locate_brain(path) } else { folder::locate(path) }
-    })?;
+    let recipe = Recipe::parse_with(
+        name,
+        |stored, path| {
+            if stored == Stored::Brain { folder::locate_brain(path) } else { folder::locate(path) }
+        },
+        None,
+    )?;
     let (mcts, minimax) = recipe.searches();
     limits::searches(game, mcts, minimax, games)?;
     Ok((recipe.agent(game)?, recipe.warning(game).map(|warning| format!("{name}: {warning}"))))

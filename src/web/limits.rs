@@ -6,6 +6,7 @@ use crate::error::{Result, require};
 use crate::game::Game;
 use crate::text::{self, count};
 use crate::training::Config;
+use crate::training::opponent::{self, Opponent};
 
 pub(super) const JOBS: usize = 4;
 pub(super) const REQUEST_BYTES: usize = 64 << 10;
@@ -60,6 +61,7 @@ pub(super) fn searches(
 /// For a brain that is to be opened.
 pub(super) fn brain(config: &Config) -> Result<()> {
     game(config.game())?;
+    config.rival()?.as_ref().map_or(Ok(()), brain)?;
     require!(
         config.net().is_none_or(|net| net.simulations <= NET_SIMULATIONS && net.width <= NET_WIDTH),
         "the browser takes networks up to {NET_WIDTH} wide, with up to {NET_SIMULATIONS} simulations; {ELSEWHERE}"
@@ -82,5 +84,9 @@ pub(super) fn training(config: &Config) -> Result<()> {
         "the browser takes up to {} episodes; {ELSEWHERE}",
         count(EPISODES)
     );
+    if let Opponent::Agent(name) = config.opponent() {
+        super::games::agent(name, config.game(), 1).map_err(|cause| cause.within(opponent::KEY))?;
+    }
+    config.rival()?.as_ref().map_or(Ok(()), training)?;
     config.check()
 }

@@ -126,7 +126,7 @@ async fn launch(
             phase: Phase::Running,
             error: None,
             game: config.game().clone(),
-            learner: config.label(),
+            learner: state.label(),
             episodes: 0,
             goal: config.0.training.episodes,
             table_entries: 0,
@@ -216,7 +216,7 @@ pub(super) async fn start(arena: Shared, Posted(form): Posted<Form>) -> Reply {
         let config = form.config()?;
         limits::training(&config)?;
         if config.0.training.from.path().is_some() {
-            folder::locate_brain(&config.0.training.from.path)
+            folder::locate_brain(&config.0.training.from.name)
                 .map_err(|cause| cause.within("training.from"))?;
         }
         let place = folder::new_place("runs", &name)?;

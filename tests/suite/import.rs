@@ -106,6 +106,12 @@ fn either_agent_keeps_its_settings_counts_and_history_and_trains_on() {
     assert!(number(&trained["learned_accuracy"]) > number(&before["history"][1]["learned_accuracy"]) + 0.2);
     assert_eq!(desk.json("inspect run")["imported"], before["imported"]);
     desk.refuse("explain run --replay plot.svg", &["imported"]);
+    desk.succeed("import app.zip --out run --force");
+    assert!(
+        ["summary.json", "timings.json", "accuracy.svg"]
+            .iter()
+            .all(|name| !desk.path("run").join(name).exists())
+    );
 }
 
 #[test]

@@ -1,15 +1,18 @@
 //! The program and the library, used from outside.
 
+mod adapting;
 mod agents;
 mod bad_input;
 mod brains;
 mod commands;
+mod evolve;
 mod explain;
 mod import;
 mod networks;
 mod other_games;
 mod studies;
 mod support;
+mod tournaments;
 mod training;
 mod transfer;
 mod wall;

@@ -36,6 +36,18 @@ impl Desk {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    pub fn copy_folder(&self, from: &Path, name: &str) {
+        std::fs::create_dir_all(self.path(name)).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let inside = format!("{name}/{}", entry.file_name().display());
+            if entry.path().is_dir() {
+                self.copy_folder(&entry.path(), &inside)
+            } else {
+                self.write(&inside, std::fs::read(entry.path()).unwrap())
+            }
+        }
+    }
+
     /// The arguments are split at spaces, and `~` stands for a space within one.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nim-arena"));

@@ -47,6 +47,23 @@ fn a_network_hands_its_skill_to_a_network_or_a_table_on_more_piles() {
 }
 
 #[test]
+fn positions_that_a_source_may_have_trained_on_are_not_marked_as_held_out_and_its_hint_is_passed_on() {
+    let desk = desk();
+    let train = |flags: &str| {
+        desk.json(&format!(
+            "train --config small.toml --set training.episodes=0 --set net.input=binary-hint {flags}"
+        ))
+    };
+    train("--out a");
+    assert!(train("--out same --set training.from=a")["held_out_accuracy"].is_number());
+    assert!(train("--out more --set training.from=a --set net.held_out=0.2")["held_out_accuracy"].is_null());
+    assert!(train("--out other --set training.from=a --seed 2")["held_out_accuracy"].is_null());
+    assert!(train("--out chain --set training.from=other --seed 2")["held_out_accuracy"].is_null());
+    train("--out table --set training.from=a --set training.learner=table");
+    assert_eq!(desk.json("eval q:table")["learner"], "table-with-hint");
+}
+
+#[test]
 fn a_resume_needs_no_source_and_a_repeat_needs_the_same_one() {
     let desk = desk();
     desk.write("heir.toml", "[training]\nfrom = 'old.zip'\nepisodes = 20");

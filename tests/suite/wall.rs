@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::support::project;
 
-const BEHIND_THE_WALL: [&str; 12] = [
+const BEHIND_THE_WALL: [&str; 15] = [
+    "src/training/conditions.rs",
+    "src/evolve/selection.rs",
+    "src/arena/duel.rs",
     "src/game",
     "src/agents",
     "src/training/self_play.rs",

@@ -9,7 +9,7 @@
  *   warning: string | null}} Turn
  * @typedef {{name: string, game: Game, episodes: number, goal: number, learned_accuracy: number | null,
  *   run: string | null, learner: Learner}} Listed
- * @typedef {"table" | "net" | "net-with-hint"} Learner
+ * @typedef {"table" | "net" | "net-with-hint" | "table-with-hint"} Learner
  */
 
 /**
@@ -50,6 +50,6 @@ export const sameMove = (a, b) => a.pile === b?.pile && String(a.result) === Str
 export const isWinning = (turn, move) =>
   turn.moves.some((scored) => scored.optimal && sameMove(scored, move));
 
-export const LEARNERS = { table: "table", net: "network", "net-with-hint": "network with the binary hint" };
+export const LEARNERS = { table: "table", net: "network", "table-with-hint": "table from a network with the binary hint", "net-with-hint": "network with the binary hint" };
 
 export const freshSeed = () => Math.floor(Math.random() * 1e9);

@@ -19,7 +19,7 @@ const BUDGETS = new Map([
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
 
 /** @type {(brain: Listed) => string} */
-const alone = ({ name, learner }) => `${learner === "table" ? "q" : "net"}:${name}`;
+const alone = ({ name, learner }) => `${learner.startsWith("table") ? "q" : "net"}:${name}`;
 
 export const ruleSuggestions = () =>
   el("datalist", { id: "rules" }, ...RULES.map((value) => el("option", { value })));

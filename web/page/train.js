@@ -120,7 +120,7 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity, le
       [`learned: the ${LEARNERS[learner]} alone`, percent(last.learned_accuracy)],
       ["acting: the whole agent", percent(last.acting_accuracy)],
       ["untrained: before episode 1", percent(first.acting_accuracy)],
-      learner === "table"
+      learner.startsWith("table")
         ? [`entries of ${count(table_capacity)}`, count(table_entries)]
         : [
             "held out: never trained on",
@@ -140,7 +140,7 @@ function progressOf({ history, goal, episodes, table_entries, table_capacity, le
         goal,
       ),
       lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
-      learner === "table"
+      learner.startsWith("table")
         ? lineChart("Table growth", [entries], goal, table_capacity)
         : lineChart(
             "Consistency with its own search",

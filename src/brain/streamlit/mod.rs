@@ -68,7 +68,7 @@ fn convert(path: &Path, number: u64) -> Result<(Brain, ImportedEntries)> {
         (read(&mut zip, "config.json")?, read(&mut zip, &format!("agent{number}.json"))?);
     let config = config(&settings, &agent, number)?;
     // The app's agent began with an empty table too, so this first measurement is its untrained standing.
-    let mut untrained = Trainer::resume(State::untrained(&config)?, Costs::default())?;
+    let mut untrained = Trainer::resume(State::untrained(&config)?, Costs::default(), None)?;
     untrained.step(&Stop::default())?;
     let mut state = untrained.state;
     let Learner::Table(learner) = &mut state.learner else { unreachable!("the config asks for a table") };
@@ -83,7 +83,7 @@ fn convert(path: &Path, number: u64) -> Result<(Brain, ImportedEntries)> {
         "entries": entries,
         "history": history(&settings["training_history"], number),
     })));
-    let mut measured = Trainer::resume(state, Costs::default())?;
+    let mut measured = Trainer::resume(state, Costs::default(), None)?;
     measured.finish(&Stop::default())?;
     Ok((Brain(measured.state), entries))
 }

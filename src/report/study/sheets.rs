@@ -1,13 +1,13 @@
-//! A study's results as tidy CSV files: one header, one observation a row, and empty cells for no value.
+//! A study's results as CSV files.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::files;
+use crate::report::sheet::{as_text, save};
 use crate::study::analysis::{Expense, METRICS, Results};
-use crate::study::plan::plain;
+
 use crate::study::spec::Settings;
 use crate::study::store::Record;
 use crate::training::keys::flatten;
@@ -87,30 +87,4 @@ pub(super) fn write(results: &Results, folder: &Path) -> Result<()> {
 /// Nested fields as columns: `effect.low` becomes `effect_low`.
 fn flatten_columns(fields: &Value) -> impl Iterator<Item = (String, Value)> + use<> {
     flatten(fields).into_iter().map(|(name, value)| (name.replace('.', "_"), value))
-}
-
-/// A leading quote keeps a spreadsheet from running a name as a formula, and pandas from reading it as missing.
-fn as_text(name: &str) -> String {
-    let missing = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "#N/A", "#NA"];
-    if name.trim_start().starts_with(['=', '+', '-', '@']) || missing.contains(&name) {
-        format!("'{name}")
-    } else {
-        name.to_owned()
-    }
-}
-
-fn save(path: &Path, rows: impl Iterator<Item = Settings>) -> Result<()> {
-    files::write_with(path, |file| {
-        let (mut writer, mut rows) = (csv::Writer::from_writer(file), rows.peekable());
-        match rows.peek() {
-            Some(first) => writer.write_record(first.keys())?,
-            None => writer.write_record(["variant"])?,
-        }
-        for row in rows {
-            writer.write_record(
-                row.values().map(|value| if value.is_null() { String::new() } else { plain(value) }),
-            )?;
-        }
-        writer.flush()
-    })
 }

@@ -9,7 +9,9 @@ use crate::agents::net::{Network, Settings, Targets, softmax};
 use crate::error::Result;
 use crate::parallel::{self, Stop, Workers};
 use crate::rng::{Purpose, Rng};
+use crate::training::conditions::{Conditions, add_leads};
 use crate::training::schedule::Epsilon;
+use crate::training::self_play::Played;
 use crate::training::starts::{Order, any_unfinished};
 use crate::training::{Config, Cost, Totals};
 
@@ -42,6 +44,7 @@ struct Episode {
     moves: u64,
     mcts_nodes: u64,
     minimax_nodes: u64,
+    leads: [i64; 3],
 }
 
 impl NetPlay {
@@ -60,19 +63,20 @@ impl NetPlay {
     }
 
     /// Plays to `until` or the end of the round, and learns if it is the end. A stop changes nothing.
-    pub fn advance(
+    pub(in crate::training) fn advance(
         &mut self,
         learner: &mut NetLearner,
         totals: &mut Totals,
+        conditions: &Conditions,
         until: u64,
         cost: &mut Cost,
         stop: &Stop,
-    ) -> Result<()> {
+    ) -> Result<Played> {
         let (plan, first) = (&self.plan, totals.episodes);
         let round_end = (first + 1).next_multiple_of(plan.round_size);
         let mut episodes = vec![Episode::default(); (until.min(round_end) - first) as usize];
         let mut helper_time = parallel::for_each_timed(&mut episodes, |number, episode| {
-            let play = |voter: &mut Voter| plan.play(first + number as u64, learner, voter, stop);
+            let play = |voter: &mut Voter| plan.play(first + number as u64, learner, conditions, voter, stop);
             self.voters.with(play).map(|played| *episode = played)
         })?;
         let (progress_before, samples_before) = (learner.progress, learner.replay.len());
@@ -89,14 +93,16 @@ impl NetPlay {
             })?;
             plan.close_round(&mut learner.progress);
         }
+        let mut leads = [0; 3];
         for episode in episodes {
+            add_leads(&mut leads, episode.leads);
             totals.episodes += 1;
             totals.moves += episode.moves;
             totals.mcts_nodes += episode.mcts_nodes;
             cost.minimax_nodes += episode.minimax_nodes;
         }
         cost.cpu_seconds += helper_time.as_secs_f64();
-        Ok(())
+        Ok(Played { closes_round: until >= round_end, leads })
     }
 }
 
@@ -113,7 +119,14 @@ impl Plan {
         (progress.fresh, progress.foreseen) = (0, 0);
     }
 
-    fn play(&self, number: u64, learner: &NetLearner, voter: &mut Voter, stop: &Stop) -> Result<Episode> {
+    fn play(
+        &self,
+        number: u64,
+        learner: &NetLearner,
+        conditions: &Conditions,
+        voter: &mut Voter,
+        stop: &Stop,
+    ) -> Result<Episode> {
         let network: &Network = &learner.network;
         let (game, epsilon) = (network.game(), self.epsilon.at(number));
         let (index, mut rng) = (game.built_index(), Rng::stream(self.seed, Purpose::Episode, number));
@@ -122,9 +135,16 @@ impl Plan {
             None if self.order == Order::Initial => index.start(),
             None => any_unfinished(index, &mut rng),
         });
-        let mut samples = Vec::new();
+        let (pairing, mut searched, mut plies) = (conditions.pairing(number), Vec::new(), 0);
         while !game.is_over(&position) {
             stop.check()?;
+            let ply = plies;
+            plies += 1;
+            if pairing.is_opponents_turn(ply) {
+                position = pairing.reply(game, &position, &mut rng)?;
+                continue;
+            }
+            pairing.weigh(voter, ply);
             let tied =
                 voter.vote_with_network(network, game, &position, self.settings.noise as f32, &mut rng);
             let preferred = rng.pick(tied);
@@ -132,19 +152,18 @@ impl Plan {
             let played = if rng.unit() < epsilon { rng.below(policy.len()) } else { preferred };
             let step = game.rules().nth_move(&position, played as u128).expect("a target for each move");
             let next = position.after(step);
-            samples.push((Sample { position, value, policy }, voter.puct().root_value()));
+            searched.push((ply, Sample { position, value, policy }, voter.puct().root_value()));
             position = next;
         }
-        if self.settings.targets == Targets::Results {
-            let mut result = game.play().end_value() as f32;
-            for (sample, _) in samples.iter_mut().rev() {
-                result = -result;
-                sample.value = result;
+        let mut samples = Vec::new();
+        for (ply, mut sample, guess) in searched {
+            if self.settings.targets == Targets::Results {
+                sample.value = game.play().result_for(ply, plies) as f32;
             }
+            samples.extend((!self.held_out.contains(&sample.position)).then_some((sample, guess)));
         }
-        let (moves, (mcts_nodes, minimax_nodes)) = (samples.len() as u64, voter.take_nodes());
-        samples.retain(|(sample, _)| !self.held_out.contains(&sample.position));
-        Ok(Episode { samples, moves, mcts_nodes, minimax_nodes })
+        let (mcts_nodes, minimax_nodes) = voter.take_nodes();
+        Ok(Episode { samples, moves: plies, mcts_nodes, minimax_nodes, leads: pairing.leads(game, plies) })
     }
 
     /// The value and the policy to learn from the last vote. A game's result is filled in once it is known.

@@ -27,8 +27,10 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
         let straight = trained(&format!("{ALONE} {variant} training.episodes=203"));
         let mut state = trained(&format!("{ALONE} {variant} training.episodes=0"));
         for episodes in ["13", "16", "100", "203"] {
-            state.config.set("training.episodes", episodes).unwrap();
-            let mut trainer = Trainer::resume(state, Costs::default()).unwrap();
+            let mut longer = state.config.clone();
+            longer.set("training.episodes", episodes).unwrap();
+            let mut trainer =
+                Trainer::resume(state.continued(longer).unwrap(), Costs::default(), None).unwrap();
             trainer.finish(&Stop::default()).unwrap();
             state = trainer.state;
         }

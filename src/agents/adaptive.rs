@@ -1,0 +1,122 @@
+//! Opponent modelling: in a lost position, steer toward where this opponent has been seen to err.
+//!
+//! An error is a move from a position that the brain believes won, to one that it believes won for
+//! itself. Each position's error rate has a Beta posterior, whose prior is the rate in positions of
+//! as many sticks. Only the brain's own beliefs are used, and only when it believes that every move loses.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::learned::Learned;
+use super::{Agent, Decision, best_moves};
+use crate::error::Result;
+use crate::game::{Game, Move, Position};
+use crate::rng::Rng;
+
+/// How many observations the prior of a position counts as.
+const PRIOR_STRENGTH: f64 = 2.0;
+/// How many of the opponent's turns are looked ahead to.
+const TURNS: u32 = 2;
+/// With more moves than this to choose from, it looks to the next turn only.
+const MAX_MOVES_TO_LOOK_AHEAD: usize = 100;
+/// Past this many positions, new ones count toward their class alone.
+const MAX_REMEMBERED: usize = 1_000_000;
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    errors: f64,
+    chances: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Adaptive {
+    base: Box<dyn Agent>,
+    learned: Arc<dyn Learned>,
+    by_position: HashMap<Position, Record>,
+    by_sticks: HashMap<u128, Record>,
+}
+
+impl Adaptive {
+    pub fn new(base: Box<dyn Agent>, learned: Arc<dyn Learned>) -> Self {
+        Self { base, learned, by_position: HashMap::default(), by_sticks: HashMap::default() }
+    }
+
+    /// What the brain believes `position` is worth to its mover.
+    fn belief(&self, game: &Game, position: &Position) -> f32 {
+        if game.is_over(position) { game.play().end_value() as f32 } else { self.learned.value_of(position) }
+    }
+
+    /// The posterior mean of the error rate plus one standard deviation, so that untried places get tried.
+    fn hope(&self, position: &Position) -> f64 {
+        let class = self.by_sticks.get(&position.sticks()).copied().unwrap_or_default();
+        let own = self.by_position.get(position).copied().unwrap_or_default();
+        let (prior, weight) = ((class.errors + 1.0) / (class.chances + 2.0), own.chances + PRIOR_STRENGTH);
+        let mean = (own.errors + PRIOR_STRENGTH * prior) / weight;
+        (mean + (mean * (1.0 - mean) / (weight + 1.0)).sqrt()).min(1.0)
+    }
+
+    /// The chance that the opponent, to move in `position`, errs within `turns` turns if it is steered.
+    fn prospect(&self, game: &Game, position: &Position, turns: u32) -> f64 {
+        let after = |from: &Position| Vec::from_iter(game.rules().moves(from).map(|step| from.after(step)));
+        let replies = after(position);
+        let sound = Vec::from_iter(replies.iter().filter(|left| self.belief(game, left) < 0.0));
+        // Where every move wins, nobody errs.
+        let now = if sound.len() == replies.len() { 0.0 } else { self.hope(position) };
+        if turns == 1 || sound.is_empty() {
+            return now;
+        }
+        let best = |left: &&Position| {
+            after(left).iter().map(|next| self.prospect(game, next, turns - 1)).fold(0.0, f64::max)
+        };
+        now + (1.0 - now) * sound.iter().map(best).sum::<f64>() / sound.len() as f64
+    }
+}
+
+impl Agent for Adaptive {
+    fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
+        let decision = self.base.decide(game, position, rng)?;
+        let mut known = self.learned.scores(game, position);
+        for (_, searched) in decision.components().filter(|(name, _)| *name == "minimax") {
+            known
+                .iter_mut()
+                .zip(searched)
+                .filter(|(_, proof)| proof.abs() == 1.0)
+                .for_each(|(known, &proof)| *known = proof);
+        }
+        let ranks: Vec<f32> = if known.iter().all(|&score| score < 0.0) {
+            let turns = if known.len() <= MAX_MOVES_TO_LOOK_AHEAD { TURNS } else { 1 };
+            game.rules()
+                .moves(position)
+                .map(|step| self.prospect(game, &position.after(step), turns) as f32)
+                .collect()
+        } else if known.iter().any(|&score| score > 0.0)
+            && decision.tied().iter().any(|&number| known[number] <= 0.0)
+        {
+            // The vote was about to give up a known win.
+            known
+        } else {
+            return Ok(decision);
+        };
+        let mut tied = Vec::new();
+        best_moves(&ranks, &mut tied);
+        Ok(decision.choosing_among(tied, rng))
+    }
+
+    fn adapts(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, game: &Game, position: &Position, step: Move) {
+        let left = self.belief(game, &position.after(step));
+        if self.belief(game, position) <= 0.0 || left == 0.0 {
+            return;
+        }
+        let has_room = self.by_position.len() < MAX_REMEMBERED || self.by_position.contains_key(position);
+        let own = has_room.then(|| self.by_position.entry(position.clone()).or_default());
+        for record in own.into_iter().chain([self.by_sticks.entry(position.sticks()).or_default()]) {
+            record.chances += 1.0;
+            record.errors += f64::from(u8::from(left > 0.0));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Games from seeded openings, each played from both seats, with every move kept.
+
+use serde::{Deserialize, Serialize};
+
+use super::battle::take_turn;
+use crate::agents::Agent;
+use crate::agents::random::Random;
+use crate::error::Result;
+use crate::game::{Game, PlacedMove, Position};
+use crate::parallel::Stop;
+use crate::rng::{Purpose, Rng};
+
+/// One game. Sides are 0 for the first agent and 1 for the second.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    /// The piles that it started from.
+    pub opening: Vec<u64>,
+    pub starter: usize,
+    pub winner: usize,
+    /// Each move's pile, take, and the part that it split off.
+    pub moves: Vec<[u64; 3]>,
+}
+
+/// The board after up to as many random moves as it has piles, none of which ends the game.
+fn opening(game: &Game, rng: &mut Rng) -> Result<Vec<u64>> {
+    let mut piles = game.piles().to_vec();
+    for _ in 0..rng.up_to(piles.len() as u64) {
+        let position = Position::new(&piles);
+        let step = Random.choose(game, &position, rng)?;
+        if let Some(placed) = PlacedMove::first(&piles, step).filter(|_| !game.is_over(&position.after(step)))
+        {
+            piles = placed.result;
+        }
+    }
+    Ok(piles)
+}
+
+/// Plays `games` games in order, so that an agent that adapts may.
+pub(crate) fn play(
+    agents: [&dyn Agent; 2],
+    game: &Game,
+    games: u64,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Vec<GameRecord>> {
+    let mut agents = agents.map(dyn_clone::clone_box);
+    let one = |number: u64| {
+        let opening = opening(game, &mut Rng::stream(seed, Purpose::Opening, number / 2))?;
+        let (mut rng, starter) = (Rng::stream(seed, Purpose::Battle, number), (number % 2) as usize);
+        let (mut piles, mut position, mut moves) = (opening.clone(), Position::new(&opening), Vec::new());
+        while !game.is_over(&position) {
+            stop.check()?;
+            let step = take_turn(&mut agents, (starter + moves.len()) % 2, game, &position, &mut rng)?;
+            let placed = PlacedMove::first(&piles, step).expect("a move that was checked");
+            moves.push([placed.pile as u64, placed.take, step.both_parts()[0]]);
+            (piles, position) = (placed.result, position.after(step));
+        }
+        let starter_won = game.play().result_for(0, moves.len() as u64) > 0;
+        Ok(GameRecord { opening, starter, winner: if starter_won { starter } else { 1 - starter }, moves })
+    };
+    (0..games).map(one).collect()
+}
+
+impl GameRecord {
+    /// Its moves, each checked against the rules of `game`.
+    pub fn replay(&self, game: &Game) -> Result<Vec<PlacedMove>> {
+        let mut piles = self.opening.clone();
+        let make = |&[pile, take, part]: &[u64; 3]| {
+            let placed = PlacedMove::find(&piles, game.rules(), [pile, take, part])?;
+            piles.clone_from(&placed.result);
+            Ok(placed)
+        };
+        self.moves.iter().map(make).collect()
+    }
+}

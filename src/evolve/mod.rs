@@ -1,0 +1,160 @@
+//! A population that trains, plays a round robin, and is selected and mutated. Each generation is stored
+//! like a study's run. A brain is not, since its config makes it again.
+
+pub(crate) mod selection;
+pub(crate) mod spec;
+
+use std::collections::HashMap;
+
+use cpu_time::ProcessTime;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::arena::duel;
+use crate::brain::{Brain, launch};
+use crate::error::{Result, require};
+use crate::parallel::Stop;
+use crate::rng::{Purpose, derive_seed};
+use crate::study::store::{PLANS, Store, Stored};
+use crate::{files, text};
+use selection::{Member, next_generation};
+use spec::{FORMAT_VERSION, Spec};
+
+const PLAN: &str = PLANS[2];
+const PLAN_HEADER: &str =
+    "# The evolution in this folder, as nim-arena wrote it out. `evolve --config` takes this file too.\n";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Generation {
+    format_version: u64,
+    id: String,
+    /// The most wins first, and the older first among equals.
+    pub standings: Vec<Standing>,
+    /// Of its trainings, their measuring and its games.
+    pub cpu_seconds: f64,
+}
+
+/// The accuracies are for the reader. Selection never sees them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Standing {
+    #[serde(flatten)]
+    pub member: Member,
+    pub wins: u64,
+    pub learned_accuracy: f64,
+    pub acting_accuracy: f64,
+}
+
+impl Stored for Generation {
+    fn is_whole(&self, id: &str) -> bool {
+        self.format_version == FORMAT_VERSION && self.id == id && !self.standings.is_empty()
+    }
+}
+
+pub(crate) struct Evolution<'a> {
+    spec: &'a Spec,
+    store: &'a Store,
+    /// Those of the current members that have been trained, by number.
+    brains: HashMap<usize, Brain>,
+    pub generations: Vec<Generation>,
+}
+
+impl<'a> Evolution<'a> {
+    /// Checks everything, and makes the folder this evolution's. One that differs only in length goes on.
+    pub fn open(spec: &'a Spec, store: &'a Store, replace: bool) -> Result<Self> {
+        for place in [0.0, 1.0] {
+            let config = spec.config(&vec![place; spec.ranges.len()], 0)?;
+            // All weights at their lowest may be 0, which no draw is likely to be.
+            if config.0.ensemble.weights().iter().sum::<f64>() > 0.0 {
+                launch::check(&config)?;
+            }
+            let needed = config.learner_bytes() * spec.population as f64;
+            require!(
+                needed <= config.memory_limit(),
+                "the population needs {}; use fewer members or a smaller board, or raise training.memory_limit_mib",
+                text::bytes(needed)
+            );
+        }
+        let stored = Spec::from_file(&store.folder.join(PLAN)).ok();
+        require!(
+            replace || stored.is_none_or(|stored| identity(&stored) == identity(spec)),
+            "{} holds an evolution with other settings; add --force to replace its champion, or choose another --out",
+            store.folder.display()
+        );
+        store.adopt_file(PLAN, PLAN_HEADER, &format!("{PLAN_HEADER}{}", spec.to_toml()))?;
+        Ok(Self { spec, store, brains: HashMap::new(), generations: Vec::new() })
+    }
+
+    /// Adds the next generation, from the folder if it is there.
+    pub fn step(&mut self, stop: &Stop) -> Result<()> {
+        let id = format!("generation-{}-{}", self.generations.len() + 1, identity(self.spec));
+        let generation = match self.store.load(&id) {
+            Some(stored) => stored,
+            None => {
+                let played = Ok(self.play(id.clone(), stop)?);
+                self.store.save(&id, &played).and(played)?
+            }
+        };
+        self.generations.push(generation);
+        Ok(())
+    }
+
+    fn play(&mut self, id: String, stop: &Stop) -> Result<Generation> {
+        let (spec, clock) = (self.spec, ProcessTime::now());
+        let last = self.generations.last().into_iter().flat_map(|generation| &generation.standings);
+        let members =
+            next_generation(spec, last.map(|standing| (standing.member.clone(), standing.wins)).collect());
+        self.brains.retain(|&number, _| members.iter().any(|member| member.number == number));
+        let brains = members.par_iter().map(|member| self.brain(member, stop)).collect::<Result<Vec<_>>>()?;
+        let agents = Vec::from_iter(brains.iter().map(Brain::agent));
+        let pairs =
+            Vec::from_iter((0..members.len()).flat_map(|a| (a + 1..members.len()).map(move |b| [a, b])));
+        // All of a generation's pairings have the same openings, so that luck in them decides less.
+        let seed = derive_seed(spec.seed, Purpose::Opening, self.generations.len() as u64);
+        let winners = pairs.par_iter().map(|pair| {
+            let games =
+                duel::play(pair.map(|place| &*agents[place]), spec.base.game(), spec.games, seed, stop)?;
+            Ok(games.iter().filter(|game| game.winner == 0).count() as u64)
+        });
+        let mut wins = vec![0; members.len()];
+        for ([first, second], won) in pairs.iter().zip(winners.collect::<Result<Vec<_>>>()?) {
+            wins[*first] += won;
+            wins[*second] += spec.games - won;
+        }
+        let mut standings = Vec::new();
+        for ((member, brain), wins) in members.into_iter().zip(brains).zip(wins) {
+            let last = brain.history().last().expect("a trained brain has been measured");
+            let (learned_accuracy, acting_accuracy) = (last.learned_accuracy, last.acting_accuracy);
+            self.brains.insert(member.number, brain);
+            standings.push(Standing { member, wins, learned_accuracy, acting_accuracy });
+        }
+        standings.sort_by_key(|standing| (std::cmp::Reverse(standing.wins), standing.member.number));
+        Ok(Generation {
+            format_version: FORMAT_VERSION,
+            id,
+            standings,
+            cpu_seconds: clock.elapsed().as_secs_f64(),
+        })
+    }
+
+    fn brain(&self, member: &Member, stop: &Stop) -> Result<Brain> {
+        if let Some(brain) = self.brains.get(&member.number) {
+            return Ok(brain.clone());
+        }
+        let mut trainer = launch::start(&self.spec.config(&member.places, member.seed)?)?;
+        trainer.finish(stop)?;
+        Ok(Brain(trainer.state))
+    }
+
+    /// The winner of the last generation. There must be one.
+    pub fn champion(&self, stop: &Stop) -> Result<(&Standing, Brain)> {
+        let standing = &self.generations.last().expect("a generation has been played").standings[0];
+        Ok((standing, self.brain(&standing.member, stop)?))
+    }
+}
+
+/// A hash of all that decides the generations, whatever their number.
+fn identity(spec: &Spec) -> String {
+    let ranges = Spec { generations: 0, base: Default::default(), ..spec.clone() }.to_toml();
+    let own = ranges.split("\n[base").next().unwrap_or("");
+    files::checksum(&format!("{own}{}", crate::study::plan::identity(&spec.base)))
+}

@@ -1,0 +1,167 @@
+//! Everything that a tournament's results are written as.
+
+use std::path::Path;
+
+use plotters::prelude::DrawingBackend;
+use plotters::style::text_anchor::HPos;
+use serde_json::{Value, json};
+
+use super::canvas::{COLOURS, Drawn, FAINT_INK, GRID, INK, Pen, Picture, shortened};
+use super::sheet::{self, as_text};
+use super::table::Table;
+use crate::error::Result;
+use crate::files;
+use crate::text::{self, percent};
+use crate::tournament::results::{Results, Standing};
+use crate::tournament::{FORMAT_VERSION, Plan};
+
+/// With more agents, the cross table is in the CSV and JSON only.
+const MAX_CROSS_TABLE: usize = 16;
+const MAX_DRAWN: usize = 200;
+
+pub(crate) fn summary(plan: &Plan, results: &Results) -> Value {
+    json!({
+        "format_version": FORMAT_VERSION,
+        "version": env!("CARGO_PKG_VERSION"),
+        "game": plan.game,
+        "games": plan.games,
+        "seed": plan.seed,
+        "runs": plan.jobs().count() - results.missing.len(),
+        "missing": results.missing,
+        "standings": results.standings,
+        "cross_table": results.cross_table,
+    })
+}
+
+pub(crate) fn write(plan: &Plan, results: &Results, folder: &Path) -> Result<()> {
+    files::write_json(&folder.join("summary.json"), &summary(plan, results))?;
+    let row = |Standing { agent, rating, accuracy, exact, games, wins, converted }: &Standing| {
+        let ([low, high], elo) = (rating.interval, rating.elo);
+        json!({ "agent": as_text(agent), "elo": elo, "low": low, "high": high, "accuracy": accuracy, "exact": exact,
+                "games": games, "wins": wins, "converted": converted })
+    };
+    let fields = |row: Value| row.as_object().cloned().unwrap_or_default();
+    sheet::save(&folder.join("standings.csv"), results.standings.iter().map(row).map(fields))?;
+    let name = |place: usize| as_text(&results.standings[place].agent);
+    let met = results.cross_table.iter().enumerate().flat_map(|(own, row)| {
+        row.iter().enumerate().filter_map(move |(other, wins)| {
+            Some(
+                json!({ "agent": name(own), "opponent": name(other), "wins": (*wins)?, "games": plan.games }),
+            )
+        })
+    });
+    sheet::save(&folder.join("pairings.csv"), met.map(fields))?;
+    files::write(
+        &folder.join("tables.md"),
+        text::join(tables(plan, results).iter().map(Table::markdown), "\n"),
+    )?;
+    Ratings { plan, standings: &results.standings[..results.standings.len().min(MAX_DRAWN)] }
+        .save_both(folder, "ratings")
+}
+
+/// The standings, and the cross table if it is small.
+pub(crate) fn tables(plan: &Plan, results: &Results) -> Vec<Table> {
+    let share = |share: Option<f64>| share.map_or("n/a".to_owned(), percent);
+    let elo = |elo: f64| format!("{:+}", elo.round() as i64);
+    let ranked = || {
+        results
+            .standings
+            .iter()
+            .zip(1..)
+            .map(|(standing, rank)| (standing, format!("{rank}. {}", standing.agent)))
+    };
+    let rows = ranked().map(|(standing, name)| {
+        let ([low, high], sampled) =
+            (standing.rating.interval, if standing.exact == Some(false) { " (sampled)" } else { "" });
+        vec![
+            name,
+            elo(standing.rating.elo),
+            format!("[{}, {}]", elo(low), elo(high)),
+            share(standing.accuracy) + sampled,
+            format!("{} of {}", text::count(standing.wins), text::count(standing.games)),
+            share(standing.converted),
+        ]
+    });
+    let incomplete = if results.missing.is_empty() { "" } else { " (INCOMPLETE)" };
+    let mut tables = vec![Table {
+        caption: format!("Standings{incomplete}: {}, {} games a pairing", plan.game, text::count(plan.games)),
+        header: ["", "Elo", "95% interval", "accuracy", "wins", "won positions converted"]
+            .map(str::to_owned)
+            .to_vec(),
+        rows: rows.collect(),
+    }];
+    if results.standings.len() <= MAX_CROSS_TABLE {
+        let cell = |wins: &Option<u64>| wins.map_or("-".to_owned(), text::count);
+        let row = |((_, name), wins): ((_, String), &Vec<_>)| {
+            [name].into_iter().chain(wins.iter().map(cell)).collect()
+        };
+        tables.push(Table {
+            caption: "Each row's wins against each column".to_owned(),
+            header: [String::new()]
+                .into_iter()
+                .chain((1..=results.standings.len()).map(|rank| rank.to_string()))
+                .collect(),
+            rows: ranked().zip(&results.cross_table).map(row).collect(),
+        });
+    }
+    tables
+}
+
+/// A row for each agent: its rating with the interval, and its accuracy.
+struct Ratings<'a> {
+    plan: &'a Plan,
+    standings: &'a [Standing],
+}
+
+const TOP: f64 = 66.0;
+const ROW: f64 = 22.0;
+const NAMES_END: f64 = 230.0;
+const ELO_PANEL: [f64; 2] = [250.0, 510.0];
+const ACCURACY_PANEL: [f64; 2] = [550.0, 690.0];
+
+impl Picture for Ratings<'_> {
+    fn size(&self) -> (f64, f64) {
+        (720.0, TOP + ROW * self.standings.len() as f64 + 56.0)
+    }
+
+    fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B> {
+        let subtitle = format!("{}, {} games a pairing", self.plan.game, text::count(self.plan.games));
+        pen.heading("Ratings beside accuracy", &subtitle, 20.0)?;
+        let farthest = self
+            .standings
+            .iter()
+            .flat_map(|standing| standing.rating.interval)
+            .fold(10.0, |most: f64, end| most.max(end.abs()));
+        let magnitude = libm::pow(10.0, libm::log10(farthest).floor());
+        let reach = (farthest / magnitude).ceil() * magnitude;
+        let across = |[left, right]: [f64; 2], share: f64| left + share * (right - left);
+        let (at_elo, bottom) =
+            (|elo: f64| across(ELO_PANEL, 0.5 + elo / reach / 2.0), TOP + ROW * self.standings.len() as f64);
+        let elo_ticks =
+            [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| (at_elo(share * reach), format!("{}", share * reach)));
+        let share_ticks = [0.0, 0.5, 1.0].map(|share| (across(ACCURACY_PANEL, share), text::level(share)));
+        for (x, label) in elo_ticks.into_iter().chain(share_ticks) {
+            pen.stroke(&[(x, TOP), (x, bottom)], GRID, 1.0, false)?;
+            pen.text(&label, (x, bottom + 14.0), 14.0, INK, HPos::Center)?;
+        }
+        for (panel, label) in
+            [(ELO_PANEL, "Elo from the mean, with 95% interval"), (ACCURACY_PANEL, "accuracy")]
+        {
+            pen.text(label, (across(panel, 0.5), bottom + 37.0), 15.0, INK, HPos::Center)?;
+        }
+        for (row, Standing { agent, rating, accuracy, .. }) in self.standings.iter().enumerate() {
+            let y = TOP + ROW * (row as f64 + 0.5);
+            pen.text(&shortened(agent, 32), (NAMES_END, y), 14.0, INK, HPos::Right)?;
+            pen.stroke(&rating.interval.map(|end| (at_elo(end), y)), FAINT_INK, 1.5, false)?;
+            pen.square((at_elo(rating.elo), y), 7.0, COLOURS[0].into())?;
+            if let Some(accuracy) = accuracy {
+                pen.rectangle(
+                    (ACCURACY_PANEL[0], y - 6.0),
+                    (across(ACCURACY_PANEL, *accuracy), y + 6.0),
+                    COLOURS[2].into(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

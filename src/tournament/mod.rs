@@ -1,0 +1,224 @@
+//! Tournaments. Each pairing, and each agent's marking, is a job that is stored like a study's run.
+
+pub(crate) mod entrants;
+pub(crate) mod results;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agents::Agent;
+use crate::arena::accuracy::{self, EvalOptions};
+use crate::arena::duel::{self, GameRecord};
+use crate::error::{Result, bad_input, require};
+use crate::files;
+use crate::game::{Game, Position};
+use crate::parallel::Stop;
+use crate::study::store::{PLANS, Store, Stored};
+use crate::text;
+use crate::theory::Oracle;
+
+pub(crate) const FORMAT_VERSION: u64 = 1;
+pub(crate) const PLAN: &str = PLANS[1];
+pub(crate) const MAX_AGENTS: usize = 500;
+const MAX_GAMES_A_PAIRING: u64 = 100_000;
+const MAX_GAMES: u64 = 100_000_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub format_version: u64,
+    pub game: Game,
+    pub agents: Vec<Entrant>,
+    /// For each pairing.
+    pub games: u64,
+    pub seed: u64,
+    /// The first agent meets each other one, and they do not meet each other.
+    pub gauntlet: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub name: String,
+    /// What decides its play: its name, with a checksum in place of any path.
+    pub identity: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Job {
+    Marking(usize),
+    /// In the order of their identities, so that the order of the agents changes no game.
+    Pairing([usize; 2]),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    format_version: u64,
+    id: String,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Marking {
+        accuracy: f64,
+        exact: bool,
+    },
+    /// `chances` counts the games in which each side was to move in a won position, and `converted` those of them that it won.
+    Pairing {
+        chances: [u64; 2],
+        converted: [u64; 2],
+        games: Vec<GameRecord>,
+    },
+}
+
+impl Stored for Record {
+    fn is_whole(&self, id: &str) -> bool {
+        let games = if let Outcome::Pairing { games, .. } = &self.outcome { games.as_slice() } else { &[] };
+        self.format_version == FORMAT_VERSION
+            && self.id == id
+            && games.iter().all(|game| game.starter.max(game.winner) < 2)
+    }
+}
+
+impl Plan {
+    pub fn check(&self) -> Result<()> {
+        require!(
+            self.format_version <= FORMAT_VERSION,
+            "this tournament has format version {}; upgrade nim-arena to read it",
+            self.format_version
+        );
+        let agents = self.agents.len();
+        require!(
+            (2..=MAX_AGENTS).contains(&agents),
+            "a tournament takes 2 to {MAX_AGENTS} agents, not {agents}"
+        );
+        require!(
+            (1..=MAX_GAMES_A_PAIRING).contains(&self.games)
+                && self.pairings().count() as u64 * self.games <= MAX_GAMES,
+            "a pairing takes up to {} games, and a tournament {}; use fewer games, or --gauntlet",
+            text::count(MAX_GAMES_A_PAIRING),
+            text::count(MAX_GAMES)
+        );
+        self.game.check_playable()
+    }
+
+    pub fn read(store: &Store) -> Result<Self> {
+        let path = store.folder.join(PLAN);
+        require!(
+            path.exists(),
+            "{} has no {PLAN}; give the folder that `tournament` wrote to",
+            store.folder.display()
+        );
+        let plan: Self = serde_json::from_str(&files::read_text(&path, 16 << 20)?).map_err(|cause| {
+            bad_input!("{}: {cause}; run the tournament again to rewrite it", path.display())
+        })?;
+        plan.check().map(|()| plan)
+    }
+
+    /// Makes this the folder's tournament. Earlier results stay, for whichever plan can use them.
+    pub fn adopt(&self, store: &Store) -> Result<()> {
+        let contents = serde_json::to_string_pretty(self).expect("a plan is plain data");
+        store.adopt_file(PLAN, "{\n  \"format_version\"", &contents)
+    }
+
+    pub fn pairing(&self, mut agents: [usize; 2]) -> Job {
+        agents.sort_by_key(|&agent| &self.agents[agent].identity);
+        Job::Pairing(agents)
+    }
+
+    fn pairings(&self) -> impl Iterator<Item = Job> {
+        let (all, hosts) = (self.agents.len(), if self.gauntlet { 1 } else { self.agents.len() });
+        (0..hosts).flat_map(move |host| (host + 1..all).map(move |guest| self.pairing([host, guest])))
+    }
+
+    pub fn jobs(&self) -> impl Iterator<Item = Job> {
+        (0..self.agents.len()).map(Job::Marking).chain(self.pairings())
+    }
+
+    /// A hash of all that decides the job's result.
+    pub fn id(&self, job: Job) -> String {
+        let (game, seed, identity) =
+            (serde_json::json!(self.game), self.seed, |agent: usize| &self.agents[agent].identity);
+        match job {
+            Job::Marking(agent) => {
+                format!("marks-{}", files::checksum(&format!("{game} {seed} {:?}", identity(agent))))
+            }
+            Job::Pairing(agents) => {
+                format!(
+                    "games-{}",
+                    files::checksum(&format!("{game} {seed} {} {:?}", self.games, agents.map(identity)))
+                )
+            }
+        }
+    }
+
+    pub fn describe(&self, job: Job) -> String {
+        match job {
+            Job::Marking(agent) => format!("the accuracy of {}", self.agents[agent].name),
+            Job::Pairing([a, b]) => format!("{} against {}", self.agents[a].name, self.agents[b].name),
+        }
+    }
+
+    /// `agents` are the entrants, loaded.
+    pub fn work(&self, job: Job, agents: &[Box<dyn Agent>], oracle: &Oracle, stop: &Stop) -> Result<Record> {
+        let outcome = match job {
+            Job::Marking(agent) => {
+                let options = EvalOptions { seed: self.seed, mistakes: 0, ..EvalOptions::default() };
+                let marks = accuracy::evaluate_until(&*agents[agent], &self.game, &options, stop)?;
+                Outcome::Marking { accuracy: marks.accuracy, exact: marks.exact }
+            }
+            Job::Pairing(pair) => {
+                // Each pairing has its own openings, so that the ratings rest on independent games.
+                let names = files::checksum(&format!(
+                    "{} {:?}",
+                    self.seed,
+                    pair.map(|agent| &self.agents[agent].identity)
+                ));
+                let seed = u64::from_str_radix(&names[..16], 16).expect("a checksum is hexadecimal");
+                self.marked(
+                    duel::play(pair.map(|agent| &*agents[agent]), &self.game, self.games, seed, stop)?,
+                    oracle,
+                )?
+            }
+        };
+        Ok(Record { format_version: FORMAT_VERSION, id: self.id(job), outcome })
+    }
+
+    fn marked(&self, games: Vec<GameRecord>, oracle: &Oracle) -> Result<Outcome> {
+        let (mut chances, mut converted) = ([0; 2], [0; 2]);
+        for record in &games {
+            let (mut position, mut had_win) = (Position::new(&record.opening), [false; 2]);
+            for (ply, placed) in record.replay(&self.game)?.iter().enumerate() {
+                had_win[(record.starter + ply) % 2] |= oracle.mover_wins(&position);
+                position = position.after(placed.step());
+            }
+            for side in (0..2).filter(|&side| had_win[side]) {
+                chances[side] += 1;
+                converted[side] += u64::from(record.winner == side);
+            }
+        }
+        Ok(Outcome::Pairing { chances, converted, games })
+    }
+
+    /// The games between two agents by name, and their names in the order of the records' sides.
+    pub fn games_between(&self, names: [&str; 2], store: &Store) -> Result<([String; 2], Vec<GameRecord>)> {
+        let known = || self.agents.iter().map(|agent| agent.name.as_str());
+        let number = |name: &str| {
+            known().position(|known| known == name).ok_or_else(|| {
+                let guess = text::nearest(name, known())
+                    .map_or_else(String::new, |nearest| format!("did you mean `{nearest}`? "));
+                bad_input!(
+                    "{} is not in this tournament; {guess}its standings have the names",
+                    text::quote(name)
+                )
+            })
+        };
+        let job = self.pairing([number(names[0])?, number(names[1])?]);
+        match (job, store.load::<Record>(&self.id(job)).map(|record| record.outcome)) {
+            (Job::Pairing(sides), Some(Outcome::Pairing { games, .. })) => {
+                Ok((sides.map(|side| self.agents[side].name.clone()), games))
+            }
+            _ => Err(bad_input!("the folder has no games of {}; pick two that met", self.describe(job))),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! From stored pairings to standings.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Job, Outcome, Plan, Record};
+use crate::arena::ratings::{Meeting, Rating, rate};
+use crate::study::store::Store;
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Standing {
+    pub agent: String,
+    #[serde(flatten)]
+    pub rating: Rating,
+    /// None until it has been marked.
+    pub accuracy: Option<f64>,
+    pub exact: Option<bool>,
+    pub games: u64,
+    pub wins: u64,
+    /// Of the games in which it was to move in a won position, the share that it won.
+    pub converted: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Results {
+    /// The highest rating first.
+    pub standings: Vec<Standing>,
+    /// In that order: the games that each row's agent won against each column's, if they met.
+    pub cross_table: Vec<Vec<Option<u64>>>,
+    /// The jobs that have no result, in words.
+    pub missing: Vec<String>,
+}
+
+/// A record without its moves, of which all may not fit in memory.
+enum Brief {
+    Marking(usize, f64, bool),
+    Pairing(Meeting, [u64; 2], [u64; 2]),
+    Missing(String),
+}
+
+fn brief(plan: &Plan, store: &Store, job: Job) -> Brief {
+    let id = plan.id(job);
+    match (job, store.load::<Record>(&id).map(|record| record.outcome)) {
+        (Job::Marking(agent), Some(Outcome::Marking { accuracy, exact })) => {
+            Brief::Marking(agent, accuracy, exact)
+        }
+        (Job::Pairing(agents), Some(Outcome::Pairing { chances, converted, games })) => {
+            let wins = [0, 1].map(|side| games.iter().filter(|game| game.winner == side).count() as u64);
+            Brief::Pairing(Meeting { agents, wins }, chances, converted)
+        }
+        _ => Brief::Missing(
+            plan.describe(job)
+                + &store.failure(&id).map_or_else(String::new, |error| format!(" failed: {error}")),
+        ),
+    }
+}
+
+impl Results {
+    pub fn gather(plan: &Plan, store: &Store) -> Self {
+        let (count, jobs) = (plan.agents.len(), Vec::from_iter(plan.jobs()));
+        let (mut marks, mut wins) = (vec![None; count], vec![vec![None; count]; count]);
+        let (mut meetings, mut conversions, mut missing) = (Vec::new(), vec![[0, 0]; count], Vec::new());
+        for brief in jobs.into_par_iter().map(|job| brief(plan, store, job)).collect::<Vec<_>>() {
+            match brief {
+                Brief::Marking(agent, accuracy, exact) => marks[agent] = Some((accuracy, exact)),
+                Brief::Missing(job) => missing.push(job),
+                Brief::Pairing(meeting, chances, converted) => {
+                    for (side, agent) in meeting.agents.into_iter().enumerate() {
+                        wins[agent][meeting.agents[1 - side]] = Some(meeting.wins[side]);
+                        conversions[agent] =
+                            [conversions[agent][0] + converted[side], conversions[agent][1] + chances[side]];
+                    }
+                    meetings.push(meeting);
+                }
+            }
+        }
+        let ratings = rate(count, &meetings);
+        let mut order = Vec::from_iter(0..count);
+        order.sort_by(|&a, &b| ratings[b].elo.total_cmp(&ratings[a].elo));
+        let standing = |&agent: &usize| {
+            let (won, [converted, chances]) = (wins[agent].iter().flatten().sum(), conversions[agent]);
+            let (accuracy, exact) = marks[agent].unzip();
+            Standing {
+                agent: plan.agents[agent].name.clone(),
+                rating: ratings[agent],
+                accuracy,
+                exact,
+                games: won + wins.iter().filter_map(|row| row[agent]).sum::<u64>(),
+                wins: won,
+                converted: (chances > 0).then(|| converted as f64 / chances as f64),
+            }
+        };
+        let cross_table =
+            order.iter().map(|&row| order.iter().map(|&column| wins[row][column]).collect()).collect();
+        Self { standings: order.iter().map(standing).collect(), cross_table, missing }
+    }
+}

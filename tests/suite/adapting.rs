@@ -1,0 +1,130 @@
+//! Training against an opponent, opponent modelling, and learned weights.
+
+use serde_json::json;
+
+use crate::support::{Desk, number};
+
+const TABLE: &str = "train --set ensemble.mcts=0 --set ensemble.minimax=0";
+const PERFECT: &str = "--set q.learning_rate=1 --set training.starts=curriculum";
+
+#[test]
+fn against_random_a_table_learns_the_values_of_playing_random() {
+    let desk = Desk::new();
+    desk.succeed(&format!(
+        "{TABLE} --piles 4 --play normal --set training.opponent=random --set q.discount=1 --set q.learning_rate=0.002 \
+         --set training.epsilon_decay=1 --set training.episodes=100000 --out run"
+    ));
+    // Left with n, random takes all with chance 1/n, and otherwise leaves a pile that the learner takes.
+    for scored in desk.json("analyze q:run")["moves"].as_array().unwrap() {
+        let left = number(&scored["result"][0]);
+        let expected = if left == 0.0 { 1.0 } else { 1.0 - 2.0 / left };
+        assert!((number(&scored["score"]) - expected).abs() < 0.1, "{scored}");
+    }
+}
+
+#[test]
+fn a_table_or_a_network_learns_the_whole_game_against_optimal() {
+    let desk = Desk::new();
+    for learner in ["table", "net"] {
+        let summary = desk.json(&format!(
+            "{TABLE} --piles 3,4,5 --set training.learner={learner} --set training.opponent=optimal --set training.episodes=6000 --out {learner}"
+        ));
+        assert_eq!(summary["learned_accuracy"], 1.0, "{learner}");
+    }
+}
+
+#[test]
+fn a_second_learner_has_its_own_settings_and_brain_and_both_resume_exactly() {
+    let desk = Desk::new();
+    for learner in ["table", "net"] {
+        let train = format!(
+            "train --piles 2,3,4 --set mcts.simulations=5 --set training.learner={learner} --force \
+             --set training.opponent=learner:q.learning_rate=0.5,ensemble.minimax=0"
+        );
+        let summary = desk.json(&format!("{train} --set training.episodes=150 --out straight --threads 1"));
+        desk.succeed(&format!("{train} --set training.episodes=69 --out paused --threads 3"));
+        desk.succeed("train --out paused --resume --set training.episodes=150");
+        for name in ["brain.zip", "opponent.zip"] {
+            assert!(
+                desk.read(&format!("straight/{name}")) == desk.read(&format!("paused/{name}")),
+                "{learner} {name}"
+            );
+        }
+        let second = desk.json("inspect straight/opponent.zip");
+        assert_eq!(
+            (&second["config"]["q"]["learning_rate"], &second["episodes"]),
+            (&json!(0.5), &json!(150))
+        );
+        assert_eq!(
+            desk.json("eval q:straight/opponent.zip")["accuracy"],
+            summary["opponent"]["learned_accuracy"]
+        );
+        assert!(
+            number(&summary["opponent"]["learned_accuracy"])
+                > number(&second["history"][0]["learned_accuracy"])
+        );
+    }
+    desk.refuse("explain straight/opponent.zip --replay plot.svg", &["second learner"]);
+}
+
+#[test]
+fn an_opponent_that_cannot_serve_or_has_changed_is_refused() {
+    let desk = crate::networks::desk();
+    for (opponent, word) in [
+        ("mtcs", "mcts"),
+        ("learner:game.play=normal", "share game.play"),
+        ("learner:q.lr=1", "q.learning_rate"),
+        ("net.zip", "normal play"),
+        ("adaptive:old.zip", "adaptive"),
+    ] {
+        desk.refuse(
+            &format!("train --set training.opponent={opponent} --out run"),
+            &["training.opponent", word],
+        );
+    }
+    desk.succeed("train --set training.opponent=q:old.zip --set training.episodes=5 --out run");
+    desk.succeed("train --set training.episodes=0 --out other");
+    desk.write("old.zip", desk.read("other/brain.zip"));
+    desk.refuse("train --out run --resume --set training.episodes=9", &["no longer"]);
+}
+
+#[test]
+fn modelling_wins_more_lost_games_and_gives_up_no_won_one() {
+    let desk = Desk::new();
+    desk.succeed(&format!("{TABLE} {PERFECT} --out perfect"));
+    desk.succeed(&format!("{TABLE} --set training.episodes=100 --out half"));
+    let from_lost = |agent: &str, threads: u32| {
+        number(
+            &desk.json(&format!("battle {agent} q:half --games 2000 --threads {threads}"))["wins_when_starting"]
+                [0],
+        )
+    };
+    assert!(from_lost("adaptive:q:perfect", 1) > from_lost("q:perfect", 1) + 50.0);
+    assert_eq!(from_lost("adaptive:q:perfect", 1), from_lost("adaptive:q:perfect", 3));
+    assert_eq!(desk.json("battle adaptive:q:perfect optimal")["wins_when_starting"], json!([0, 0]));
+    // Here the noise of MCTS outvotes the table, but not once the agent has undertaken to keep its wins.
+    desk.succeed("train --set training.from=perfect --set training.episodes=0 --set mcts.simulations=10 --set ensemble.minimax=0 --out noisy");
+    assert!(number(&desk.json("eval noisy")["accuracy"]) < 0.95);
+    assert_eq!(desk.json("eval adaptive:noisy")["accuracy"], 1.0);
+    desk.refuse("eval adaptive:mcts", &["only a brain"]);
+}
+
+#[test]
+fn learned_weights_silence_a_noisy_search_and_are_the_ones_that_vote() {
+    let desk = Desk::new();
+    desk.succeed(&format!("{TABLE} {PERFECT} --piles 1,3,5,7,9 --out perfect"));
+    let summary = desk.json(
+        "train --piles 1,3,5,7,9 --set training.from=perfect --set mcts.simulations=20 --set minimax.depth=2 --set measure.sample=1000 \
+         --set training.epsilon_start=0 --set ensemble.learn_weights=true --set training.episodes=4000 --out run",
+    );
+    assert!(
+        number(&summary["untrained_accuracy"]) < 0.9 && number(&summary["acting_accuracy"]) >= 0.99,
+        "{summary}"
+    );
+    for scored in desk.json("analyze run")["moves"].as_array().unwrap() {
+        let part =
+            |name: &str| number(&summary[format!("weight_{name}")]) * number(&scored["components"][name]);
+        assert!((number(&scored["score"]) - part("q") - part("mcts") - part("minimax")).abs() < 1e-5);
+    }
+    assert!(desk.path("run/weights.svg").exists());
+}

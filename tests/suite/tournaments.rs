@@ -1,0 +1,159 @@
+//! `tournament`, its shards and its records.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, number, project, wait_until};
+
+const FIELD: &str = "random optimal minimax:depth=2 mcts:simulations=20 --piles 2,3,5 --games 20";
+
+fn standing<'a>(results: &'a Value, agent: &str) -> &'a Value {
+    results["standings"].as_array().unwrap().iter().find(|standing| standing["agent"] == agent).unwrap()
+}
+
+fn records(desk: &Desk, folder: &str) -> Vec<Value> {
+    let files = std::fs::read_dir(desk.path(folder).join("runs")).unwrap();
+    files.map(|file| serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn the_standings_add_up_and_put_exact_accuracy_beside_each_rating() {
+    let desk = Desk::new();
+    let results = desk.json(&format!("tournament {FIELD} --out t"));
+    assert_eq!(
+        (&results["standings"][0]["agent"], &results["standings"][3]["agent"]),
+        (&json!("optimal"), &json!("random"))
+    );
+    assert_eq!(standing(&results, "optimal")["converted"], 1.0);
+    for (own, standing) in results["standings"].as_array().unwrap().iter().enumerate() {
+        let agent = standing["agent"].as_str().unwrap();
+        assert_eq!(standing["accuracy"], desk.json(&format!("eval {agent} --piles 2,3,5"))["accuracy"]);
+        let wins = |own: usize, other: usize| number(&results["cross_table"][own][other]);
+        let others = || (0..4).filter(|&other| other != own);
+        assert!(others().all(|other| wins(own, other) + wins(other, own) == 20.0));
+        assert_eq!(
+            (number(&standing["wins"]), &standing["games"]),
+            (others().map(|other| wins(own, other)).sum(), &json!(60))
+        );
+    }
+    assert_eq!(desk.text("t/pairings.csv").lines().count(), 13);
+    assert!(desk.read("t/ratings.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn each_opening_is_played_from_both_seats_and_conversions_match_a_recount() {
+    let desk = Desk::new();
+    let results = desk.json("tournament optimal optimal --games 9 --out even");
+    assert_eq!(results["cross_table"], json!([[null, 5], [5, null]]));
+    assert_eq!(standing(&results, "optimal (2)")["elo"], 0.0);
+
+    let results = desk.json("tournament random optimal --play normal --games 200 --out t");
+    let record = records(&desk, "t").into_iter().find(|record| record["pairing"].is_object()).unwrap();
+    let games = record["pairing"]["games"].as_array().unwrap();
+    assert!(
+        games
+            .chunks(2)
+            .all(|pair| pair[0]["opening"] == pair[1]["opening"] && pair[0]["starter"] != pair[1]["starter"])
+    );
+    assert!(games.iter().filter(|game| game["opening"] != games[0]["opening"]).count() > 100);
+    let (mut chances, mut converted) = (0.0, 0.0);
+    for game in games {
+        let (mut piles, mut had_win): (Vec<u64>, _) =
+            (serde_json::from_value(game["opening"].clone()).unwrap(), false);
+        // Side 1 is `random`, the later name.
+        for (step, mover) in game["moves"].as_array().unwrap().iter().zip(game["starter"].as_u64().unwrap()..)
+        {
+            had_win |= mover % 2 == 1 && piles.iter().fold(0, |sum, pile| sum ^ pile) != 0;
+            piles[number(&step[0]) as usize] -= step[1].as_u64().unwrap();
+        }
+        assert_eq!(piles, [0; 4]);
+        (chances, converted) = (chances + f64::from(u8::from(had_win)), converted + number(&game["winner"]));
+    }
+    assert_eq!(number(&standing(&results, "random")["converted"]), converted / chances);
+}
+
+#[test]
+fn a_clean_sweep_has_a_finite_rating() {
+    let desk = Desk::new();
+    let results =
+        desk.json("tournament optimal random --piles 900,800,700,600,500,400,300,200 --games 6 --seed 2");
+    assert_eq!(results["standings"][0]["wins"], 6);
+    let best = &results["standings"][0];
+    assert!((100.0..1000.0).contains(&number(&best["elo"])) && number(&best["interval"][1]) < 5000.0);
+}
+
+#[test]
+fn threads_order_shards_and_a_kill_change_no_result() {
+    let desk = Desk::new();
+    let whole = desk.json(&format!("tournament {FIELD} --out whole --threads 1"));
+    let turned = desk.json(
+        "tournament mcts:simulations=20 minimax:depth=2 optimal random --piles 2,3,5 --games 20 --threads 3",
+    );
+    assert_eq!(turned["cross_table"], whole["cross_table"]);
+    desk.succeed(&format!("tournament {FIELD} --out parts --shard 0/2"));
+    assert_eq!(desk.json("report parts")["missing"].as_array().unwrap().len(), 5);
+    assert!(desk.text("parts/tables.md").contains("INCOMPLETE"));
+    desk.succeed(&format!("tournament {FIELD} --out parts --shard 1/2"));
+    desk.succeed("report parts");
+    assert!(desk.read("parts/summary.json") == desk.read("whole/summary.json"));
+
+    let slow = "tournament random optimal mcts minimax mcts:simulations=300 --piles 2,3,5 --games 200";
+    let mut child = desk.command(&format!("{slow} --out killed")).spawn().unwrap();
+    wait_until(|| std::fs::read_dir(desk.path("killed/runs")).is_ok_and(|files| files.count() > 6));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(!desk.succeed(&format!("{slow} --out killed")).1.contains("of which 15 are"));
+    desk.succeed(&format!("{slow} --out straight"));
+    assert!(desk.read("killed/summary.json") == desk.read("straight/summary.json"));
+}
+
+#[test]
+fn a_folder_stands_for_its_brains_and_a_changed_brain_plays_again() {
+    let desk = Desk::new();
+    for (name, episodes) in [("a", 0), ("deep/b", 20), ("deep/c", 300)] {
+        desk.succeed(&format!("train --piles 2,3,4 --set training.episodes={episodes} --out runs/{name}"));
+    }
+    let results = desk.json("tournament optimal q:runs --gauntlet");
+    assert_eq!(results["game"]["piles"], json!([2, 3, 4]));
+    assert_eq!(
+        (&standing(&results, "optimal")["games"], &standing(&results, "q:runs/a/brain.zip")["games"]),
+        (&json!(120), &json!(40))
+    );
+    assert_eq!(standing(&results, "q:runs/deep/c/brain.zip")["accuracy"], 1.0);
+    desk.succeed("train --out runs/a --resume --set training.episodes=9");
+    assert!(desk.succeed("tournament optimal q:runs --gauntlet").1.contains("of which 2 are"));
+}
+
+#[test]
+fn battle_replays_the_recorded_games_from_either_side_even_in_a_format_one_folder() {
+    let desk = Desk::new();
+    let results = desk.json("tournament random optimal --rules kayles --piles 5,6 --games 30 --out t");
+    let wins = ["random", "optimal"].map(|agent| standing(&results, agent)["wins"].clone());
+    assert_eq!(desk.json("battle random optimal --replay t")["wins"], json!(wins));
+    assert_eq!(desk.json("battle optimal random --replay t")["wins"], json!([wins[1], wins[0]]));
+    let shown = desk.succeed("battle optimal random --replay t --watch --games 30").0;
+    assert_eq!(json!(shown.matches("optimal wins.").count()), wins[1]);
+    assert!(shown.contains("splits it into"));
+
+    desk.copy_folder(&project("tests/fixtures/tournament-v1"), "old");
+    assert_eq!(desk.json("report old")["missing"], json!([]));
+    assert_eq!(desk.json("battle random optimal --replay old")["games"], 4);
+    assert!(
+        desk.succeed("tournament random optimal --piles 3,4,5 --games 4 --out old")
+            .1
+            .contains("of which 0 are")
+    );
+}
+
+#[test]
+fn bad_tournaments_are_refused_and_other_work_is_left_alone() {
+    let desk = Desk::new();
+    desk.succeed("tournament random optimal --out t");
+    desk.succeed("train --set training.episodes=1 --out run");
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    desk.refuse("tournament random", &["2 to 500"]);
+    desk.refuse("tournament random empty", &["no brain"]);
+    desk.refuse("tournament random optimal --games 4000000000", &["fewer games"]);
+    desk.refuse("tournament random optimal --out run", &["other work"]);
+    desk.refuse("train --out t", &["a tournament"]);
+    desk.refuse("battle random optimla --replay t", &["did you mean `optimal`"]);
+    desk.refuse("battle random optimal --replay run", &["tournament.json"]);
+}
