@@ -16,12 +16,15 @@ use crate::rng::Rng;
 
 /// How many observations the prior of a position counts as.
 const PRIOR_STRENGTH: f64 = 2.0;
-/// How many of the opponent's turns are looked ahead to.
-const TURNS: u32 = 2;
-/// With more moves than this to choose from, it looks to the next turn only.
+/// With up to this many sticks it looks to the end of the game, since a long game gives more chances to err.
+const MAX_STICKS_TO_PLAN_WHOLE: u128 = 25;
+/// Otherwise it looks to the opponent's next two turns or, with more moves than this, to the next one.
 const MAX_MOVES_TO_LOOK_AHEAD: usize = 100;
 /// Past this many positions, new ones count toward their class alone.
 const MAX_REMEMBERED: usize = 1_000_000;
+
+/// What one decision has worked out so far, by position and turns.
+type Escapes = HashMap<(Position, Option<u32>), f64>;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -47,29 +50,47 @@ impl Adaptive {
         if game.is_over(position) { game.play().end_value() as f32 } else { self.learned.value_of(position) }
     }
 
-    /// The posterior mean of the error rate plus one standard deviation, so that untried places get tried.
-    fn hope(&self, position: &Position) -> f64 {
+    /// The posterior mean chance of no error, less about one standard deviation so that untried places get tried.
+    /// It never reaches 0, where plans would tie.
+    fn soundness(&self, position: &Position) -> f64 {
         let class = self.by_sticks.get(&position.sticks()).copied().unwrap_or_default();
         let own = self.by_position.get(position).copied().unwrap_or_default();
         let (prior, weight) = ((class.errors + 1.0) / (class.chances + 2.0), own.chances + PRIOR_STRENGTH);
-        let mean = (own.errors + PRIOR_STRENGTH * prior) / weight;
-        (mean + (mean * (1.0 - mean) / (weight + 1.0)).sqrt()).min(1.0)
+        let mean = 1.0 - (own.errors + PRIOR_STRENGTH * prior) / weight;
+        let deviation = (mean * (1.0 - mean) / (weight + 1.0)).sqrt();
+        mean / (1.0 + deviation / mean)
     }
 
-    /// The chance that the opponent, to move in `position`, errs within `turns` turns if it is steered.
-    fn prospect(&self, game: &Game, position: &Position, turns: u32) -> f64 {
+    /// The chance that the opponent, to move in `position`, makes no error in `turns` turns if it is steered.
+    /// None is the rest of the game.
+    fn escape(&self, game: &Game, position: Position, turns: Option<u32>, known: &mut Escapes) -> f64 {
+        let key = (position, turns);
+        if let Some(&chance) = known.get(&key) {
+            return chance;
+        }
         let after = |from: &Position| Vec::from_iter(game.rules().moves(from).map(|step| from.after(step)));
-        let replies = after(position);
+        let replies = after(&key.0);
         let sound = Vec::from_iter(replies.iter().filter(|left| self.belief(game, left) < 0.0));
         // Where every move wins, nobody errs.
-        let now = if sound.len() == replies.len() { 0.0 } else { self.hope(position) };
-        if turns == 1 || sound.is_empty() {
-            return now;
+        let mut chance = if sound.len() == replies.len() { 1.0 } else { self.soundness(&key.0) };
+        if turns != Some(1) && !sound.is_empty() {
+            let later = turns.map(|turns| turns - 1);
+            let least = |left: &&Position| {
+                after(left).into_iter().map(|next| self.escape(game, next, later, known)).fold(1.0, f64::min)
+            };
+            chance *= sound.iter().map(least).sum::<f64>() / sound.len() as f64;
         }
-        let best = |left: &&Position| {
-            after(left).iter().map(|next| self.prospect(game, next, turns - 1)).fold(0.0, f64::max)
-        };
-        now + (1.0 - now) * sound.iter().map(best).sum::<f64>() / sound.len() as f64
+        known.insert(key, chance);
+        chance
+    }
+
+    /// For each move of a lost position, a rank that is higher the likelier an error is after it.
+    fn prospects(&self, game: &Game, position: &Position, moves: usize) -> Vec<f32> {
+        let turns = (position.sticks() > MAX_STICKS_TO_PLAN_WHOLE)
+            .then_some(if moves <= MAX_MOVES_TO_LOOK_AHEAD { 2 } else { 1 });
+        let mut known = Escapes::default();
+        let rank = |step| -self.escape(game, position.after(step), turns, &mut known) as f32;
+        game.rules().moves(position).map(rank).collect()
     }
 }
 
@@ -85,11 +106,7 @@ impl Agent for Adaptive {
                 .for_each(|(known, &proof)| *known = proof);
         }
         let ranks: Vec<f32> = if known.iter().all(|&score| score < 0.0) {
-            let turns = if known.len() <= MAX_MOVES_TO_LOOK_AHEAD { TURNS } else { 1 };
-            game.rules()
-                .moves(position)
-                .map(|step| self.prospect(game, &position.after(step), turns) as f32)
-                .collect()
+            self.prospects(game, position, known.len())
         } else if known.iter().any(|&score| score > 0.0)
             && decision.tied().iter().any(|&number| known[number] <= 0.0)
         {

@@ -92,15 +92,15 @@ fn an_opponent_that_cannot_serve_or_has_changed_is_refused() {
 fn modelling_wins_more_lost_games_and_gives_up_no_won_one() {
     let desk = Desk::new();
     desk.succeed(&format!("{TABLE} {PERFECT} --out perfect"));
-    desk.succeed(&format!("{TABLE} --set training.episodes=100 --out half"));
-    let from_lost = |agent: &str, threads: u32| {
-        number(
-            &desk.json(&format!("battle {agent} q:half --games 2000 --threads {threads}"))["wins_when_starting"]
-                [0],
-        )
+    let from_lost = |agent: &str, flags: &str| {
+        let result = desk.json(&format!("battle {agent} minimax:depth=3 --games 2000 {flags}"));
+        number(&result["wins_when_starting"][0])
     };
-    assert!(from_lost("adaptive:q:perfect", 1) > from_lost("q:perfect", 1) + 50.0);
-    assert_eq!(from_lost("adaptive:q:perfect", 1), from_lost("adaptive:q:perfect", 3));
+    // Working through this opponent's moves gives the best that any player can do: 31/36 here.
+    let steered = from_lost("adaptive:q:perfect", "--piles 1,1,3,3 --threads 1");
+    assert!((820.0..900.0).contains(&steered) && from_lost("q:perfect", "--piles 1,1,3,3") < 650.0);
+    assert_eq!(steered, from_lost("adaptive:q:perfect", "--piles 1,1,3,3 --threads 3"));
+    assert!(from_lost("adaptive:q:perfect", "") >= 997.0);
     assert_eq!(desk.json("battle adaptive:q:perfect optimal")["wins_when_starting"], json!([0, 0]));
     // Here the noise of MCTS outvotes the table, but not once the agent has undertaken to keep its wins.
     desk.succeed("train --set training.from=perfect --set training.episodes=0 --set mcts.simulations=10 --set ensemble.minimax=0 --out noisy");

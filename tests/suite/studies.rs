@@ -196,12 +196,8 @@ fn a_job_array_never_passes_the_clusters_limit() {
 
 #[test]
 fn a_format_one_study_folder_opens_whole() {
-    let (desk, fixture) = (Desk::new(), project("tests/fixtures/study-v1"));
-    std::fs::create_dir_all(desk.path("old/runs")).unwrap();
-    std::fs::copy(fixture.join("plan.toml"), desk.path("old/plan.toml")).unwrap();
-    for record in std::fs::read_dir(fixture.join("runs")).unwrap().map(Result::unwrap) {
-        std::fs::copy(record.path(), desk.path("old/runs").join(record.file_name())).unwrap();
-    }
+    let desk = Desk::new();
+    desk.copy_folder(&project("tests/fixtures/study-v1"), "old");
     let report = desk.json("report old");
     assert_eq!((&report["runs"], &report["missing"]), (&json!(4), &json!([])));
 }
