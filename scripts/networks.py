@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from program import run
-from publishing import RESULTS, WORK, publish, study, table
+from publishing import RESULTS, WORK, percent, publish, study, table
 
 SEEDS = range(1, 11)
 RUNS = {
@@ -24,11 +24,6 @@ SOURCES = {
 }
 SAMPLE = 100_000
 BEYOND = ["10 piles", "20 piles", "beats optimal"]
-
-
-def percent(share: float) -> str:
-    """Rounded down, so that it reads 100% only if it is."""
-    return "100%" if share == 1 else f"{math.floor(share * 1e4) / 100:.2f}%"
 
 
 def tensor(brain: Path, name: str) -> list[tuple[float, ...]]:

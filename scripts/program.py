@@ -26,11 +26,11 @@ def binary() -> str:
     return next(str(path) for line in lines if (path := json.loads(line).get("executable")))
 
 
-def run(*arguments: object) -> Finished:
-    """Runs one command with --json, and notes its wall time and peak memory."""
+def run(*arguments: object, folder: Path = ROOT) -> Finished:
+    """Runs one command in `folder` with --json, and notes its wall time and peak memory."""
     command = [binary(), *map(str, arguments), "--json"]
     began = time.perf_counter()
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

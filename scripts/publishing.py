@@ -1,6 +1,7 @@
 """Runs studies in studies/published, and copies what is published of them to results/."""
 
 import json
+import math
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,3 +29,8 @@ def publish(name: str, *files: str) -> None:
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that it reads 100% only if it is."""
+    return "100%" if share == 1 else f"{math.floor(round(share * 1e4, 6)) / 100:.2f}%"
