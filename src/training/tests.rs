@@ -200,3 +200,19 @@ fn every_setting_survives_a_round_trip_through_toml() {
     std::fs::write(folder.path().join("c.toml"), original.to_toml()).unwrap();
     assert_eq!(Config::from_file(folder.path().join("c.toml")).unwrap(), original);
 }
+
+#[test]
+fn a_turn_in_which_no_episode_is_played_adds_no_measurement() {
+    let stopped = Stop::default();
+    stopped.raise();
+    for learner in ["table", "net"] {
+        let settings = format!("{TABLE_ONLY} training.learner={learner} training.episodes=200");
+        let untrained = State::untrained(&config(&settings)).unwrap();
+        let mut trainer = Trainer::resume(untrained, Costs::from_start(), None).unwrap();
+        while trainer.step(&Stop::default()).unwrap() {
+            let _ = trainer.step(&stopped);
+        }
+        let rows = |state: &State| Vec::from_iter(state.history.iter().map(|row| row.episodes));
+        assert_eq!(rows(&trainer.state), rows(&trained(&settings)), "{learner}");
+    }
+}

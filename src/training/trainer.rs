@@ -55,7 +55,8 @@ impl Trainer {
             self.costs.total.as_mut().unwrap_or(&mut unrecorded),
             stop,
         );
-        self.observed = false;
+        // A turn can pass with no episode, on a busy machine or at a stop, and must not add a row.
+        self.observed = self.state.totals.episodes == episodes;
         self.costs.training_wall_seconds += began.elapsed().as_secs_f64();
         played.map(|()| true)
     }
