@@ -89,7 +89,7 @@ def modelling() -> None:
     parts = [
         f"Wins of 1,000 games from lost starts in misère play, as means over {len(seeds)} seeds, each with its own\n"
         "brains and games. p is the exact sign test over the seeds, uncorrected. The last column counts the seeds\n"
-        "whose 1,000 games show a gain by themselves, in a Cochran-Mantel-Haenszel test with a stratum for each start.\n"
+        "whose 1,000 games show a gain by themselves, in a Cochran-Mantel-Haenszel test stratified by start.\n"
     ]
     for title, boards in [
         (f"The {len(starts)} lost positions of [1,3,5,7], each in a battle of its own", starts),

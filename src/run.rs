@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::brain::{self, Brain, launch};
+use crate::brain::{self, Brain, launch, sources};
 use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::parallel::Stop;
@@ -77,7 +77,7 @@ impl Run {
             let costs = files::read_text(&folder.join(TIMINGS), 1 << 26)
                 .ok()
                 .and_then(|json| serde_json::from_str(&json).ok());
-            let trainer = launch::resume(state.continued(config)?, costs.unwrap_or_default())?;
+            let trainer = launch::resume(state, config, costs.unwrap_or_default())?;
             return Ok(Self { folder: folder.to_owned(), trainer, _lock });
         }
         let stored = files::read_text(&stored_config, 1 << 20).ok();
@@ -97,6 +97,7 @@ impl Run {
             (None, _) => Config::default(),
         })?;
         launch::check(&config)?;
+        refuse_own_opponent(&config, folder)?;
         let refuse_existing = || match outputs(folder)
             .find(|path| existing == Existing::Refuse && path.exists())
         {
@@ -194,8 +195,21 @@ pub(crate) fn install(brain: &Brain, folder: &Path) -> Result<()> {
 fn refuse_other_work(folder: &Path) -> Result<()> {
     require!(
         PLANS.iter().all(|plan| !folder.join(plan).exists()),
-        "{} holds a study, a tournament or an evolution; choose another --out",
+        "{} holds a study, a tournament or an evolution; choose another --out. To train a champion on, \
+         add --set training.from= and its brain",
         folder.display()
+    );
+    Ok(())
+}
+
+fn refuse_own_opponent(config: &Config, folder: &Path) -> Result<()> {
+    let Some(opponent) = sources::opponent_file(config).and_then(|file| file.canonicalize().ok()) else {
+        return Ok(());
+    };
+    require!(
+        outputs(folder).all(|output| output.canonicalize().ok().as_ref() != Some(&opponent)),
+        "this run would replace its own opponent, {}; choose another --out",
+        opponent.display()
     );
     Ok(())
 }

@@ -92,6 +92,12 @@ pub(crate) fn quote(typed: &str) -> String {
     format!("`{shown}{}`", if typed.chars().nth(LONGEST).is_some() { "..." } else { "" })
 }
 
+/// `word` as a shell needs it, to be taken as it is.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 pub(crate) fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::learned::Learned;
-use super::{Agent, Decision, best_moves};
+use super::{Agent, Decision, best_moves, maximum};
 use crate::error::Result;
 use crate::game::{Game, Move, Position};
 use crate::rng::Rng;
@@ -48,6 +48,14 @@ impl Adaptive {
     /// What the brain believes `position` is worth to its mover.
     fn belief(&self, game: &Game, position: &Position) -> f32 {
         if game.is_over(position) { game.play().end_value() as f32 } else { self.learned.value_of(position) }
+    }
+
+    /// Whether it believes that every move from `position` loses, which a half-learned value seldom implies.
+    fn is_lost(&self, game: &Game, position: &Position) -> bool {
+        match game.is_over(position) {
+            true => game.play().end_value() < 0,
+            false => maximum(&self.learned.scores(game, position)) < 0.0,
+        }
     }
 
     /// The posterior mean chance of no error, less about one standard deviation so that untried places get tried.
@@ -97,21 +105,30 @@ impl Adaptive {
 impl Agent for Adaptive {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         let decision = self.base.decide(game, position, rng)?;
-        let mut known = self.learned.scores(game, position);
-        for (_, searched) in decision.components().filter(|(name, _)| *name == "minimax") {
-            known
-                .iter_mut()
-                .zip(searched)
-                .filter(|(_, proof)| proof.abs() == 1.0)
-                .for_each(|(known, &proof)| *known = proof);
+        // A network's search knows more than its raw values do.
+        let searched = decision.components().find(|(name, _)| *name == "net");
+        let mut values =
+            searched.map_or_else(|| self.learned.scores(game, position), |(_, scores)| scores.to_vec());
+        for (value, &proof) in values.iter_mut().zip(&decision.proofs).filter(|(_, proof)| **proof != 0) {
+            *value = proof.into();
         }
-        let ranks: Vec<f32> = if known.iter().all(|&score| score < 0.0) {
-            self.prospects(game, position, known.len())
-        } else if known.iter().any(|&score| score > 0.0)
-            && decision.tied().iter().any(|&number| known[number] <= 0.0)
+        let ranks = if values.iter().all(|&value| value < 0.0) {
+            self.prospects(game, position, values.len())
+        } else if decision.components().count() > 1
+            && decision.tied().iter().any(|&number| values[number] <= 0.0)
         {
-            // The vote was about to give up a known win.
-            known
+            // The vote may be about to give up a win.
+            let is_known_win = |(number, step): (usize, Move)| {
+                decision.proofs.get(number) == Some(&1)
+                    || values[number] > 0.0 && self.is_lost(game, &position.after(step))
+            };
+            let wins = game.rules().moves(position).enumerate().map(is_known_win);
+            let ranks =
+                Vec::from_iter(wins.zip(&values).map(|(wins, &value)| if wins { value } else { 0.0 }));
+            if maximum(&ranks) <= 0.0 {
+                return Ok(decision);
+            }
+            ranks
         } else {
             return Ok(decision);
         };

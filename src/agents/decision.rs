@@ -15,6 +15,8 @@ pub struct Decision {
     components: Vec<(&'static str, Vec<f32>)>,
     /// The positions that searches looked at.
     pub(crate) nodes: u64,
+    /// 1 or -1 for each move that a search proved to win or lose, and 0 for the others. Empty if none could.
+    pub(crate) proofs: Vec<i8>,
 }
 
 impl Decision {
@@ -35,7 +37,7 @@ impl Decision {
 
     /// For an agent that prefers the moves in `tied` on more grounds than their scores.
     pub(crate) fn among(scores: Vec<f32>, tied: Vec<usize>, rng: &mut Rng) -> Self {
-        Self { choice: rng.pick(&tied), scores, tied, components: Vec::new(), nodes: 0 }
+        Self { choice: rng.pick(&tied), scores, tied, components: Vec::new(), nodes: 0, proofs: Vec::new() }
     }
 
     /// The same evidence, with the choice drawn from other moves.

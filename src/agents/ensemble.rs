@@ -167,6 +167,20 @@ impl Voter {
         self.minimax.as_ref().filter(|_| self.settings.teach).map_or(&[], Minimax::proofs)
     }
 
+    /// What either search proved in the last vote.
+    fn proofs(&self) -> Vec<i8> {
+        let mut proofs = self.minimax.as_ref().map_or_else(Vec::new, |minimax| minimax.proofs().to_vec());
+        if let Some(preferences) = self.mcts.as_ref().map(Mcts::preferences) {
+            proofs.resize(preferences.len(), 0);
+            for (proof, preference) in
+                proofs.iter_mut().zip(preferences).filter(|(_, preference)| preference.is_infinite())
+            {
+                *proof = preference.signum() as i8;
+            }
+        }
+        proofs
+    }
+
     /// The positions that the tree searches, and that minimax, have looked at since the last call.
     pub fn take_nodes(&mut self) -> (u64, u64) {
         let trees = self.mcts.as_mut().map_or(0, Mcts::take_nodes)
@@ -202,7 +216,7 @@ impl Voter {
             ("minimax", self.minimax.as_ref().map(Minimax::scores)),
         ];
         let mut decision = Decision::among(self.votes.clone(), tied, rng);
-        decision.nodes = mcts_nodes + minimax_nodes;
+        (decision.nodes, decision.proofs) = (mcts_nodes + minimax_nodes, self.proofs());
         for (name, scores) in parts {
             if let Some(scores) = scores {
                 decision = decision.with_component(name, scores);

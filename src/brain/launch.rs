@@ -7,7 +7,7 @@ use super::{Brain, Recipe};
 use crate::agents::Agent;
 use crate::error::{Result, bad_input, require};
 use crate::training::opponent::{self, Opponent};
-use crate::training::{Config, Costs, Inherited, Learner, State, Trainer};
+use crate::training::{Config, Costs, Inherited, Learner, Source, State, Trainer};
 
 pub(crate) fn start(config: &Config) -> Result<Trainer> {
     let mut state = State::untrained(config)?;
@@ -34,7 +34,22 @@ pub(crate) fn start(config: &Config) -> Result<Trainer> {
     Trainer::resume(state, Costs::from_start(), opponent)
 }
 
-pub(crate) fn resume(state: State, costs: Costs) -> Result<Trainer> {
+/// Goes on from `state` under `config`, in which the opponent's file may have moved.
+pub(crate) fn resume(mut state: State, mut config: Config, costs: Costs) -> Result<Trainer> {
+    let (own, given) = (&mut state.config.0.training.opponent, &mut config.0.training.opponent);
+    let identity = |source: &Source| sources::identity(opponent::KEY, source);
+    let found = sources::checked(opponent::KEY, given).ok();
+    if let Some(found) = found.filter(|found| identity(found) == identity(own)) {
+        (*own, *given) = (found.clone(), found);
+    }
+    let state = state.continued(config)?;
+    if let Some(lost) = sources::opponent_file(&state.config).filter(|file| !file.exists()) {
+        return Err(bad_input!(
+            "the run's opponent, {}, is not there; say where it is now with --set {}=PATH",
+            lost.display(),
+            opponent::KEY
+        ));
+    }
     let opponent = fixed_opponent(&state.config)?;
     Trainer::resume(state, costs, opponent)
 }
@@ -61,7 +76,10 @@ fn fixed_opponent(config: &Config) -> Result<Option<Box<dyn Agent>>> {
         }
     };
     let load = || {
-        let recipe = Recipe::parse_with(name, |_, path| Ok(path.into()), Some(config.game()))?;
+        let recipe =
+            Recipe::parse_with(name, |_, path| Ok(path.into()), Some(config.game())).map_err(|cause| {
+                bad_input!("{cause}. The opponent may also be `self`, or `learner` for a second one")
+            })?;
         let agent = recipe.agent(config.game())?;
         require!(
             !agent.adapts(),

@@ -1,6 +1,6 @@
 //! The files that a config or a list of agents names, known by their contents.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::file_of;
 use super::recipe::file_in;
@@ -20,6 +20,11 @@ fn split<'a>(key: &str, source: &'a Source) -> Option<(&'a str, &'a Path)> {
         Opponent::Agent(name) => file_in(name),
         _ => None,
     }
+}
+
+/// The file that the config's opponent plays by, if it has one.
+pub(crate) fn opponent_file(config: &Config) -> Option<PathBuf> {
+    split(opponent::KEY, &config.0.training.opponent).map(|(_, path)| file_of(path))
 }
 
 /// `source` with its file's checksum, which must be the one that it had, if it had one.

@@ -25,8 +25,7 @@ impl Training {
     pub fn resume(Brain(state): Brain, episodes: u64) -> Result<Self> {
         let mut config = state.config.clone();
         config.set("training.episodes", &episodes.to_string())?;
-        launch::resume(state.continued(config)?, Costs::default())
-            .map(|trainer| Self(trainer, Stop::default()))
+        launch::resume(state, config, Costs::default()).map(|trainer| Self(trainer, Stop::default()))
     }
 
     /// Plays for a moment or takes one measurement, and says whether there is more to do.

@@ -122,11 +122,11 @@ impl Battle {
         let store = Store::at(folder);
         let plan = Plan::read(&store)?;
         options.check(&plan.game)?;
-        let (names, mut records) = plan.games_between([&self.first, &self.second], &store)?;
+        let mut records = plan.games_between([&self.first, &self.second], &store)?;
         if self.watch || self.games.is_some() {
             records.truncate(options.games as usize);
         }
-        let side = |stored: usize| usize::from(names[stored % 2] != self.first);
+
         let (viewer, mut score) = (self.viewer(output), Score::default());
         for (record, number) in records.iter().zip(0..) {
             let moves = record.replay(&plan.game).map_err(|cause| cause.within("the record is damaged"))?;
@@ -135,12 +135,12 @@ impl Battle {
                 moves
                     .iter()
                     .zip(record.starter..)
-                    .try_for_each(|(placed, mover)| viewer.step(side(mover), placed))?;
-                viewer.end(side(record.winner))?;
+                    .try_for_each(|(placed, mover)| viewer.step(mover % 2, placed))?;
+                viewer.end(record.winner)?;
             }
             score.record(Finished {
-                starter: side(record.starter),
-                winner: side(record.winner),
+                starter: record.starter,
+                winner: record.winner,
                 moves: moves.len() as u64,
             });
         }

@@ -10,11 +10,12 @@ use super::options::{apply_settings, heading};
 use super::output::{Output, note, progress_bar};
 use crate::error::{Error, Result, require};
 use crate::evolve::Evolution;
-use crate::evolve::spec::{FORMAT_VERSION, Spec, Strategy};
+use crate::evolve::spec::{FORMAT_VERSION, KEYS, Spec, Strategy};
 use crate::parallel::Stop;
 use crate::study::plan::plain;
 use crate::study::store::Store;
 use crate::text::{self, percent};
+use crate::training::keys;
 use crate::{brain, files, report, run};
 
 #[derive(Args)]
@@ -42,14 +43,16 @@ pub(super) struct Evolve {
 impl Evolve {
     fn spec(&self) -> Result<Spec> {
         let mut spec = Spec::from_file(&self.config)?;
-        let before = spec.base.clone();
-        apply_settings(&mut spec.base, &self.set)?;
-        for (key, ..) in spec.base.differences(&before) {
-            let varies = key == "seed" || spec.ranges.iter().any(|range| range.key == key);
+        for setting in &self.set {
+            let (key, value) = keys::split_assignment(setting)?;
             require!(
-                !varies,
-                "--set {key} would have no effect, as the members vary in it; edit the file, or use --seed"
+                !KEYS.contains(&text::fold(key).as_str()),
+                "--set changes the base config, and {key} is not part of it; edit the file, or use --seed or --strategy"
             );
+            apply_settings(&mut spec.base, std::slice::from_ref(setting))?;
+            let (key, _) = keys::clean_setting(key, &keys::parse_value(value))?;
+            let varies = spec.ranges.iter().any(|range| range.key == key);
+            require!(!varies, "--set {key} would have no effect, as the members vary in it; edit the file");
         }
         brain::sources::pin(&mut spec.base)?;
         Ok(Spec {
@@ -97,7 +100,9 @@ impl Evolve {
             "format_version": FORMAT_VERSION,
             "version": env!("CARGO_PKG_VERSION"),
             "game": spec.base.game(),
+            "seed": spec.seed,
             "strategy": spec.strategy,
+            "population": spec.population,
             "generations": spec.generations,
             "brain": path.display().to_string(),
             "settings": settings,

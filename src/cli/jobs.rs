@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::parallel::Stop;
 use crate::study::execute;
 use crate::study::store::{Store, Stored};
-use crate::text::count;
+use crate::text::{self, count};
 
 /// More than this many jobs are named only in the files and the JSON.
 pub(super) const MAX_NAMED: usize = 20;
@@ -56,8 +56,9 @@ pub(super) fn finish_shard(
     let (finished, folder) = (jobs - missing.len(), store.folder.display());
     output.finish(&json!({ "runs": finished, "missing": missing }), || {
         format!(
-            "{}This shard has {finished} results. Merge the shards with: nim-arena report {folder}",
-            describe_missing(missing)
+            "{}This shard has {finished} results. Merge the shards with: nim-arena report {}",
+            describe_missing(missing),
+            text::shell_word(&folder.to_string())
         )
     })?;
     Ok(missing.len())

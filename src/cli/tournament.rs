@@ -8,8 +8,11 @@ use serde_json::json;
 use super::jobs::{self, describe_missing};
 use super::options::{AGENT_HELP, GameFlags};
 use super::output::{Output, note};
+use crate::agents::random::Random;
+use crate::arena::accuracy::{Coverage, EvalOptions, evaluate};
 use crate::brain::Recipe;
 use crate::error::Result;
+use crate::game::Game;
 use crate::parallel::Stop;
 use crate::report;
 use crate::study::execute::Shard;
@@ -52,11 +55,16 @@ impl Tournament {
         let mut agents = Vec::new();
         for (entrant, recipe) in plan.agents.iter().zip(&recipes) {
             agents.push(recipe.agent(&plan.game).map_err(|cause| cause.within(&entrant.name))?);
-            recipe
-                .warning(&plan.game)
-                .into_iter()
-                .for_each(|warning| note(format!("warning: {}: {warning}", entrant.name)));
+            for warning in recipe.warning(&plan.game).into_iter().chain(other_board(recipe, &plan.game)) {
+                note(format!("warning: {}: {warning}", entrant.name));
+            }
         }
+        // A board on which nobody can be marked is refused before any game.
+        evaluate(
+            &Random,
+            &plan.game,
+            &EvalOptions { coverage: Coverage::Sample(1), ..EvalOptions::default() },
+        )?;
         let (oracle, store) = (Oracle::new(&plan.game)?, Store::at(&self.out));
         plan.adopt(&store)?;
         let own = self.shard.unwrap_or(Shard::WHOLE).pick(plan.jobs());
@@ -64,13 +72,24 @@ impl Tournament {
         jobs::run(&own, "pairings and markings", |job| plan.id(job), work, &store, stop)?;
         let failed = if self.shard.is_some() {
             let lacking = own.iter().filter(|&&job| store.load::<Record>(&plan.id(job)).is_none());
-            let missing = Vec::from_iter(lacking.map(|&job| plan.describe(job)));
+            let missing = Vec::from_iter(lacking.map(|&job| plan.name(job, &store)));
             jobs::finish_shard(own.len(), &missing, &store, output)?
         } else {
             write_report(&plan, &store, output)?
         };
         jobs::verdict(failed, stop)
     }
+}
+
+/// What to say of a table that was trained on other piles, and lacks some of these.
+fn other_board(recipe: &Recipe, game: &Game) -> Option<String> {
+    let brain = recipe.brain().filter(|brain| brain.config().game().start() != game.start())?;
+    let share = brain.knowledge(game).map(|known| known.share).filter(|&share| share < 1.0)?;
+    Some(format!(
+        "it was trained on {}, and has values for only {} of {game}; --piles chooses the board",
+        brain.config().game(),
+        text::percent(share)
+    ))
 }
 
 /// Returns how many jobs are missing.
@@ -82,11 +101,12 @@ pub(super) fn write_report(plan: &Plan, store: &Store, output: &Output) -> Resul
     output.finish(&summary, || {
         let tables = report::tournament::tables(plan, &results).into_iter().map(|table| table.plain());
         format!(
-            "{}\n\n{}The tables, the plot and the games are in {folder}. To watch two agents' games:\n  \
-             nim-arena battle AGENT AGENT --watch --replay {folder}",
+            "{}\n\n{}The tables, the plot and the games are in {}. To watch two agents' games:\n  \
+             nim-arena battle AGENT AGENT --watch --replay {}",
             text::join(tables, "\n\n"),
             describe_missing(&results.missing),
-            folder = store.folder.display()
+            store.folder.display(),
+            text::shell_word(&store.folder.display().to_string())
         )
     })?;
     Ok(results.missing.len())

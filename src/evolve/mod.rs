@@ -61,12 +61,10 @@ pub(crate) struct Evolution<'a> {
 impl<'a> Evolution<'a> {
     /// Checks everything, and makes the folder this evolution's. One that differs only in length goes on.
     pub fn open(spec: &'a Spec, store: &'a Store, replace: bool) -> Result<Self> {
+        spec.check_ranges()?;
         for place in [0.0, 1.0] {
             let config = spec.config(&vec![place; spec.ranges.len()], 0)?;
-            // All weights at their lowest may be 0, which no draw is likely to be.
-            if config.0.ensemble.weights().iter().sum::<f64>() > 0.0 {
-                launch::check(&config)?;
-            }
+            launch::check(&config)?;
             let needed = config.learner_bytes() * spec.population as f64;
             require!(
                 needed <= config.memory_limit(),
@@ -74,9 +72,11 @@ impl<'a> Evolution<'a> {
                 text::bytes(needed)
             );
         }
-        let stored = Spec::from_file(&store.folder.join(PLAN)).ok();
+        let stored = store.folder.join(PLAN);
         require!(
-            replace || stored.is_none_or(|stored| identity(&stored) == identity(spec)),
+            replace
+                || !stored.exists()
+                || Spec::from_file(&stored).is_ok_and(|stored| identity(&stored) == identity(spec)),
             "{} holds an evolution with other settings; add --force to replace its champion, or choose another --out",
             store.folder.display()
         );

@@ -11,11 +11,13 @@ use crate::training::Config;
 use crate::training::keys::{self, Kind};
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
-const KEYS: [&str; 8] =
+pub(crate) const KEYS: [&str; 8] =
     ["format_version", "base", "seed", "strategy", "population", "generations", "games", "ranges"];
-/// What may vary when the file has no `ranges`.
-const USUAL_RANGES: &str = "q.learning_rate = [0.01, 1]\nq.discount = [0.5, 1]\ntraining.epsilon_decay = [0.9, 1]\n\
+/// What may vary when the file has no `ranges`, for a table and for a network.
+const TABLE_RANGES: &str = "q.learning_rate = [0.01, 1]\nq.discount = [0.5, 1]\ntraining.epsilon_decay = [0.9, 1]\n\
                             ensemble = { q = [0.01, 1], mcts = [0.01, 1], minimax = [0.01, 1] }";
+const NET_RANGES: &str =
+    "net = { learning_rate = [0.001, 0.1], exploration = [0.5, 4], noise = [0, 0.5], reuse = [1, 16] }";
 
 keywords! {
     /// Where the newcomers of a generation come from.
@@ -85,10 +87,11 @@ impl Range {
         } else {
             low + place * (high - low)
         };
+        // Short enough to read in the champion's config, and fine enough for a narrow interval.
+        let decimals = 3 + libm::log10(high / (high - low)) as usize;
         match self.values[0].is_u64() {
             true => json!(value.round() as u64),
-            // Short enough to read in the champion's config.
-            false => json!(format!("{value:.3e}").parse().unwrap_or(value).clamp(low, high)),
+            false => json!(format!("{value:.decimals$e}").parse().unwrap_or(value).clamp(low, high)),
         }
     }
 }
@@ -116,13 +119,15 @@ impl Spec {
             count("format_version", 1, 1, u64::MAX)? <= FORMAT_VERSION,
             "this file has a newer format; upgrade nim-arena to read it"
         );
-        let ranges = top.get("ranges").cloned().map_or_else(|| keys::parse_text(USUAL_RANGES), Ok)?;
+        let base = top.get("base").map_or_else(|| Ok(Config::default()), |base| read_base(base, path))?;
+        let usual_ranges = if base.net().is_some() { NET_RANGES } else { TABLE_RANGES };
+        let ranges = top.get("ranges").cloned().map_or_else(|| keys::parse_text(usual_ranges), Ok)?;
         let ranges = keys::flatten(&ranges).into_iter().map(|(key, values)| Range::read(&key, &values));
         let strategy =
             top.get("strategy").map_or(Ok(Strategy::Evolution), |word| word.as_str().unwrap_or("").parse());
         let spec = Self {
-            base: top.get("base").map_or_else(|| Ok(Config::default()), |base| read_base(base, path))?,
-            seed: count("seed", 1, 0, i64::MAX as u64)?,
+            seed: count("seed", base.0.seed, 0, i64::MAX as u64)?,
+            base,
             strategy: strategy.map_err(|cause| cause.within("strategy"))?,
             population: count("population", 12, 2, 200)? as usize,
             generations: count("generations", 8, 1, 10_000)? as usize,
@@ -134,6 +139,28 @@ impl Spec {
             "no setting varies; list some under [ranges], such as q.learning_rate = [0.01, 1]"
         );
         Ok(spec)
+    }
+
+    /// Refuses ranges that could have no effect, or could give a member that cannot play.
+    pub fn check_ranges(&self) -> Result<()> {
+        let range_of = |key: &str| self.ranges.iter().position(|range| range.key == key);
+        let (learner, unused) = if self.base.net().is_some() { ("network", "q.") } else { ("table", "net.") };
+        for (number, Range { key, .. }) in self.ranges.iter().enumerate() {
+            require!(range_of(key) == Some(number), "{key} has two ranges; keep one");
+            require!(
+                !key.starts_with(unused) || range_of("training.learner").is_some(),
+                "{key} has no effect on a {learner}; drop its range, or change training.learner"
+            );
+        }
+        let can_be_zero = |(part, weight): (&str, f64)| {
+            let values = range_of(&format!("ensemble.{part}")).map(|number| &self.ranges[number].values);
+            values.map_or(weight == 0.0, |values| values.iter().any(|value| value.as_f64() == Some(0.0)))
+        };
+        require!(
+            !["q", "mcts", "minimax"].into_iter().zip(self.base.0.ensemble.weights()).all(can_be_zero),
+            "a member's three weights could all be 0; keep one of them above 0"
+        );
+        Ok(())
     }
 
     /// The whole of it in one file that refers to no other.

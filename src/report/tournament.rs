@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use plotters::prelude::DrawingBackend;
+use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 use serde_json::{Value, json};
 
-use super::canvas::{COLOURS, Drawn, FAINT_INK, GRID, INK, Pen, Picture, shortened};
+use super::canvas::{COLOURS, Drawn, GRID, INK, Pen, Picture, shortened};
 use super::sheet::{self, as_text};
 use super::table::Table;
 use crate::error::Result;
@@ -24,7 +25,8 @@ pub(crate) fn summary(plan: &Plan, results: &Results) -> Value {
         "format_version": FORMAT_VERSION,
         "version": env!("CARGO_PKG_VERSION"),
         "game": plan.game,
-        "games": plan.games,
+        "games_per_pairing": plan.games,
+        "gauntlet": plan.gauntlet,
         "seed": plan.seed,
         "runs": plan.jobs().count() - results.missing.len(),
         "missing": results.missing,
@@ -151,9 +153,12 @@ impl Picture for Ratings<'_> {
         }
         for (row, Standing { agent, rating, accuracy, .. }) in self.standings.iter().enumerate() {
             let y = TOP + ROW * (row as f64 + 0.5);
-            pen.text(&shortened(agent, 32), (NAMES_END, y), 14.0, INK, HPos::Right)?;
-            pen.stroke(&rating.interval.map(|end| (at_elo(end), y)), FAINT_INK, 1.5, false)?;
-            pen.square((at_elo(rating.elo), y), 7.0, COLOURS[0].into())?;
+            // The rank tells apart names that are shortened alike.
+            let name = shortened(agent.strip_suffix("/brain.zip").unwrap_or(agent), 28);
+            pen.text(&format!("{}. {name}", row + 1), (NAMES_END, y), 14.0, INK, HPos::Right)?;
+            let [low, high] = rating.interval.map(at_elo);
+            pen.rectangle((low, y - 4.0), (high, y + 4.0), COLOURS[0].mix(0.45))?;
+            pen.stroke(&[-7.0, 7.0].map(|end| (at_elo(rating.elo), y + end)), INK, 1.5, false)?;
             if let Some(accuracy) = accuracy {
                 pen.rectangle(
                     (ACCURACY_PANEL[0], y - 6.0),

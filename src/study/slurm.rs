@@ -109,7 +109,7 @@ fn quote(word: &str) -> Result<String> {
         "{} has a control character, which a job script cannot hold; rename it",
         text::quote(word)
     );
-    Ok(format!("'{}'", word.replace('\'', r"'\''")))
+    Ok(text::shell_word(word))
 }
 
 pub(crate) fn quote_path(path: &Path) -> Result<String> {

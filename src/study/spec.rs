@@ -47,6 +47,10 @@ impl Spec {
             version <= FORMAT_VERSION,
             "this study has format version {version}; upgrade nim-arena to read it"
         );
+        require!(
+            !keys::is_evolution(tree),
+            "this is an evolution, not a study; run it with `evolve --config`"
+        );
         let mut top = Map::new();
         for (key, value) in tree.as_object().into_iter().flatten() {
             let misplaced = json!(Config::default())[key].is_object();

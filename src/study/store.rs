@@ -45,6 +45,12 @@ pub(super) fn plan_file(plan: &Plan) -> String {
     format!("{PLAN_HEADER}{}", plan.spec.to_toml())
 }
 
+/// Every kind of plan states it before anything else.
+fn format_version(plan: &str) -> Option<u64> {
+    let line = plan.split_once("format_version")?.1.lines().next()?;
+    line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().ok()
+}
+
 /// What one run measured.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -96,6 +102,11 @@ impl Store {
                 .any(|&other| other != name && self.folder.join(other).exists()),
         };
         require!(!in_the_way, "{folder} holds files of other work; choose another --out");
+        require!(
+            stored.as_deref().and_then(format_version) <= format_version(contents),
+            "{} has a newer format; upgrade nim-arena, or choose another --out",
+            path.display()
+        );
         files::prepare_folder(&self.folder.join("runs"))?;
         if stored.as_deref() == Some(contents) { Ok(()) } else { files::write(&path, contents) }
     }

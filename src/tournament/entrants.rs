@@ -50,6 +50,11 @@ fn find_brains(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     }
 }
 
+/// The name, with its file's checksum in place of any path.
+pub(super) fn identity(name: &str) -> Result<String> {
+    Ok(sources::identity(opponent::KEY, &sources::checked(opponent::KEY, &name.parse()?)?).to_string())
+}
+
 /// Loads the agents. Brains of one game share its index. A name or a brain that comes again is numbered.
 pub(crate) fn load(names: &[String]) -> Result<(Vec<Entrant>, Vec<Recipe>)> {
     let (mut entrants, mut recipes, bytes) = (Vec::new(), Vec::<Recipe>::new(), Cell::new(0.0));
@@ -69,8 +74,7 @@ pub(crate) fn load(names: &[String]) -> Result<(Vec<Entrant>, Vec<Recipe>)> {
     for name in names {
         let shared: Option<&Game> = recipes.iter().find_map(Recipe::home);
         let recipe = Recipe::parse_with(name, within_memory, shared)?;
-        let identity =
-            sources::identity(opponent::KEY, &sources::checked(opponent::KEY, &name.parse()?)?).to_string();
+
         let mut numbered = |kind: usize, text: String| match seen[kind]
             .entry(text.clone())
             .and_modify(|count| *count += 1)
@@ -79,7 +83,7 @@ pub(crate) fn load(names: &[String]) -> Result<(Vec<Entrant>, Vec<Recipe>)> {
             1 => text,
             count => format!("{text} ({count})"),
         };
-        entrants.push(Entrant { name: numbered(0, name.clone()), identity: numbered(1, identity) });
+        entrants.push(Entrant { name: numbered(0, name.clone()), identity: numbered(1, identity(name)?) });
         recipes.push(recipe);
     }
     Ok((entrants, recipes))

@@ -3,6 +3,8 @@
 pub(crate) mod entrants;
 pub(crate) mod results;
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Agent;
@@ -46,6 +48,25 @@ pub(crate) enum Job {
     Marking(usize),
     /// In the order of their identities, so that the order of the agents changes no game.
     Pairing([usize; 2]),
+}
+
+/// A job as a report names it.
+#[derive(Serialize)]
+pub(crate) struct JobName {
+    id: String,
+    /// The one that is marked, or the two that meet.
+    agents: Vec<String>,
+    /// Why it failed, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl fmt::Display for JobName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.agents.len() == 1 { "the accuracy of " } else { "" };
+        write!(out, "{kind}{}", self.agents.join(" against "))?;
+        self.error.iter().try_for_each(|error| write!(out, " failed: {error}"))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,7 +131,10 @@ impl Plan {
             store.folder.display()
         );
         let plan: Self = serde_json::from_str(&files::read_text(&path, 16 << 20)?).map_err(|cause| {
-            bad_input!("{}: {cause}; run the tournament again to rewrite it", path.display())
+            bad_input!(
+                "{}: {cause}; copy runs/ to a new folder, and run the tournament again with that --out",
+                path.display()
+            )
         })?;
         plan.check().map(|()| plan)
     }
@@ -152,11 +176,14 @@ impl Plan {
         }
     }
 
-    pub fn describe(&self, job: Job) -> String {
-        match job {
-            Job::Marking(agent) => format!("the accuracy of {}", self.agents[agent].name),
-            Job::Pairing([a, b]) => format!("{} against {}", self.agents[a].name, self.agents[b].name),
-        }
+    pub fn name(&self, job: Job, store: &Store) -> JobName {
+        let numbers = match &job {
+            Job::Marking(agent) => std::slice::from_ref(agent),
+            Job::Pairing(agents) => agents,
+        };
+        let (id, agents) =
+            (self.id(job), numbers.iter().map(|&agent| self.agents[agent].name.clone()).collect());
+        JobName { error: store.failure(&id), id, agents }
     }
 
     /// `agents` are the entrants, loaded.
@@ -200,25 +227,37 @@ impl Plan {
         Ok(Outcome::Pairing { chances, converted, games })
     }
 
-    /// The games between two agents by name, and their names in the order of the records' sides.
-    pub fn games_between(&self, names: [&str; 2], store: &Store) -> Result<([String; 2], Vec<GameRecord>)> {
+    /// The number of the agent of this name, or else of the one that the name would load.
+    fn find(&self, name: &str) -> Result<usize> {
         let known = || self.agents.iter().map(|agent| agent.name.as_str());
-        let number = |name: &str| {
-            known().position(|known| known == name).ok_or_else(|| {
-                let guess = text::nearest(name, known())
-                    .map_or_else(String::new, |nearest| format!("did you mean `{nearest}`? "));
-                bad_input!(
-                    "{} is not in this tournament; {guess}its standings have the names",
-                    text::quote(name)
-                )
-            })
+        let same_agent = || {
+            let identity = text::fold(&entrants::identity(name).ok()?);
+            self.agents.iter().position(|agent| text::fold(&agent.identity) == identity)
         };
-        let job = self.pairing([number(names[0])?, number(names[1])?]);
-        match (job, store.load::<Record>(&self.id(job)).map(|record| record.outcome)) {
-            (Job::Pairing(sides), Some(Outcome::Pairing { games, .. })) => {
-                Ok((sides.map(|side| self.agents[side].name.clone()), games))
-            }
-            _ => Err(bad_input!("the folder has no games of {}; pick two that met", self.describe(job))),
+        known().position(|known| known == name).or_else(same_agent).ok_or_else(|| {
+            let guess = text::nearest(name, known())
+                .map_or_else(String::new, |nearest| format!("did you mean `{nearest}`? "));
+            bad_input!("{} is not in this tournament; {guess}its standings have the names", text::quote(name))
+        })
+    }
+
+    /// The games between two agents by name, with the first as side 0.
+    pub fn games_between(&self, names: [&str; 2], store: &Store) -> Result<Vec<GameRecord>> {
+        let agents = [self.find(names[0])?, self.find(names[1])?];
+        let job = self.pairing(agents);
+        let Some(Outcome::Pairing { mut games, .. }) =
+            store.load::<Record>(&self.id(job)).map(|record| record.outcome)
+        else {
+            return Err(bad_input!(
+                "the folder has no games of {}; pick two that met",
+                self.name(job, store)
+            ));
+        };
+        if job != Job::Pairing(agents) {
+            games
+                .iter_mut()
+                .for_each(|game| (game.starter, game.winner) = (1 - game.starter, 1 - game.winner));
         }
+        Ok(games)
     }
 }

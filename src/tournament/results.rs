@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Job, Outcome, Plan, Record};
+use super::{Job, JobName, Outcome, Plan, Record};
 use crate::arena::ratings::{Meeting, Rating, rate};
 use crate::study::store::Store;
 
@@ -27,20 +27,19 @@ pub(crate) struct Results {
     pub standings: Vec<Standing>,
     /// In that order: the games that each row's agent won against each column's, if they met.
     pub cross_table: Vec<Vec<Option<u64>>>,
-    /// The jobs that have no result, in words.
-    pub missing: Vec<String>,
+    /// The jobs that have no result.
+    pub missing: Vec<JobName>,
 }
 
 /// A record without its moves, of which all may not fit in memory.
 enum Brief {
     Marking(usize, f64, bool),
     Pairing(Meeting, [u64; 2], [u64; 2]),
-    Missing(String),
+    Missing(JobName),
 }
 
 fn brief(plan: &Plan, store: &Store, job: Job) -> Brief {
-    let id = plan.id(job);
-    match (job, store.load::<Record>(&id).map(|record| record.outcome)) {
+    match (job, store.load::<Record>(&plan.id(job)).map(|record| record.outcome)) {
         (Job::Marking(agent), Some(Outcome::Marking { accuracy, exact })) => {
             Brief::Marking(agent, accuracy, exact)
         }
@@ -48,10 +47,7 @@ fn brief(plan: &Plan, store: &Store, job: Job) -> Brief {
             let wins = [0, 1].map(|side| games.iter().filter(|game| game.winner == side).count() as u64);
             Brief::Pairing(Meeting { agents, wins }, chances, converted)
         }
-        _ => Brief::Missing(
-            plan.describe(job)
-                + &store.failure(&id).map_or_else(String::new, |error| format!(" failed: {error}")),
-        ),
+        _ => Brief::Missing(plan.name(job, store)),
     }
 }
 

@@ -114,6 +114,11 @@ impl Config {
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut config) = (path.as_ref(), Self::default());
         let tree = keys::read_file(path, MAX_FILE_BYTES)?;
+        require!(
+            !keys::is_evolution(&tree),
+            "{} is an evolution, not a training config; run it with `evolve --config`",
+            path.display()
+        );
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
         require!(
             !is_study,

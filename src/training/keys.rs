@@ -228,3 +228,8 @@ fn from_toml(value: toml::Value) -> Value {
         plain => json!(plain),
     }
 }
+
+/// Whether a file is for `evolve`, so that other commands can say so.
+pub(crate) fn is_evolution(tree: &Value) -> bool {
+    ["ranges", "population", "generations"].iter().any(|key| tree.get(key).is_some())
+}

@@ -128,3 +128,42 @@ fn learned_weights_silence_a_noisy_search_and_are_the_ones_that_vote() {
     }
     assert!(desk.path("run/weights.svg").exists());
 }
+
+#[test]
+fn modelling_does_not_put_rough_values_above_a_proof_or_a_search() {
+    let desk = Desk::new();
+    for (name, settings) in [
+        (
+            "proving",
+            "--set ensemble.mcts=1 --set mcts.proofs=true --set mcts.transpositions=true --set mcts.simulations=2000 \
+                     --set training.opponent=random --set training.episodes=100",
+        ),
+        ("searching", "--set training.learner=net --set training.episodes=130"),
+    ] {
+        desk.succeed(&format!(
+            "{TABLE} {settings} --set measure.every=1000 --set measure.games=2 --out {name}"
+        ));
+        let accuracy = |prefix: &str| number(&desk.json(&format!("eval {prefix}{name}"))["accuracy"]);
+        assert!(accuracy("adaptive:") >= accuracy("") - 0.02, "{name}");
+    }
+}
+
+#[test]
+fn a_run_keeps_its_opponent_and_finds_it_again_where_it_is_told() {
+    let desk = Desk::new();
+    desk.succeed("train --set training.opponent=learner --set training.episodes=5 --out pair");
+    for own in ["pair", "q:pair/../pair/opponent.zip"] {
+        desk.refuse(
+            &format!("train --set training.opponent={own} --out pair --force"),
+            &["its own opponent"],
+        );
+    }
+    desk.succeed("train --set training.opponent=old.zip --set training.episodes=5 --out run");
+    std::fs::rename(desk.path("old.zip"), desk.path("moved.zip")).unwrap();
+    let resume = "train --out run --resume --set training.episodes=9";
+    desk.refuse(resume, &["--set training.opponent=PATH"]);
+    for other in ["pair", "q:moved.zip"] {
+        desk.refuse(&format!("{resume} --set training.opponent={other}"), &["cannot resume"]);
+    }
+    assert_eq!(desk.json(&format!("{resume} --set training.opponent=moved.zip"))["episodes"], 9);
+}

@@ -1,6 +1,6 @@
 //! `evolve`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::support::{Desk, number, project};
 
@@ -81,6 +81,9 @@ fn a_bad_file_or_a_folder_of_other_work_is_refused() {
         ("[ranges]\nq.discount = [0.9, 0.5]", "low to high"),
         ("[ranges]\nq.discount = [0.5, 2]", "q.discount"),
         ("[ranges]\ngame.play = ['normal', 'misere']", "share"),
+        ("[ranges]\nnet.width = [4, 32]", "no effect on a table"),
+        ("[ranges]\nq.discount = [0.5, 1]\nQ.Discount = [0.6, 1]", "two ranges"),
+        ("[ranges]\nensemble = { q = [0, 1], mcts = [1, 0.5, 0], minimax = [0, 1] }", "could all be 0"),
         ("[base]\ngame.piles = [9000, 9000, 9000]", "limit"),
     ] {
         desk.write("bad.toml", contents);
@@ -89,7 +92,31 @@ fn a_bad_file_or_a_folder_of_other_work_is_refused() {
     assert!(!desk.path("runs").exists());
     evolve(&desk, 1, "");
     desk.refuse("evolve --config e.toml --seed 2", &["--force"]);
-    desk.refuse("evolve --config e.toml --set q.learning_rate=0.3", &["no effect"]);
+    desk.refuse("evolve --config e.toml --set q.learning_rate=0.1", &["no effect"]);
+    desk.refuse("evolve --config e.toml --set generations=3", &["edit the file"]);
+    for command in ["train", "ablate"] {
+        desk.refuse(&format!("{command} --config e.toml"), &["evolve --config"]);
+    }
+    desk.write(
+        "runs/e/evolution.toml",
+        desk.text("runs/e/evolution.toml").replace("format_version = 1", "format_version = 2"),
+    );
+    desk.refuse("evolve --config e.toml", &["runs/e"]);
+    desk.refuse("evolve --config e.toml --force", &["upgrade"]);
     desk.succeed("train --set training.episodes=1 --out run");
     desk.refuse("evolve --config e.toml --out run --force", &["other work"]);
+}
+
+#[test]
+fn a_narrow_interval_is_drawn_from_finely_and_a_network_has_ranges_of_its_own() {
+    let desk = Desk::new();
+    let small = "generations = 1\npopulation = 8\n[base]\ngame.piles = [2, 3]\ntraining.episodes = 1\n";
+    desk.write("narrow.toml", format!("{small}[ranges]\ntraining.epsilon_decay = [0.9999, 0.99999]"));
+    desk.succeed("evolve --config narrow.toml");
+    let drawn = BTreeSet::from_iter(
+        rows(&desk, "runs/narrow").iter().map(|row| row["training.epsilon_decay"].clone()),
+    );
+    assert_eq!(drawn.len(), 8);
+    desk.write("net.toml", format!("{small}training.learner = 'net'"));
+    assert!(desk.json("evolve --config net.toml")["settings"]["net.learning_rate"].is_number());
 }

@@ -90,7 +90,8 @@ fn threads_order_shards_and_a_kill_change_no_result() {
     );
     assert_eq!(turned["cross_table"], whole["cross_table"]);
     desk.succeed(&format!("tournament {FIELD} --out parts --shard 0/2"));
-    assert_eq!(desk.json("report parts")["missing"].as_array().unwrap().len(), 5);
+    let missing = desk.json("report parts")["missing"].clone();
+    assert_eq!((missing.as_array().unwrap().len(), &missing[0]["agents"]), (5, &json!(["optimal"])));
     assert!(desk.text("parts/tables.md").contains("INCOMPLETE"));
     desk.succeed(&format!("tournament {FIELD} --out parts --shard 1/2"));
     desk.succeed("report parts");
@@ -118,6 +119,10 @@ fn a_folder_stands_for_its_brains_and_a_changed_brain_plays_again() {
         (&json!(120), &json!(40))
     );
     assert_eq!(standing(&results, "q:runs/deep/c/brain.zip")["accuracy"], 1.0);
+    assert_eq!(desk.json("battle q:runs/a/ OPTIMAL --replay tournaments/default")["games"], 40);
+    assert!(
+        desk.succeed("tournament old.zip runs/a --games 2 --out mixed").1.contains("has values for only")
+    );
     desk.succeed("train --out runs/a --resume --set training.episodes=9");
     assert!(desk.succeed("tournament optimal q:runs --gauntlet").1.contains("of which 2 are"));
 }
@@ -153,7 +158,10 @@ fn bad_tournaments_are_refused_and_other_work_is_left_alone() {
     desk.refuse("tournament random empty", &["no brain"]);
     desk.refuse("tournament random optimal --games 4000000000", &["fewer games"]);
     desk.refuse("tournament random optimal --out run", &["other work"]);
+    desk.refuse("tournament random optimal --piles 1", &["winning"]);
     desk.refuse("train --out t", &["a tournament"]);
     desk.refuse("battle random optimla --replay t", &["did you mean `optimal`"]);
     desk.refuse("battle random optimal --replay run", &["tournament.json"]);
+    desk.write("t/tournament.json", desk.text("t/tournament.json").replace("version\": 1", "version\": 2"));
+    desk.refuse("tournament random optimal --out t", &["upgrade"]);
 }

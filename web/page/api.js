@@ -50,6 +50,11 @@ export const sameMove = (a, b) => a.pile === b?.pile && String(a.result) === Str
 export const isWinning = (turn, move) =>
   turn.moves.some((scored) => scored.optimal && sameMove(scored, move));
 
-export const LEARNERS = { table: "table", net: "network", "table-with-hint": "table from a network with the binary hint", "net-with-hint": "network with the binary hint" };
+export const LEARNERS = {
+  table: "table",
+  net: "network",
+  "table-with-hint": "table from a network with the binary hint",
+  "net-with-hint": "network with the binary hint",
+};
 
 export const freshSeed = () => Math.floor(Math.random() * 1e9);

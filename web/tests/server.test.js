@@ -66,9 +66,13 @@ test("it reads and writes nothing outside its folder, and hands out only brains"
     for (const agent of [name, `q:${name}`, `rule:${name}`])
       await refused(send("api/turn", { game: GAME, agent }), 400, "not in the arena's folder");
     await refused(send("api/training/resume", { run: name }), 400, "not in the arena's folder");
-await refused(send("api/training", { name: "foe", settings: { "training.opponent": `q:${name}` } }), 400, "not in the arena's folder");
-const heir = { name: "heir", settings: { "training.from": name } };
-await refused(send("api/training", heir), 400, "not in the arena's folder");
+    await refused(
+      send("api/training", { name: "foe", settings: { "training.opponent": `q:${name}` } }),
+      400,
+      "not in the arena's folder",
+    );
+    const heir = { name: "heir", settings: { "training.from": name } };
+    await refused(send("api/training", heir), 400, "not in the arena's folder");
   }
   await refused(send("api/download?name=notes.txt"), 400, "ZIP");
   await refused(send("notes.txt"), 404, "nothing");
