@@ -89,7 +89,7 @@ pub(crate) fn run(duration: Duration, only: Option<&str>) -> Result<Results> {
 fn time(piles: &[u64], work: Work, duration: Duration, signature: &mut Signature) -> Result<Rate> {
     let began = Instant::now();
     let game = Game::new(piles, Play::Misere, Rules::nim())?;
-    game.index()?;
+    game.index()?.graph().map(|graph| graph.links(0));
     let setup_seconds = began.elapsed().as_secs_f64();
     let mut config = Config::default();
     let (unit, units) = match work {

@@ -1,10 +1,13 @@
 //! Every move of a small board, stored so that making one is a single lookup.
 
+use std::sync::OnceLock;
+
 use super::Id;
 
 pub(crate) struct Graph {
     spans: Vec<Span>,
     children: Vec<Id>,
+    links: OnceLock<Option<Links>>,
 }
 
 /// Where one position's moves lie in `children`.
@@ -29,7 +32,7 @@ impl Graph {
             push_children(id, &mut children);
             Span { first, count: children.len() as u32 - first }
         };
-        Self { spans: (0..positions as Id).map(span).collect(), children }
+        Self { spans: (0..positions as Id).map(span).collect(), children, links: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -50,5 +53,42 @@ impl Graph {
     pub fn children_of(&self, id: Id) -> &[Id] {
         let Span { first, count } = self.spans[id as usize];
         &self.children[first as usize..first as usize + count as usize]
+    }
+}
+
+/// The same moves for random walks, where a step waits on one lookup and not two: in place of a position's
+/// number, a move holds where that position's moves lie.
+pub(crate) struct Links(Vec<Link>);
+
+/// A [`Span`] in one word, with its count in the low byte. Only finished positions can have the same one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Link(u32);
+
+impl Graph {
+    /// Its links and that of position `id`, unless a position has too many moves. They are built on first use.
+    pub fn links(&self, id: Id) -> Option<(&Links, Link)> {
+        let link = |id: Id| {
+            let Span { first, count } = self.spans[id as usize];
+            Link(first << 8 | count)
+        };
+        let links = self.links.get_or_init(|| {
+            let fits = self.spans.iter().all(|span| span.first < 1 << 24 && span.count < 1 << 8);
+            fits.then(|| Links(self.children.iter().copied().map(link).collect()))
+        });
+        Some((links.as_ref()?, link(id)))
+    }
+}
+
+impl Link {
+    #[inline]
+    pub fn count(self) -> usize {
+        (self.0 & 0xFF) as usize
+    }
+}
+
+impl Links {
+    #[inline]
+    pub fn child(&self, link: Link, number: usize) -> Link {
+        self.0[(link.0 >> 8) as usize + number]
     }
 }

@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use census::{Census, Size};
-pub(crate) use graph::Graph;
+pub(crate) use graph::{Graph, Links};
 pub(crate) use index::{Id, Index};
 pub use piles::PlacedMove;
 pub(crate) use piles::{parse_numbers, parse_piles};

@@ -3,6 +3,7 @@
 
 use std::hash::Hash;
 
+use super::graph::{Link, Links};
 use super::{Graph, Id, Move, Position, Rules};
 use crate::rng::scramble;
 
@@ -46,6 +47,30 @@ impl Space for Graph {
     #[inline]
     fn children<'a>(&'a self, &id: &'a Id) -> impl DoubleEndedIterator<Item = Id> + 'a {
         self.children_of(id).iter().copied()
+    }
+}
+
+impl Space for Links {
+    type State = Link;
+    type Key = Link;
+
+    #[inline]
+    fn key(&link: &Link) -> Link {
+        link
+    }
+
+    #[inline]
+    fn move_count(&self, link: &Link) -> usize {
+        link.count()
+    }
+
+    #[inline]
+    fn after(&self, &link: &Link, number: usize) -> Link {
+        self.child(link, number)
+    }
+
+    fn children<'a>(&'a self, &link: &'a Link) -> impl DoubleEndedIterator<Item = Link> + 'a {
+        (0..link.count()).map(move |number| self.child(link, number))
     }
 }
 

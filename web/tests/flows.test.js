@@ -43,10 +43,10 @@ test("a run trains, and its copied settings repeat it on the command line", () =
   visit("train", LAPTOP, async ({ page, field, press, see, picture }) => {
     await field("Preset").selectOption("fast");
     await page.getByText("Q-learning").click();
-    await field("learning rate").fill("7");
+    await page.getByTitle("q.learning_rate").fill("7");
     await press("Start training");
     await see("q.learning_rate is `7`, but must be");
-    await field("learning rate").fill("0.25");
+    await page.getByTitle("q.learning_rate").fill("0.25");
     await press("Start training");
     await see("finished");
     assert.equal(await page.locator("svg.plot").count(), 4);
@@ -66,7 +66,7 @@ test("a network trains, shows its rule and battles without search", () =>
   visit("train", LAPTOP, async ({ page, field, press, see, picture }) => {
     await field("Preset").selectOption("net-small");
     await field("piles").fill("3, 4, 5, 6");
-    await field("episodes").fill("4000");
+    await field("episodes").fill("12000");
     await press("Start training");
     await see("finished");
     await see("learned: the network alone");
@@ -195,7 +195,7 @@ test("a split can be played by touch, and the agent can move first", () =>
 test("brains are listed, explained, downloaded and uploaded, and their names stay text", () =>
   visit("brains", LAPTOP, async ({ page, field, see, picture }) => {
     await page.getByRole("button", { name: "runs/half/brain.zip" }).click();
-    await see("It fits the table imperfectly");
+    await see("It fits the learned values imperfectly");
     const { wrong_positions } = JSON.parse(arena.run("eval", "q:runs/half", "--json"));
     assert.equal(await field("Wrong positions").locator("tbody tr").count(), wrong_positions);
     assert.equal(await field("The truth").locator("circle").count(), 20);

@@ -11,7 +11,7 @@ mod tree;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, require};
-use crate::game::{Game, Graph, Root, Rules, Unindexed};
+use crate::game::{Game, Graph, Links, Root, Rules, Unindexed};
 use crate::rng::Rng;
 use crate::text;
 use search::Search;
@@ -38,6 +38,7 @@ impl Default for Settings {
 #[derive(Clone)]
 pub(crate) struct Mcts {
     settings: Settings,
+    on_links: Search<Links>,
     on_graph: Search<Graph>,
     on_piles: Search<Rules>,
     report: Report,
@@ -55,6 +56,7 @@ impl Mcts {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,
+            on_links: Search::new(settings),
             on_graph: Search::new(settings),
             on_piles: Search::new(settings),
             report: Report::default(),
@@ -77,7 +79,10 @@ impl Mcts {
     pub fn search(&mut self, game: &Game, root: Root, rng: &mut Rng) {
         let (play, report) = (game.play(), &mut self.report);
         match root {
-            Root::Node(graph, id) => self.on_graph.run(graph, play, id, rng, report),
+            Root::Node(graph, id) => match graph.links(id) {
+                Some((links, link)) => self.on_links.run(links, play, link, rng, report),
+                None => self.on_graph.run(graph, play, id, rng, report),
+            },
             Root::Piles(position) => {
                 self.on_piles.run(game.rules(), play, Unindexed::new(position), rng, report)
             }

@@ -59,7 +59,9 @@ fn simulate(game: &Game, node: &mut PlainNode, settings: Settings, rng: &mut Rng
 
 #[test]
 fn visits_and_means_match_plain_uct_on_the_graph_and_on_piles() {
-    for (game, seed) in random_games(60).into_iter().chain([Game::default()]).zip(0..) {
+    // The last two lie on either side of the most moves that a link can count.
+    let boards = [Game::default(), nim(&[3, 252], Play::Misere), nim(&[3, 253], Play::Misere)];
+    for (game, seed) in random_games(60).into_iter().chain(boards).zip(0..) {
         let start = game.start();
         if game.is_over(&start) {
             continue;
