@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, number};
+use crate::support::{Desk, number, project};
 
 const TABLE: &str = "train --set ensemble.mcts=0 --set ensemble.minimax=0";
 const PERFECT: &str = "--set q.learning_rate=1 --set training.starts=curriculum";
@@ -166,4 +166,16 @@ fn a_run_keeps_its_opponent_and_finds_it_again_where_it_is_told() {
         desk.refuse(&format!("{resume} --set training.opponent={other}"), &["cannot resume"]);
     }
     assert_eq!(desk.json(&format!("{resume} --set training.opponent=moved.zip"))["episodes"], 9);
+}
+
+#[test]
+fn a_format_one_brain_with_a_second_learner_and_learned_weights_trains_on_as_if_never_stopped() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("old")).unwrap();
+    std::fs::copy(project("tests/fixtures/brain-v1-pair.zip"), desk.path("old/brain.zip")).unwrap();
+    desk.succeed("train --out old --resume --set training.episodes=60");
+    desk.succeed("train --config old/config.toml --out new");
+    for name in ["brain.zip", "opponent.zip"] {
+        assert!(desk.read(&format!("old/{name}")) == desk.read(&format!("new/{name}")), "{name}");
+    }
 }
