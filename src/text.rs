@@ -85,6 +85,11 @@ pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a 
     scored.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }
 
+/// The question that offers `nearest` in the middle of a message, or nothing.
+pub(crate) fn did_you_mean(nearest: Option<&str>) -> String {
+    nearest.map_or_else(String::new, |nearest| format!("did you mean `{nearest}`? "))
+}
+
 /// A user's text for a message: quoted, shortened, and free of control characters.
 pub(crate) fn quote(typed: &str) -> String {
     const LONGEST: usize = 60;

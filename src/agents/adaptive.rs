@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::learned::Learned;
-use super::{Agent, Decision, best_moves, maximum};
+use super::{Agent, Decision, apply_proofs, best_moves, maximum};
 use crate::error::Result;
 use crate::game::{Game, Move, Position};
 use crate::rng::Rng;
@@ -100,38 +100,42 @@ impl Adaptive {
         let rank = |step| -self.escape(game, position.after(step), turns, &mut known) as f32;
         game.rules().moves(position).map(rank).collect()
     }
+
+    /// If the vote may give up a win that is known: each known win's value, and 0 for the other moves.
+    fn wins_at_risk(
+        &self,
+        game: &Game,
+        position: &Position,
+        vote: &Decision,
+        values: &[f32],
+    ) -> Option<Vec<f32>> {
+        if vote.components().count() <= 1 || vote.tied().iter().all(|&number| values[number] > 0.0) {
+            return None;
+        }
+        let rank = |(number, step): (usize, Move)| {
+            let is_proved = vote.proofs.get(number) == Some(&1);
+            let is_known = is_proved || values[number] > 0.0 && self.is_lost(game, &position.after(step));
+            if is_known { values[number] } else { 0.0 }
+        };
+        let ranks = Vec::from_iter(game.rules().moves(position).enumerate().map(rank));
+        (maximum(&ranks) > 0.0).then_some(ranks)
+    }
 }
 
 impl Agent for Adaptive {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         let decision = self.base.decide(game, position, rng)?;
-        // A network's search knows more than its raw values do.
-        let searched = decision.components().find(|(name, _)| *name == "net");
+        // If the learned part voted, its scores are at hand, and a network's have been through its search.
+        let voted = decision.components().find(|(name, _)| matches!(*name, "q" | "net"));
         let mut values =
-            searched.map_or_else(|| self.learned.scores(game, position), |(_, scores)| scores.to_vec());
-        for (value, &proof) in values.iter_mut().zip(&decision.proofs).filter(|(_, proof)| **proof != 0) {
-            *value = proof.into();
-        }
+            voted.map_or_else(|| self.learned.scores(game, position), |(_, scores)| scores.to_vec());
+        apply_proofs(&mut values, &decision.proofs);
         let ranks = if values.iter().all(|&value| value < 0.0) {
-            self.prospects(game, position, values.len())
-        } else if decision.components().count() > 1
-            && decision.tied().iter().any(|&number| values[number] <= 0.0)
-        {
-            // The vote may be about to give up a win.
-            let is_known_win = |(number, step): (usize, Move)| {
-                decision.proofs.get(number) == Some(&1)
-                    || values[number] > 0.0 && self.is_lost(game, &position.after(step))
-            };
-            let wins = game.rules().moves(position).enumerate().map(is_known_win);
-            let ranks =
-                Vec::from_iter(wins.zip(&values).map(|(wins, &value)| if wins { value } else { 0.0 }));
-            if maximum(&ranks) <= 0.0 {
-                return Ok(decision);
-            }
-            ranks
+            Some(self.prospects(game, position, values.len()))
         } else {
-            return Ok(decision);
+            self.wins_at_risk(game, position, &decision, &values)
         };
+        let Some(ranks) = ranks else { return Ok(decision) };
         let mut tied = Vec::new();
         best_moves(&ranks, &mut tied);
         Ok(decision.choosing_among(tied, rng))

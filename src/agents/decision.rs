@@ -96,6 +96,13 @@ pub(crate) fn maximum(values: &[f32]) -> f32 {
     larger(larger(a, b), larger(c, d))
 }
 
+/// Replaces each value by its move's proved result, where `proofs` has one.
+pub(crate) fn apply_proofs(values: &mut [f32], proofs: &[i8]) {
+    for (value, &proof) in values.iter_mut().zip(proofs).filter(|(_, proof)| **proof != 0) {
+        *value = proof.into();
+    }
+}
+
 /// Replaces `tied` by the numbers of the highest scores.
 #[inline]
 pub(crate) fn best_moves(scores: &[f32], tied: &mut Vec<usize>) {

@@ -21,7 +21,7 @@ pub(crate) trait Learned: Send + Sync {
 
     /// The same for a position of its own board.
     fn own_value(&self, id: Id) -> f32 {
-        self.value_of(&self.game().built_index().position(id))
+        self.value_of(&self.index().position(id))
     }
 
     fn network(&self) -> Option<&Network> {

@@ -14,7 +14,7 @@ pub(crate) mod rule;
 pub(crate) mod table;
 
 pub use decision::Decision;
-pub(crate) use decision::{best_moves, maximum};
+pub(crate) use decision::{apply_proofs, best_moves, maximum};
 
 use crate::error::{Error, Result, require};
 use crate::game::{Game, Move, Position};

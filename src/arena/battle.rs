@@ -117,7 +117,7 @@ pub fn battle(first: &dyn Agent, second: &dyn Agent, game: &Game, options: &Batt
     options.check(game)?;
     let mut score = Score::default();
     for number in 0..options.games {
-        score.record(play_one(game, options.seed, number, |side, at, rng| {
+        score.record(play_one(game, game.start(), options.seed, number, |side, at, rng| {
             take_turn(&mut agents, side, game, at, rng)
         })?);
     }
@@ -148,7 +148,7 @@ pub(crate) fn play_all<W: Clone + Send + Sync>(
     let scores = workers.map_blocks(0..games, games.div_ceil(256), |worker, block| {
         let mut score = Score::default();
         for number in block {
-            score.record(play_one(game, options.seed, number as u64, |side, at, rng| {
+            score.record(play_one(game, game.start(), options.seed, number as u64, |side, at, rng| {
                 choose(worker, side, at, rng)
             })?);
         }
@@ -157,16 +157,17 @@ pub(crate) fn play_all<W: Clone + Send + Sync>(
     Ok(scores.into_iter().fold(Score::default(), Score::merged).result())
 }
 
-/// Plays game `number` of a battle. `choose` must give legal moves.
+/// Plays game `number` of a battle from `position`. `choose` must give legal moves.
 pub(crate) fn play_one(
     game: &Game,
+    mut position: Position,
     seed: u64,
     number: u64,
     mut choose: impl FnMut(usize, &Position, &mut Rng) -> Result<Move>,
 ) -> Result<Finished> {
     let mut rng = Rng::stream(seed, Purpose::Battle, number);
     let starter = (number % 2) as usize;
-    let (mut position, mut side, mut moves) = (game.start(), starter, 0);
+    let (mut side, mut moves) = (starter, 0);
     while !game.is_over(&position) {
         let step = choose(side, &position, &mut rng)?;
         (position, side, moves) = (position.after(step), 1 - side, moves + 1);

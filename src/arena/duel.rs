@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::take_turn;
+use super::battle::{Finished, play_one, take_turn};
 use crate::agents::Agent;
 use crate::agents::random::Random;
 use crate::error::Result;
@@ -46,17 +46,17 @@ pub(crate) fn play(
     let mut agents = agents.map(dyn_clone::clone_box);
     let one = |number: u64| {
         let opening = opening(game, &mut Rng::stream(seed, Purpose::Opening, number / 2))?;
-        let (mut rng, starter) = (Rng::stream(seed, Purpose::Battle, number), (number % 2) as usize);
-        let (mut piles, mut position, mut moves) = (opening.clone(), Position::new(&opening), Vec::new());
-        while !game.is_over(&position) {
+        let (mut piles, mut moves) = (opening.clone(), Vec::new());
+        let turn = |side, position: &Position, rng: &mut Rng| {
             stop.check()?;
-            let step = take_turn(&mut agents, (starter + moves.len()) % 2, game, &position, &mut rng)?;
+            let step = take_turn(&mut agents, side, game, position, rng)?;
             let placed = PlacedMove::first(&piles, step).expect("a move that was checked");
             moves.push([placed.pile as u64, placed.take, step.both_parts()[0]]);
-            (piles, position) = (placed.result, position.after(step));
-        }
-        let starter_won = game.play().result_for(0, moves.len() as u64) > 0;
-        Ok(GameRecord { opening, starter, winner: if starter_won { starter } else { 1 - starter }, moves })
+            piles = placed.result;
+            Ok(step)
+        };
+        let Finished { starter, winner, .. } = play_one(game, Position::new(&opening), seed, number, turn)?;
+        Ok(GameRecord { opening, starter, winner, moves })
     };
     (0..games).map(one).collect()
 }

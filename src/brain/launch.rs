@@ -11,8 +11,8 @@ use crate::training::{Config, Costs, Inherited, Learner, Source, State, Trainer}
 
 pub(crate) fn start(config: &Config) -> Result<Trainer> {
     let mut state = State::untrained(config)?;
-    let opponent = fixed_opponent(config)?;
-    state.config.0.training.opponent = sources::checked(opponent::KEY, &config.0.training.opponent)?;
+    let opponent;
+    (opponent, state.config.0.training.opponent) = fixed_opponent(config)?;
     if let Some(path) = config.0.training.from.path() {
         state.config.0.training.from = sources::checked(FROM, &config.0.training.from)?;
         let source = Brain::load(path).map_err(|cause| cause.within(FROM))?;
@@ -50,7 +50,7 @@ pub(crate) fn resume(mut state: State, mut config: Config, costs: Costs) -> Resu
             opponent::KEY
         ));
     }
-    let opponent = fixed_opponent(&state.config)?;
+    let (opponent, _) = fixed_opponent(&state.config)?;
     Trainer::resume(state, costs, opponent)
 }
 
@@ -63,10 +63,11 @@ pub(crate) fn check(config: &Config) -> Result<()> {
     check_fit(config, &Brain::peek(path).map_err(|cause| cause.within(FROM))?.config)
 }
 
-/// The agent that `training.opponent` names, if it names one.
-fn fixed_opponent(config: &Config) -> Result<Option<Box<dyn Agent>>> {
+/// The agent that `training.opponent` names, if it names one, and that setting with any file's checksum.
+fn fixed_opponent(config: &Config) -> Result<(Option<Box<dyn Agent>>, Source)> {
+    let setting = &config.0.training.opponent;
     let name = match config.opponent() {
-        Opponent::Itself | Opponent::Learner(_) => return Ok(None),
+        Opponent::Itself | Opponent::Learner(_) => return Ok((None, setting.clone())),
         Opponent::Agent(name) => name,
         Opponent::Partner => {
             return Err(bad_input!(
@@ -91,7 +92,7 @@ fn fixed_opponent(config: &Config) -> Result<Option<Box<dyn Agent>>> {
         }
     };
     let agent = load().map_err(|cause| cause.within(opponent::KEY))?;
-    sources::checked(opponent::KEY, &config.0.training.opponent).map(|_| Some(agent))
+    Ok((Some(agent), sources::checked(opponent::KEY, setting)?))
 }
 
 fn check_fit(config: &Config, source: &Config) -> Result<()> {

@@ -114,9 +114,7 @@ impl Recipe {
                 load(name).map(Kind::Whole)
             }
             kind => {
-                let guess = text::nearest(kind, NAMES)
-                    .map(|nearest| format!("did you mean `{nearest}`? "))
-                    .unwrap_or_default();
+                let guess = text::did_you_mean(text::nearest(kind, NAMES));
                 Err(bad_input!(
                     "{} is not an agent or a file; {guess}the agents are random, optimal, mcts, mcts:simulations=500, \
                      minimax, minimax:depth=10, PATH.zip, q:PATH.zip, net:PATH.zip, adaptive:PATH.zip and rule:PATH.json",

@@ -100,13 +100,14 @@ impl Battle {
         for number in 0..options.games {
             let mut piles = game.piles().to_vec();
             viewer.start(number, options.games, game, &piles)?;
-            let finished = battle::play_one(game, options.seed, number, |side, position, rng| {
-                let step = battle::take_turn(&mut agents, side, game, position, rng)?;
-                let placed = PlacedMove::first(&piles, step).expect("a move that was checked");
-                viewer.step(side, &placed)?;
-                piles = placed.result;
-                Ok(step)
-            })?;
+            let finished =
+                battle::play_one(game, game.start(), options.seed, number, |side, position, rng| {
+                    let step = battle::take_turn(&mut agents, side, game, position, rng)?;
+                    let placed = PlacedMove::first(&piles, step).expect("a move that was checked");
+                    viewer.step(side, &placed)?;
+                    piles = placed.result;
+                    Ok(step)
+                })?;
             viewer.end(finished.winner)?;
             score.record(finished);
         }

@@ -95,15 +95,13 @@ fn other_board(recipe: &Recipe, game: &Game) -> Option<String> {
 /// Returns how many jobs are missing.
 pub(super) fn write_report(plan: &Plan, store: &Store, output: &Output) -> Result<usize> {
     let results = Results::gather(plan, store);
-    report::tournament::write(plan, &results, &store.folder)?;
-    let mut summary = report::tournament::summary(plan, &results);
+    let (mut summary, tables) = report::tournament::write(plan, &results, &store.folder)?;
     summary["folder"] = json!(store.folder.display().to_string());
     output.finish(&summary, || {
-        let tables = report::tournament::tables(plan, &results).into_iter().map(|table| table.plain());
         format!(
             "{}\n\n{}The tables, the plot and the games are in {}. To watch two agents' games:\n  \
              nim-arena battle AGENT AGENT --watch --replay {}",
-            text::join(tables, "\n\n"),
+            text::join(tables.iter().map(|table| table.plain()), "\n\n"),
             describe_missing(&results.missing),
             store.folder.display(),
             text::shell_word(&store.folder.display().to_string())

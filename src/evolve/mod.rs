@@ -101,8 +101,7 @@ impl<'a> Evolution<'a> {
     fn play(&mut self, id: String, stop: &Stop) -> Result<Generation> {
         let (spec, clock) = (self.spec, ProcessTime::now());
         let last = self.generations.last().into_iter().flat_map(|generation| &generation.standings);
-        let members =
-            next_generation(spec, last.map(|standing| (standing.member.clone(), standing.wins)).collect());
+        let members = next_generation(spec, last.map(|standing| standing.member.clone()).collect());
         self.brains.retain(|&number, _| members.iter().any(|member| member.number == number));
         let brains = members.par_iter().map(|member| self.brain(member, stop)).collect::<Result<Vec<_>>>()?;
         let agents = Vec::from_iter(brains.iter().map(Brain::agent));

@@ -21,12 +21,10 @@ pub(crate) struct Member {
     pub seed: u64,
 }
 
-/// The next generation: the half of `played` with the most wins, the older first among equals, and newcomers.
-pub(super) fn next_generation(spec: &Spec, mut played: Vec<(Member, u64)>) -> Vec<Member> {
-    let first_free = played.iter().map(|(member, _)| member.number + 1).max().unwrap_or(0);
-    played.sort_by_key(|(member, wins)| (std::cmp::Reverse(*wins), member.number));
-    let mut members: Vec<Member> =
-        played.into_iter().take(spec.population / 2).map(|(member, _)| member).collect();
+/// The next generation: the first half of the last one's `members`, which come most wins first, and newcomers.
+pub(super) fn next_generation(spec: &Spec, mut members: Vec<Member>) -> Vec<Member> {
+    let first_free = members.iter().map(|member| member.number + 1).max().unwrap_or(0);
+    members.truncate(spec.population / 2);
     let survivors = members.len();
     for number in (first_free..).take(spec.population - survivors) {
         let mut rng = Rng::stream(spec.seed, Purpose::Birth, number as u64);

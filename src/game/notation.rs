@@ -32,8 +32,7 @@ impl FromStr for Rules {
             }
             ("octal", code) => octal(code.unwrap_or("")).map_err(with_form("octal:0.137")),
             (name, _) => {
-                let guess = text::nearest(name, NAMES).filter(|&nearest| nearest != name);
-                let guess = guess.map(|nearest| format!("did you mean `{nearest}`? ")).unwrap_or_default();
+                let guess = text::did_you_mean(text::nearest(name, NAMES).filter(|&nearest| nearest != name));
                 Err(bad_input!("{} is not a game; {guess}use {FORMS}", text::quote(typed)))
             }
         }

@@ -9,6 +9,16 @@ pub fn nim(piles: &[u64], play: Play) -> Game {
     Game::new(piles, play, Rules::nim()).unwrap()
 }
 
+/// By brute force.
+pub fn mover_wins(game: &Game, position: &Position) -> bool {
+    let next = children(game, position);
+    if next.is_empty() {
+        game.play() == Play::Misere
+    } else {
+        next.iter().any(|child| !mover_wins(game, child))
+    }
+}
+
 pub const OTHER_RULES: [&str; 8] = [
     "subtract:2,3",
     "subtract:1,3,4",

@@ -20,7 +20,7 @@ use crate::tournament::{FORMAT_VERSION, Plan};
 const MAX_CROSS_TABLE: usize = 16;
 const MAX_DRAWN: usize = 200;
 
-pub(crate) fn summary(plan: &Plan, results: &Results) -> Value {
+fn summary(plan: &Plan, results: &Results) -> Value {
     json!({
         "format_version": FORMAT_VERSION,
         "version": env!("CARGO_PKG_VERSION"),
@@ -35,8 +35,10 @@ pub(crate) fn summary(plan: &Plan, results: &Results) -> Value {
     })
 }
 
-pub(crate) fn write(plan: &Plan, results: &Results, folder: &Path) -> Result<()> {
-    files::write_json(&folder.join("summary.json"), &summary(plan, results))?;
+/// Returns the summary and the tables that it wrote.
+pub(crate) fn write(plan: &Plan, results: &Results, folder: &Path) -> Result<(Value, Vec<Table>)> {
+    let (summary, tables) = (summary(plan, results), tables(plan, results));
+    files::write_json(&folder.join("summary.json"), &summary)?;
     let row = |Standing { agent, rating, accuracy, exact, games, wins, converted }: &Standing| {
         let ([low, high], elo) = (rating.interval, rating.elo);
         json!({ "agent": as_text(agent), "elo": elo, "low": low, "high": high, "accuracy": accuracy, "exact": exact,
@@ -53,16 +55,14 @@ pub(crate) fn write(plan: &Plan, results: &Results, folder: &Path) -> Result<()>
         })
     });
     sheet::save(&folder.join("pairings.csv"), met.map(fields))?;
-    files::write(
-        &folder.join("tables.md"),
-        text::join(tables(plan, results).iter().map(Table::markdown), "\n"),
-    )?;
+    files::write(&folder.join("tables.md"), text::join(tables.iter().map(Table::markdown), "\n"))?;
     Ratings { plan, standings: &results.standings[..results.standings.len().min(MAX_DRAWN)] }
-        .save_both(folder, "ratings")
+        .save_both(folder, "ratings")?;
+    Ok((summary, tables))
 }
 
 /// The standings, and the cross table if it is small.
-pub(crate) fn tables(plan: &Plan, results: &Results) -> Vec<Table> {
+fn tables(plan: &Plan, results: &Results) -> Vec<Table> {
     let share = |share: Option<f64>| share.map_or("n/a".to_owned(), percent);
     let elo = |elo: f64| format!("{:+}", elo.round() as i64);
     let ranked = || {

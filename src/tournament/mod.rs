@@ -235,8 +235,7 @@ impl Plan {
             self.agents.iter().position(|agent| text::fold(&agent.identity) == identity)
         };
         known().position(|known| known == name).or_else(same_agent).ok_or_else(|| {
-            let guess = text::nearest(name, known())
-                .map_or_else(String::new, |nearest| format!("did you mean `{nearest}`? "));
+            let guess = text::did_you_mean(text::nearest(name, known()));
             bad_input!("{} is not in this tournament; {guess}its standings have the names", text::quote(name))
         })
     }

@@ -28,6 +28,19 @@ pub(super) fn trained(settings: &str) -> State {
     trainer.state
 }
 
+/// A run that ends, and is extended, at each of `stops`.
+pub(super) fn extended(settings: &str, stops: &[&str]) -> State {
+    let mut state = trained(&format!("{settings} training.episodes=0"));
+    for episodes in stops {
+        let mut longer = state.config.clone();
+        longer.set("training.episodes", episodes).unwrap();
+        let mut trainer = Trainer::resume(state.continued(longer).unwrap(), Costs::default(), None).unwrap();
+        trainer.finish(&Stop::default()).unwrap();
+        state = trainer.state;
+    }
+    state
+}
+
 fn tabular(state: &State) -> &TableLearner {
     let Learner::Table(learner) = &state.learner else { panic!("not a table") };
     learner
@@ -139,15 +152,7 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
         "mcts.simulations=5 ensemble.learn_weights=true training.opponent=learner:q.learning_rate=1",
     ] {
         let straight = trained(&format!("{variant} training.episodes=203"));
-        let mut state = trained(&format!("{variant} training.episodes=0"));
-        for episodes in ["13", "14", "100", "203"] {
-            let mut longer = state.config.clone();
-            longer.set("training.episodes", episodes).unwrap();
-            let mut trainer =
-                Trainer::resume(state.continued(longer).unwrap(), Costs::default(), None).unwrap();
-            trainer.finish(&Stop::default()).unwrap();
-            state = trainer.state;
-        }
+        let state = extended(variant, &["13", "14", "100", "203"]);
         assert_eq!((bits(&state), state.totals), (bits(&straight), straight.totals), "{variant}");
         assert_eq!(
             (&state.history, &tabular(&state).undo),

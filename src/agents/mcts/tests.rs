@@ -1,7 +1,7 @@
 //! MCTS against a plain recursive UCT that draws the same random numbers.
 
 use super::*;
-use crate::game::tests::{children, nim, random_games, unfinished};
+use crate::game::tests::{children, mover_wins, nim, random_games, unfinished};
 use crate::game::{Play, Position};
 
 struct PlainNode {
@@ -81,15 +81,6 @@ fn visits_and_means_match_plain_uct_on_the_graph_and_on_piles() {
             mcts.search(&game, root, &mut Rng::new(seed));
             assert_eq!((mcts.preferences(), mcts.scores()), (&visits[..], &means[..]), "{game}");
         }
-    }
-}
-
-fn mover_wins(game: &Game, position: &Position) -> bool {
-    let next = children(game, position);
-    if next.is_empty() {
-        game.play() == Play::Misere
-    } else {
-        next.iter().any(|child| !mover_wins(game, child))
     }
 }
 

@@ -4,7 +4,7 @@ use super::gradient::POLICY_WEIGHT;
 use super::puct::Puct;
 use super::*;
 use crate::game::Play;
-use crate::game::tests::{children, nim, reachable};
+use crate::game::tests::{children, mover_wins, nim, reachable};
 
 const DESIGNS: [(Architecture, Input); 4] = [
     (Architecture::Product, Input::Sizes),
@@ -157,14 +157,6 @@ fn the_first_visit_follows_the_prior() {
 
 #[test]
 fn with_enough_simulations_the_search_overrules_a_network_that_knows_nothing() {
-    fn mover_wins(game: &Game, position: &Position) -> bool {
-        let next = children(game, position);
-        if next.is_empty() {
-            game.play() == Play::Misere
-        } else {
-            next.iter().any(|to| !mover_wins(game, to))
-        }
-    }
     for game in [nim(&[1, 2, 3], Play::Normal), nim(&[1, 2, 3], Play::Misere), kayles(&[5])] {
         let network = Network::untrained(&game, &Settings::default(), &mut Rng::new(1));
         for position in reachable(&game).iter().filter(|at| !game.is_over(at) && mover_wins(&game, at)) {

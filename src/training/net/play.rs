@@ -4,8 +4,8 @@ use super::curriculum::Curriculum;
 use super::descent::Descent;
 use super::{HeldOut, NetLearner, Progress, Sample};
 use crate::agents::ensemble::Voter;
-use crate::agents::maximum;
 use crate::agents::net::{Network, Settings, Targets, softmax};
+use crate::agents::{apply_proofs, maximum};
 use crate::error::Result;
 use crate::parallel::{self, Stop, Workers};
 use crate::rng::{Purpose, Rng};
@@ -173,9 +173,7 @@ impl Plan {
             return (0.0, voter.puct().visits().iter().map(share).collect());
         }
         let mut values = voter.puct().values().to_vec();
-        for (value, &proof) in values.iter_mut().zip(voter.lessons()).filter(|(_, proof)| **proof != 0) {
-            *value = proof.into();
-        }
+        apply_proofs(&mut values, voter.lessons());
         // There are no draws, so a value between the two results is doubt, which would grow with each backup.
         let best = (self.settings.sharpen as f32 * maximum(&values)).clamp(-1.0, 1.0);
         values.iter_mut().for_each(|value| *value /= TEMPERATURE);

@@ -6,9 +6,8 @@ use super::*;
 use crate::agents::net::{Pass, Tensor};
 
 use crate::game::tests::{children, reachable};
-use crate::parallel::Stop;
-use crate::training::tests::{config, trained};
-use crate::training::{Costs, State, Trainer};
+use crate::training::State;
+use crate::training::tests::{config, extended, trained};
 
 const ALONE: &str = "training.learner=net ensemble.mcts=0 ensemble.minimax=0 game.piles=3,4,5 net.width=16 \
                      net.batch=32 training.round_size=16 measure.games=1 measure.thresholds=[]";
@@ -25,15 +24,7 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
         "ensemble.mcts=0.4 ensemble.minimax=0.3 mcts.simulations=10 minimax.depth=2 minimax.cutoff=table",
     ] {
         let straight = trained(&format!("{ALONE} {variant} training.episodes=203"));
-        let mut state = trained(&format!("{ALONE} {variant} training.episodes=0"));
-        for episodes in ["13", "16", "100", "203"] {
-            let mut longer = state.config.clone();
-            longer.set("training.episodes", episodes).unwrap();
-            let mut trainer =
-                Trainer::resume(state.continued(longer).unwrap(), Costs::default(), None).unwrap();
-            trainer.finish(&Stop::default()).unwrap();
-            state = trainer.state;
-        }
+        let state = extended(&format!("{ALONE} {variant}"), &["13", "16", "100", "203"]);
         let (a, b) = (learner(&state), learner(&straight));
         assert_eq!(
             (a.network.weights(), &a.moments, &a.replay),
