@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, bad_input, require};
@@ -40,9 +39,9 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| bad_input!("cannot read {}: {cause}; check the path", path.display())
 }
 
-/// The start of the SHA-256 of `text`, in hexadecimal.
-pub(crate) fn checksum(text: &str) -> String {
-    hexadecimal(Sha256::new_with_prefix(text))
+/// The start of the SHA-256 of `contents`, in hexadecimal.
+pub(crate) fn checksum(contents: impl AsRef<[u8]>) -> String {
+    hexadecimal(Sha256::new_with_prefix(contents))
 }
 
 pub(crate) fn checksum_of_file(path: &Path) -> Result<String> {
@@ -63,10 +62,17 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A hidden file to fill and then rename. It is removed if it is dropped first.
+/// A hidden file to fill and then rename. It is removed if it is dropped first, and locked while it is in use.
 pub(crate) fn partial_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    // Opened by hand, since `tempfile` would make it readable by its owner alone.
-    tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |name| File::create_new(name))
+    loop {
+        // Opened by hand, since `tempfile` would make it readable by its owner alone.
+        let file =
+            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |name| File::create_new(name))?;
+        // Before it was locked, another process may have taken it for a stale one.
+        if file.as_file().lock().is_err() || file.path().exists() {
+            return Ok(file);
+        }
+    }
 }
 
 /// A file's next contents, written beside it. If this is dropped, the file stays as it was.
@@ -76,7 +82,7 @@ pub(crate) struct Staged {
 }
 
 impl Staged {
-    fn new(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
+    pub fn new(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
         let attempt = || -> io::Result<_> {
             let partial = partial_file(folder_of(path))?;
             let mut writer = BufWriter::new(partial.as_file());
@@ -88,7 +94,11 @@ impl Staged {
         Ok(Self { partial: attempt().map_err(|cause| Error::writing(path, cause))?, path: path.to_owned() })
     }
 
-    fn synced(self) -> Result<Self> {
+    pub fn partial(&self) -> &Path {
+        self.partial.path()
+    }
+
+    pub fn synced(self) -> Result<Self> {
         self.partial.as_file().sync_all().map_err(|cause| Error::writing(&self.path, cause))?;
         Ok(self)
     }
@@ -128,21 +138,6 @@ pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
     }
 }
 
-pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_with(path, |file| {
-        serde_json::to_writer_pretty(&mut *file, value)?;
-        file.write_all(b"\n")
-    })
-}
-
-pub(crate) fn write_csv(path: &Path, rows: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
-    write_with(path, |file| {
-        let mut writer = csv::Writer::from_writer(file);
-        rows.into_iter().try_for_each(|row| writer.serialize(row))?;
-        writer.flush()
-    })
-}
-
 /// Makes an output folder and proves that it takes files, before any long work.
 pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map(drop).map_err(|cause| {
@@ -168,10 +163,12 @@ pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
     Ok(lock)
 }
 
-/// Clears what a killed process was in the middle of writing.
-fn remove_partial_files(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
+/// Clears what killed processes were in the middle of writing.
+pub(crate) fn remove_partial_files(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX)) {
+        let file = File::options().write(true).open(entry.path());
+        if file.as_ref().is_ok_and(|file| file.try_lock().is_ok()) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -51,6 +51,7 @@ mod files;
 mod game;
 mod learners;
 mod monoid;
+mod outputs;
 mod parallel;
 mod report;
 mod rng;

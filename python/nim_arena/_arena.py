@@ -25,7 +25,7 @@ from ._results import (
     Stratum,
     Verification,
 )
-from ._values import thread_count, whole
+from ._values import agent_name, thread_count, whole
 
 Agent = Brain | Learned | str | os.PathLike[str] | Function
 """A brain, its learned part, a name as on the command line, or a function from piles to a move."""
@@ -36,7 +36,7 @@ def _load(agent: Agent) -> _core.Recipe | Function:
         brain = agent if isinstance(agent, Brain) else agent.brain
         return _core.Recipe.of_brain(brain._core, brain is agent)
     if isinstance(agent, str | os.PathLike):
-        return _core.Recipe.named(os.fspath(agent))
+        return _core.Recipe.named(agent_name(agent))
     if callable(agent):
         return agent
     raise TypeError(f"an agent is a Brain, a name such as 'mcts', or a function of the piles, not {agent!r:.100}")
@@ -47,30 +47,19 @@ def _home(loaded: _core.Recipe | Function) -> Game | None:
     return home and wrap(home)
 
 
-def _require_fit(home: Game | None, game: Game) -> None:
-    if home and (home.play != game.play or not native(home).same_rules(native(game))):
-        settings = {"game.rules": game.rules, "game.play": game.play, "game.piles": list(game.piles)}
-        raise _core.InputError(
-            f"the agent was trained for {home}, and this game is {game}, so what it learned would mislead it; "
-            f"train one with nim_arena.train(settings={settings})"
-        )
-
-
 def _ready(agents: Sequence[Agent], game: Game | None) -> tuple[Game, list[_core.Recipe]]:
     """Chooses the game, which is the first brain's unless one is given."""
     loaded = [_load(agent) for agent in agents]
     homes = [_home(agent) for agent in loaded]
     game = next(filter(None, homes), Game()) if game is None else game
     native(game)
-    for home in homes:
-        _require_fit(home, game)
     return game, [agent if isinstance(agent, _core.Recipe) else recipe_of(agent, game) for agent in loaded]
 
 
 def _identity(agent: Agent) -> str:
     """The agent's name in a log. A function is known by its name alone, so give a changed one a new log."""
     if isinstance(agent, str | os.PathLike):
-        return _core.Recipe.identity(os.fspath(agent))
+        return _core.Recipe.identity(agent_name(agent))
     if isinstance(agent, Learned):
         return f"q:{_identity(agent.brain)}"
     if isinstance(agent, Brain):
@@ -205,13 +194,12 @@ def battle(
 
 
 class Guest:
-    """An agent in another framework's games: loaded once, checked against their rules, with a stream of seeds."""
+    """An agent in another framework's games: loaded once, with a stream of seeds."""
 
     def __init__(self, agent: Agent, play: str, rules: str, seed: int, piles: Sequence[int] | None = None) -> None:
         self._agent = _load(agent)
         home = _home(self._agent)
         self._game = Game(piles or (home or Game()).piles, play, rules)
-        _require_fit(home, self._game)
         self._seeds = random.Random(whole("seed", seed))
 
     def move(self, piles: Sequence[int]) -> Move:

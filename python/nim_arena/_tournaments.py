@@ -14,7 +14,7 @@ from ._functions import name_of
 from ._games import Game, native, wrap
 from ._sheets import Rows, read_rows
 from ._studies import raise_failures
-from ._values import thread_count, whole
+from ._values import agent_name, thread_count, whole
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def _is_name(agent: Agent) -> bool:
 
 
 def _label(agent: Agent) -> str:
-    return os.fspath(agent) if isinstance(agent, str | os.PathLike) else name_of(agent)
+    return agent_name(agent) if isinstance(agent, str | os.PathLike) else name_of(agent)
 
 
 def tournament(

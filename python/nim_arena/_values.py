@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from ._core import InputError
+from ._core import InputError, Recipe
 
 MAX_THREADS = 1024
 
@@ -27,11 +27,16 @@ def thread_count(threads: int | None) -> int:
     return min(int(allotted), MAX_THREADS) if allotted.isdecimal() else 0
 
 
+def agent_name(agent: str | os.PathLike[str]) -> str:
+    """A path is always a file, even if it reads like a built-in agent or a command."""
+    return agent if isinstance(agent, str) else Recipe.name_of_file(agent)
+
+
 def setting(value: Any) -> str:
     """A value as `--set` takes it."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str | os.PathLike):
-        return json.dumps(os.fspath(value), ensure_ascii=False)
+        return json.dumps(agent_name(value), ensure_ascii=False)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Iterable):

@@ -48,6 +48,11 @@ impl Recipe {
         nim_arena::Recipe::identity(name).map_err(crate::raised)
     }
 
+    #[staticmethod]
+    fn name_of_file(path: PathBuf) -> PyResult<String> {
+        nim_arena::Recipe::name_of_file(path).map_err(crate::raised)
+    }
+
     fn learner(&self) -> Option<String> {
         if let Kind::Ours(recipe) = &self.0 { recipe.brain().map(nim_arena::Brain::learner) } else { None }
     }

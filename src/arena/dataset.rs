@@ -1,6 +1,6 @@
 //! Solved positions as a file to train or test a model on.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -12,10 +12,11 @@ use super::candidates::fingerprint;
 use super::sampling::PositionSource;
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::Game;
+use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, Rng, derive_seed};
+use crate::text;
 use crate::theory::{Outcome, SolvedPosition};
-use crate::{files, text};
 
 const MAX_POSITIONS: u64 = 100_000_000;
 /// The rows that are in memory at once hold about this many piles.
@@ -61,7 +62,7 @@ struct Row {
 }
 
 /// Writes positions of `game`, with who wins and by which moves, to a `.csv` or `.jsonl` file. It replaces no file
-/// but another dataset.
+/// but a dataset that is still as it was written.
 pub fn write_dataset(
     game: &Game,
     path: impl AsRef<Path>,
@@ -80,13 +81,9 @@ pub(crate) fn write_until(
     let is_csv = text::choose(&extension, &[("csv", true), ("jsonl", false), ("ndjson", false)])
         .map_err(|_| bad_input!("{}: a dataset's name must end in .csv or .jsonl", path.display()))?;
     require!((0.0..=1.0).contains(&options.test_share), "the test share must be from 0 to 1, such as 0.1");
-    require!(
-        is_replaceable(path),
-        "{} is there already and is not a dataset; choose another name",
-        path.display()
-    );
+    let (outputs, name) = Outputs::of_file(path)?;
+    outputs.check([name])?;
     let source = source(game, options, stop)?;
-    files::prepare_folder(files::folder_of(path))?;
     let row = |number: usize| {
         let position = source.position(number)?;
         let draw = Rng::new(derive_seed(options.seed, Purpose::Sampling, fingerprint(&position))).unit();
@@ -98,7 +95,7 @@ pub(crate) fn write_until(
     let (mut summary, mut failure) =
         (DatasetSummary { sampling: source.sampling, ..Default::default() }, None);
     let wave = PILES_AT_ONCE.div_ceil(game.piles().len().pow(2)).max(2);
-    let written = files::write_with(path, |file| {
+    let written = outputs.stream(name, |file| {
         if is_csv {
             let piles = String::from_iter((0..columns).map(|pile| format!(",pile_{pile}")));
             writeln!(file, "piles,outcome,winning_moves,split{piles}")?;
@@ -118,7 +115,7 @@ pub(crate) fn write_until(
         }
         Ok(())
     });
-    failure.map_or(written, Err).map(|()| summary)
+    failure.map_or(written, Err).and_then(|()| outputs.update()).map(|()| summary)
 }
 
 fn source<'a>(game: &'a Game, options: &DatasetOptions, stop: &Stop) -> Result<PositionSource<'a>> {
@@ -134,14 +131,6 @@ fn source<'a>(game: &'a Game, options: &DatasetOptions, stop: &Stop) -> Result<P
     PositionSource::sample_with_replacement(game, count as usize, options.seed)?
         .with_any_outcome()
         .without_repeats(stop)
-}
-
-fn is_replaceable(path: &Path) -> bool {
-    let mut start = String::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(4096).read_to_string(&mut start));
-    let is_ours = start.starts_with("piles,outcome,winning_moves,split")
-        || start.starts_with(r#"{"piles":["#) && start.contains(r#"],"outcome":"#);
-    !path.exists() || read.is_ok() && (start.is_empty() || is_ours)
 }
 
 impl Row {

@@ -5,6 +5,8 @@
 //! likelihood and are then shifted, so that their mean or one anchor's rating is 0. Their intervals come from its
 //! curvature.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::interval::Z;
@@ -27,6 +29,7 @@ pub(crate) struct Rating {
     pub interval: [f64; 2],
 }
 
+/// An agent that met nobody has a rating of NaN, and so have all if that agent is the anchor.
 pub(crate) fn rate(agents: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<Rating> {
     let (mut strengths, mut covariance) = (vec![0.0; agents], Vec::new());
     for _ in 0..MAX_STEPS {
@@ -43,14 +46,17 @@ pub(crate) fn rate(agents: usize, meetings: &[Meeting], anchor: Option<usize>) -
     }
     // The origin is a weighted sum of the strengths, so a difference from it has the variance
     // Var(agent) - 2 Cov(agent, origin) + Var(origin).
+    let has_played = BTreeSet::from_iter(meetings.iter().flat_map(|meeting| meeting.agents));
+    let of_player =
+        |values: &[f64], agent| if has_played.contains(&agent) { values[agent] } else { f64::NAN };
     let at_origin = |values: &[f64]| match anchor {
-        Some(anchor) => values[anchor],
-        None => values.iter().sum::<f64>() / agents as f64,
+        Some(anchor) => of_player(values, anchor),
+        None => has_played.iter().map(|&agent| values[agent]).sum::<f64>() / has_played.len() as f64,
     };
     let with_origin: Vec<f64> = covariance.iter().map(|row| at_origin(row)).collect();
     let (centre, shared) = (at_origin(&strengths), at_origin(&with_origin));
     let rating = |agent: usize| {
-        let elo = ELO * (strengths[agent] - centre);
+        let elo = ELO * (of_player(&strengths, agent) - centre);
         let reach = Z * ELO * (covariance[agent][agent] - 2.0 * with_origin[agent] + shared).max(0.0).sqrt();
         Rating { elo, interval: [elo - reach, elo + reach] }
     };

@@ -19,6 +19,7 @@ use crate::game::Game;
 use crate::learners::storage::{EntryReader, damaged};
 use crate::learners::vote_weights::VoteWeights;
 use crate::learners::{Label, kinds};
+use crate::outputs::Outputs;
 
 pub(crate) const FORMAT_VERSION: u64 = 1;
 /// The file that a run's folder keeps its brain in.
@@ -80,9 +81,16 @@ impl Brain {
         peek(&path).map_err(|cause| cause.within(path.display()))
     }
 
-    /// Writes the brain as one ZIP file. Any file at `path` is replaced all at once or not at all.
+    /// Writes the brain as one ZIP file, and makes its folder if need be. Any file at `path` is replaced all at once
+    /// or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_with(path.as_ref(), |file| write(self, file))
+        let path = path.as_ref();
+        std::fs::create_dir_all(files::folder_of(path)).map_err(|cause| Error::writing(path, cause))?;
+        files::write_with(path, |file| write(self, file))
+    }
+
+    pub(crate) fn add_to(&self, outputs: &Outputs, name: &str) -> Result<()> {
+        outputs.stream(name, |file| write(self, file))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::error::{Result, bad_input};
 use crate::experiments::jobs::slurm::{self, ArrayWork, SlurmRequest};
 use crate::experiments::jobs::store::Store;
 use crate::text::count;
+use crate::workflows;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
@@ -66,6 +67,7 @@ impl SlurmCommand {
                 let tournament = flags.tournament()?;
                 let plan = tournament.located_plan()?;
                 warn(tournament.warnings());
+                warn(workflows::tournament::prepare_folder(&plan, &flags.store())?);
                 let work = ArrayWork {
                     plan: plan.to_stored(),
                     command: "tournament --plan",
@@ -75,6 +77,7 @@ impl SlurmCommand {
             }
             (None, Some(study)) => {
                 let (plan, store) = study.plan()?;
+                warn(workflows::study::prepare_folder(&plan, &store)?);
                 let work =
                     ArrayWork { plan: plan.to_stored(), command: "ablate --config", jobs: plan.run_count() };
                 self.queue.send(launcher, &work, &store, output)

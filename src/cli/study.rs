@@ -22,7 +22,7 @@ use crate::experiments::tournament::plan::TournamentPlan;
 use crate::parallel::Stop;
 use crate::report;
 use crate::text::{self, count};
-use crate::workflows::study::{Study, report_study};
+use crate::workflows::study::{Study, prepare_folder, report_study};
 
 #[derive(Args)]
 pub(super) struct StudyFlags {
@@ -153,6 +153,7 @@ impl AblateCommand {
                 )
             });
         }
+        warn(prepare_folder(&plan, &store)?);
         jobs::run("runs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {
             Some(_) => jobs::finish_shard(runs.len(), &lacking(), &store, output)?,
@@ -171,7 +172,7 @@ fn write_report(
 ) -> Result<usize> {
     let (runs, page) =
         (results.finished_runs(), store.folder.join(report::study::PAGE).display().to_string());
-    let warnings = results.warnings();
+    let warnings = report::study::warnings(results);
     warn(warnings.iter().filter(|warning| !already_given.contains(warning)));
     let progress = JobCounts { runs, missing: &results.missing };
     output.finish(&Reported { progress, report: &page, warnings, power: results.power() }, || {

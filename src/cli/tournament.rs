@@ -14,11 +14,10 @@ use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::Store;
 use crate::experiments::tournament::collections::names_a_study;
 use crate::experiments::tournament::plan::TournamentPlan;
-use crate::experiments::tournament::results::TournamentResults;
 use crate::parallel::Stop;
 use crate::roster::agent_help;
-use crate::workflows::tournament::Tournament;
-use crate::{report, text};
+use crate::text;
+use crate::workflows::tournament::{Tournament, prepare_folder, report_tournament};
 
 /// What `tournament` and `slurm tournament` share.
 #[derive(Args)]
@@ -98,6 +97,7 @@ impl TournamentCommand {
             tournament.plan().inspect(|_| warn(tournament.warnings()))?
         };
         let store = self.flags.store();
+        warn(prepare_folder(&plan, &store)?);
         jobs::run("pairings and evaluations", self.shard, stop, |batch| {
             plan.execute(&agents, &store, batch)
         })?;
@@ -116,8 +116,7 @@ impl TournamentCommand {
 
 /// Returns how many jobs are missing.
 pub(super) fn write_report(plan: &TournamentPlan, store: &Store, output: &Output) -> Result<usize> {
-    let results = TournamentResults::gather(plan, store);
-    let (mut summary, tables) = report::tournament::write(plan, &results, &store.folder)?;
+    let (results, mut summary, tables) = report_tournament(plan, store, store.report())?;
     summary["folder"] = json!(store.folder.display().to_string());
     output.finish(&summary, || {
         format!(

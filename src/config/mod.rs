@@ -22,5 +22,5 @@ pub(crate) use overrides::clean_setting;
 pub(crate) use schema::all_keys;
 pub use settings::Config;
 pub(crate) use settings::{FROM_KEY, LearnerKind, StartOrder};
-pub(crate) use toml_text::{parse_text, parse_value};
+pub(crate) use toml_text::{parse_text, parse_value, read_file};
 pub(crate) use value_kind::ValueKind;

@@ -13,7 +13,7 @@ use crate::error::{Result, bad_input, require};
 use crate::files;
 
 /// A stored plan spells out every seed and value.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Dotted keys with their values, both in clean form.
 pub(crate) type Overrides = Map<String, Value>;

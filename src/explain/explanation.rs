@@ -12,7 +12,6 @@ use super::rule_file::RuleFile;
 use super::search::{self, RuleRanking};
 use crate::agents::values::ValueFunction;
 use crate::error::{Result, bad_input};
-use crate::files;
 use crate::game::Game;
 
 /// The result of [`crate::explain()`].
@@ -51,8 +50,7 @@ impl Explanation {
             .formula
             .as_ref()
             .ok_or_else(|| bad_input!("no rule was found, so {} was not written", path.display()))?;
-        RuleFile::prepare(path)?;
-        files::write_json(path, &RuleFile::new(&self.game, formula))
+        RuleFile::new(&self.game, formula).save(path)
     }
 }
 

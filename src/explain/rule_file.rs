@@ -10,6 +10,7 @@ use super::monoid::rule::MonoidRule;
 use crate::error::{Result, bad_input, require};
 use crate::files;
 use crate::game::Game;
+use crate::outputs::Outputs;
 
 /// Version 2 added monoids. A formula is still saved as version 1, which every release reads.
 const FORMAT_VERSION: u64 = 2;
@@ -74,13 +75,18 @@ impl RuleFile {
         parse().map_err(|cause| cause.within(path.display()))
     }
 
-    /// Checks that a rule can be saved at `path` without replacing anything but another rule.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let (outputs, name) = Self::outputs(path)?;
+        outputs.add_json(name, self).and_then(|()| outputs.update())
+    }
+
+    /// Checks that a rule can be saved at `path`, before the search for it.
     pub fn prepare(path: &Path) -> Result<()> {
-        require!(
-            !path.exists() || Self::load(path).is_ok(),
-            "{} exists and is not a rule; choose another --out",
-            path.display()
-        );
-        files::prepare_folder(files::folder_of(path))
+        let (outputs, name) = Self::outputs(path)?;
+        outputs.check([name]).and_then(|()| files::prepare_folder(outputs.folder()))
+    }
+
+    fn outputs(path: &Path) -> Result<(Outputs, &str)> {
+        Outputs::of_file(path).map(|(outputs, name)| (outputs.inheriting(Self::load(path).is_ok()), name))
     }
 }

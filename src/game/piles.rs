@@ -17,8 +17,14 @@ fn words(typed: &str) -> impl Iterator<Item = &str> {
 }
 
 fn parse_number(word: &str) -> Result<u64> {
-    let digits = word.strip_suffix(".0").unwrap_or(word).replace('_', "");
-    let shown = text::quote(word);
+    let (number, shown) = (word.strip_suffix(".0").unwrap_or(word), text::quote(word));
+    let is_in_thousands =
+        |(first, rest): (&str, &str)| first.len() <= 3 && rest.split('_').all(|group| group.len() == 3);
+    require!(
+        number.split_once('_').is_none_or(is_in_thousands),
+        "{shown} is not one number, since _ parts only thousands, as in 1_000; put commas between numbers"
+    );
+    let digits = number.replace('_', "");
     require!(
         !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
         "{shown} is not a whole number of 0 or more"
@@ -48,8 +54,13 @@ pub(crate) fn parse_runs(typed: &str, most: usize, noun: &str) -> Result<Vec<u64
                 continue;
             }
             Some(("", "")) => {
+                let end = words.next().map(parse_number).transpose()?;
+                if let Some(powers) = end.map(|end| geometric_run(&numbers, end)).transpose()?.flatten() {
+                    numbers.extend(powers);
+                    continue;
+                }
                 let step = numbers.last_chunk().map_or(0, |&[a, b]| b.saturating_sub(a));
-                (step, words.next().map(parse_number).transpose()?)
+                (step, end)
             }
             Some((first, last)) => {
                 numbers.push(parse_number(first)?);
@@ -65,6 +76,34 @@ pub(crate) fn parse_runs(typed: &str, most: usize, noun: &str) -> Result<Vec<u64
         numbers.extend((1..=(end - last) / step).map(|steps| last + steps * step));
     }
     Ok(numbers)
+}
+
+/// What follows `numbers` up to `end` if they multiply, as in `16,32,64,...,1024`. None if they rise by equal steps.
+fn geometric_run(numbers: &[u64], end: u64) -> Result<Option<Vec<u64>>> {
+    let Some(&[middle, last]) = numbers.last_chunk().filter(|[middle, last]| middle < last) else {
+        return Ok(None);
+    };
+    let ratio = last.checked_div(middle).filter(|ratio| ratio * middle == last);
+    let powers = ratio.map(|ratio| {
+        let next = |&power: &u64| power.checked_mul(ratio).filter(|&next| next <= end);
+        Vec::from_iter(std::iter::successors(next(&last), next))
+    });
+    let powers = powers.filter(|powers| *powers.last().unwrap_or(&last) == end);
+    let is_arithmetic = match numbers.last_chunk() {
+        Some(&[first, _, _]) if ratio.and_then(|ratio| first.checked_mul(ratio)) == Some(middle) => {
+            require!(powers.is_some(), "{first},{middle},{last},... multiplies, and never reaches {end}");
+            return Ok(powers);
+        }
+        Some(&[first, _, _]) => first >= middle || last - middle == middle - first || last - middle == 1,
+        // Two numbers fit either kind, and 10,100,...,10000 hardly means steps of 90.
+        None => powers.is_none_or(|powers| powers.is_empty()) || ratio < Some(10),
+    };
+    require!(
+        is_arithmetic,
+        "it is not clear how to go on from {middle},{last}; put three numbers with equal steps or an equal ratio \
+         before the dots, as in 1,3,5,...,13 or 16,32,64,...,1024"
+    );
+    Ok(None)
 }
 
 /// Writes out a Notakto board, and a repeat such as `4x5` or `2xempty`, whose piles are added to `repeated`. Any other

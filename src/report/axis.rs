@@ -57,7 +57,7 @@ impl Axis {
             Scale::Log => high * libm::pow(high / low, HEADROOM),
             Scale::Linear | Scale::Share => high + (high - low) * HEADROOM,
         };
-        Self { title: title.to_owned(), scale, low, high: high.min(f64::MAX), max_ticks: 7 }
+        Self { title: shortened(title, 64), scale, low, high: high.min(f64::MAX), max_ticks: 7 }
     }
 
     /// Moves the start back a little, so that a marker there is clear of the other axis.

@@ -1,7 +1,7 @@
 //! Draws one picture as SVG, PNG or PDF, in the same units and with a font that needs no installing.
 
 use std::path::Path;
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
@@ -10,15 +10,19 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use svg2pdf::usvg;
 
-use crate::error::{Error, Result, require};
-use crate::files;
+use crate::error::{Error, Result, bad_input};
+use crate::outputs::{self, Outputs};
 
 /// The backends round to whole units and do not smooth edges, so pictures are drawn this many times larger and scaled down.
 const ZOOM: f64 = 4.0;
 /// The height of the title and the subtitle at the top of every picture.
 pub(super) const HEADING: f64 = 56.0;
-/// A column of a two-column paper, in inches. Every PDF is this wide.
+/// A PDF is as wide as a column of a two-column paper, in inches, unless its text would then be too small.
 const COLUMN_WIDTH: f64 = 3.25;
+/// plotters writes text to an SVG at this share of the size that it is given.
+const SVG_TEXT_SCALE: f64 = 1.0 / 1.24;
+/// No picture has text below size 14, and at this width that is just over 7 points in a column.
+pub(super) const PRINT_WIDTH: f64 = (14.0 * SVG_TEXT_SCALE * COLUMN_WIDTH * 72.0 / 7.0).floor() - 1.0;
 pub(crate) const FORMATS: [&str; 3] = ["svg", "png", "pdf"];
 const FONT: &str = "sans-serif";
 pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
@@ -47,23 +51,27 @@ pub(crate) trait Picture {
 
     fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B>;
 
-    /// Writes `name.svg`, `name.png` and `name.pdf` into `folder`.
-    fn save_all(&self, folder: &Path, name: &str) -> Result<()> {
-        self.save_as(&FORMATS, folder, name)
+    /// Adds `name.svg`, `name.png` and `name.pdf`.
+    fn save_all(&self, outputs: &Outputs, name: &str) -> Result<()> {
+        self.save_as(&FORMATS, outputs, name)
     }
 
-    fn save_as(&self, formats: &[&str], folder: &Path, name: &str) -> Result<()> {
-        formats.iter().try_for_each(|format| self.save(&folder.join(format!("{name}.{format}"))))
+    fn save_as(&self, formats: &[&str], outputs: &Outputs, name: &str) -> Result<()> {
+        formats.iter().try_for_each(|format| outputs.add(&format!("{name}.{format}"), || self.bytes(format)))
     }
 
     /// Writes a PNG, a PDF or an SVG file, according to the extension of `path`.
     fn save(&self, path: &Path) -> Result<()> {
-        if has_extension(path, "png") {
-            files::write(path, png(self)?)
-        } else if has_extension(path, "pdf") {
-            files::write(path, self.pdf()?)
-        } else {
-            files::write(path, self.svg()?)
+        let (outputs, name) = Outputs::of_file(path)?;
+        outputs.add(name, || self.bytes(format_of(path)?))?;
+        outputs.update()
+    }
+
+    fn bytes(&self, format: &str) -> Result<Vec<u8>> {
+        match format {
+            "png" => png(self),
+            "pdf" => self.pdf(),
+            _ => self.svg().map(String::into_bytes),
         }
     }
 
@@ -78,7 +86,7 @@ pub(crate) trait Picture {
         fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
         fonts.set_sans_serif_family("DejaVu Sans");
         let tree = usvg::Tree::from_str(&svg(self, false)?, &options).map_err(failed)?;
-        let page = svg2pdf::PageOptions { dpi: (self.size().0 / COLUMN_WIDTH) as f32 };
+        let page = svg2pdf::PageOptions { dpi: (self.size().0.min(PRINT_WIDTH) / COLUMN_WIDTH) as f32 };
         let mut pdf = svg2pdf::to_pdf(&tree, svg2pdf::ConversionOptions::default(), page).map_err(failed)?;
         // It uses nothing newer than this version, and pdfLaTeX warns of any later one.
         pdf[..8].copy_from_slice(b"%PDF-1.5");
@@ -98,18 +106,15 @@ fn svg(picture: &(impl Picture + ?Sized), has_heading: bool) -> Result<String> {
     Ok(svg.replacen(&frame(1, 0), &frame(ZOOM as u32, top), 1))
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+fn format_of(path: &Path) -> Result<&'static str> {
+    let is_its = |format: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(format));
+    let format = FORMATS.into_iter().find(is_its);
+    format.ok_or_else(|| bad_input!("{}: a plot's name must end in .svg, .png or .pdf", path.display()))
 }
 
 /// Checks that a picture can be saved at `path`, so that a bad path fails before any long work.
 pub(crate) fn prepare(path: &Path) -> Result<()> {
-    require!(
-        FORMATS.iter().any(|format| has_extension(path, format)),
-        "{}: a plot's name must end in .svg, .png or .pdf",
-        path.display()
-    );
-    files::prepare_folder(files::folder_of(path))
+    format_of(path).and_then(|_| outputs::prepare_file(path))
 }
 
 fn zoomed_size(picture: &(impl Picture + ?Sized)) -> (u32, u32) {
@@ -225,13 +230,35 @@ impl<B: DrawingBackend> Pen<B> {
     }
 }
 
-/// Cuts text to at most `longest` characters by leaving out its middle.
+/// Cuts text to at most `longest` characters by leaving out its middle. A letter that the font lacks becomes its
+/// code point, since empty boxes would all look alike.
 pub(super) fn shortened(words: &str, longest: usize) -> String {
-    let letters: Vec<char> = words.chars().filter(|letter| !letter.is_control()).collect();
+    let drawn = |letter: char| match can_draw(letter) {
+        true => letter.to_string(),
+        false => format!("[U+{:04X}]", u32::from(letter)),
+    };
+    let words = String::from_iter(words.chars().filter(|letter| !letter.is_control()).map(drawn));
+    let letters = Vec::from_iter(words.chars());
     match letters.len().checked_sub(longest) {
         Some(excess @ 1..) => {
             letters[..longest / 3].iter().chain(&['…']).chain(&letters[longest / 3 + excess + 1..]).collect()
         }
-        _ => letters.into_iter().collect(),
+        _ => words,
     }
+}
+
+fn can_draw(letter: char) -> bool {
+    static FACE: LazyLock<Option<ttf_parser::Face>> =
+        LazyLock::new(|| ttf_parser::Face::parse(dejavu::sans::regular(), 0).ok());
+    letter.is_ascii() || FACE.as_ref().is_some_and(|face| face.glyph_index(letter).is_some())
+}
+
+/// What to tell the user if the plots cannot show one of these names as it is.
+pub(crate) fn font_warning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let name = names.into_iter().find(|name| !name.chars().all(can_draw))?;
+    Some(format!(
+        "the plots' font lacks letters of {}, and shows their code points; for a figure, use names in Latin, Greek \
+         or Cyrillic letters",
+        crate::text::quote(name)
+    ))
 }

@@ -7,14 +7,14 @@ use plotters::style::text_anchor::HPos;
 
 pub(crate) use super::axis::Scale;
 use super::axis::{Axes, Axis};
-use super::canvas::{COLOURS, Drawn, FAINT_INK, HEADING, INK, Pen, Picture, Point, shortened};
+use super::canvas::{COLOURS, Drawn, FAINT_INK, HEADING, INK, PRINT_WIDTH, Pen, Picture, Point, shortened};
 use crate::error::Result;
 
 const LEFT: f64 = 76.0;
 const LEGEND_TOP: f64 = HEADING + 16.0;
 const LEGEND_LINE: f64 = 20.0;
 /// About the width of a letter of the legend.
-const LETTER: f64 = 8.2;
+const LETTER: f64 = 7.4;
 pub(crate) const MAX_LINES: usize = COLOURS.len();
 /// A line with more points than this gets a marker on only some of them.
 const MAX_MARKERS: usize = 30;
@@ -137,9 +137,9 @@ impl Chart {
         Layout { chart: self, width: 720.0, plot_height: 310.0, max_ticks: 7, legend_left: LEFT }
     }
 
-    /// Narrow enough that the smallest text is over 7 points high in one column of a paper.
+    /// For one column of a paper.
     fn in_print(&self) -> Layout<'_> {
-        Layout { chart: self, width: 440.0, plot_height: 220.0, max_ticks: 5, legend_left: 8.0 }
+        Layout { chart: self, width: PRINT_WIDTH, plot_height: 200.0, max_ticks: 4, legend_left: 8.0 }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The tables, overlaid curves and CSV file of a comparison of runs.
 
-use std::path::Path;
-
 use serde_json::json;
 
 use super::chart::{Chart, Line, MAX_LINES, Scale};
@@ -11,6 +9,7 @@ use super::table::TextTable;
 use crate::brain::Measurement;
 use crate::config::plain;
 use crate::error::Result;
+use crate::outputs::Outputs;
 use crate::text::{count, percent};
 
 /// A measure that is plotted.
@@ -88,7 +87,7 @@ fn chart(measure: &Measure, runs: &[ComparedRun]) -> Option<Chart> {
 }
 
 /// A row for each measurement of each run, with a column for each setting that differs.
-pub(crate) fn save_curves(comparison: &RunComparison, path: &Path) -> Result<()> {
+pub(crate) fn save_curves(comparison: &RunComparison, outputs: &Outputs) -> Result<()> {
     let rows = comparison.runs.iter().enumerate().flat_map(|(number, run)| {
         run.history.iter().map(move |measurement| {
             let settings = comparison.differences.iter().map(|(key, values)| {
@@ -106,7 +105,7 @@ pub(crate) fn save_curves(comparison: &RunComparison, path: &Path) -> Result<()>
                 .collect()
         })
     });
-    sheet::save(path, rows)
+    sheet::save(outputs, "curves.csv", rows)
 }
 
 /// The settings that differ. Keys or runs go down the side, whichever makes the narrower table.

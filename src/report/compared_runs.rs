@@ -118,7 +118,11 @@ impl RunComparison {
                 runs[0].name, runs[0].game, other.name, other.game
             )
         });
-        let warnings = other_game.into_iter().chain(runs.iter().filter_map(ComparedRun::warning)).collect();
+        let warnings = other_game
+            .into_iter()
+            .chain(runs.iter().filter_map(ComparedRun::warning))
+            .chain(super::canvas::font_warning(runs.iter().map(|run| run.name.as_str())))
+            .collect();
         Self { runs, differences, no_effect, warnings }
     }
 

@@ -1,7 +1,5 @@
 //! Writes an evolution's results as a CSV file and a plot.
 
-use std::path::Path;
-
 use serde_json::json;
 
 use super::axis::Scale;
@@ -12,8 +10,9 @@ use crate::config::{flatten, plain};
 use crate::error::Result;
 use crate::experiments::evolve::population::{Generation, MemberStanding};
 use crate::experiments::evolve::spec::EvolutionSpec;
+use crate::outputs::Outputs;
 
-pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], folder: &Path) -> Result<()> {
+pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], outputs: &Outputs) -> Result<()> {
     let numbered = || generations.iter().zip(1u32..);
     let games = spec.games * (spec.population as u64 - 1);
     let rows = numbered().flat_map(|(generation, number)| {
@@ -25,7 +24,7 @@ pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], folder: &P
             flatten(&figures).into_iter().chain(spec.settings(&member.places)).collect()
         })
     });
-    sheet::save(&folder.join("generations.csv"), rows)?;
+    sheet::save(outputs, "generations.csv", rows)?;
     let line = |name: &str, value: fn(&[MemberStanding]) -> f64| {
         Line::new(name, numbered().map(|(generation, number)| (number.into(), value(&generation.standings))))
     };
@@ -42,5 +41,5 @@ pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], folder: &P
             line("best member, learned", |all| all[0].learned_accuracy),
         ],
     };
-    chart.save_all(folder, "generations")
+    chart.save_all(outputs, "generations")
 }

@@ -12,7 +12,11 @@ const MATH: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon
 const MISSING_LETTERS: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
 
 pub(super) fn escape(words: &str) -> String {
-    words.chars().map(escape_character).collect()
+    let nexts = words.chars().skip(1).map(Some).chain([None]);
+    // TeX would join these pairs into a dash or a quotation mark.
+    let joins = |letter: char, next| next == Some(letter) && "-,‘’".contains(letter);
+    let escaped = |(letter, next)| escape_character(letter) + if joins(letter, next) { r"\/" } else { "" };
+    words.chars().zip(nexts).map(escaped).collect()
 }
 
 fn escape_character(c: char) -> String {
@@ -22,6 +26,10 @@ fn escape_character(c: char) -> String {
     match c {
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
         '\\' => r"\textbackslash{}".to_owned(),
+        '\'' => r"\textquotesingle{}".to_owned(),
+        '`' => r"\textasciigrave{}".to_owned(),
+        // Of the default fonts, only this one has a straight double quote.
+        '"' => r"{\ttfamily\char34}".to_owned(),
         '~' => r"\textasciitilde{}".to_owned(),
         '^' => r"\textasciicircum{}".to_owned(),
         _ if c.is_whitespace() || c.is_control() => " ".to_owned(),
@@ -37,6 +45,7 @@ mod tests {
     #[test]
     fn greek_becomes_math_and_what_pdflatex_lacks_becomes_a_code_point() {
         assert_eq!(super::escape("Q(λ) ε₀<é_1\n"), r"Q($\lambda$) $\varepsilon$$_0$$<$é\_1 ");
+        assert_eq!(super::escape("a--b 'c'"), r"a-\/-b \textquotesingle{}c\textquotesingle{}");
         assert_eq!(super::escape("字"), r"\ifdefined\Umathchar 字\else[U+5B57]\fi{}");
     }
 }

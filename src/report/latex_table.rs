@@ -1,85 +1,95 @@
-//! A table in LaTeX that fits the width of the text, with no packages but booktabs and longtable.
-//!
-//! Each column gets a share of `\linewidth` and wraps within it, so the table also fits one column of a paper.
+//! A table in plain LaTeX that an author can edit, with no package but booktabs.
 
 use super::latex::escape;
 use super::table::TextTable;
 use crate::text;
 
-/// The text width of `article` at 10 points, and the padding on each side of a cell.
+/// The widths in points of a column of a two-column paper, and of the text of `article`.
+const COLUMN_WIDTH: f64 = 225.0;
 const TEXT_WIDTH: f64 = 345.0;
+/// The padding on each side of a cell, and the width of a digit at `\footnotesize`.
 const PADDING: f64 = 3.0;
-/// The sizes to try, each with the width of a digit in points.
-const SIZES: [(&str, f64); 3] = [("small", 4.7), ("footnotesize", 4.3), ("scriptsize", 4.0)];
-/// A longer table runs over pages. A shorter one floats, which `longtable` cannot do in two columns.
-const MAX_FLOATING_ROWS: usize = 40;
-/// A longer word may break anywhere.
-const LONGEST_WORD: usize = 12;
+const DIGIT: f64 = 4.3;
+/// A float cannot run over pages, so a table with more lines than this goes on in another.
+const MAX_LINES: usize = 30;
+/// The least width of the first column and of a header, in digits. Longer ones wrap.
+const NAME_WIDTH: f64 = 14.0;
+const HEADER_WIDTH: f64 = 10.0;
 
 pub(super) fn table(table: &TextTable, label: &str) -> String {
-    let (size, shares) = fit(table);
-    let columns = String::from_iter(
-        shares.iter().map(|share| format!(r"p{{\dimexpr {share:.3}\linewidth-2\tabcolsep\relax}}")),
-    );
+    let widths = widths(table);
+    let points = widths.iter().map(|width| width * DIGIT + 2.0 * PADDING).sum::<f64>();
+    let float = if points > COLUMN_WIDTH { "table*" } else { "table" };
+    let columns = format!("p{{{:.0}pt}}{}", widths[0] * DIGIT, "r".repeat(widths.len() - 1));
+    let header =
+        table.header.iter().zip(&widths).skip(1).map(|(name, &width)| match wrapped(name, width)[..] {
+            [] | [_] => escape(name),
+            ref lines => {
+                format!(r"\shortstack[r]{{{}}}", text::join(lines.iter().map(|line| escape(line)), r"\\{}"))
+            }
+        });
+    let header = format!("{} & {} \\\\\n", escape(&table.header[0]), text::join(header, " & "));
     let line = |row: &Vec<String>| match table.heading(row) {
         Some(heading) => format!(
-            "\\addlinespace\\multicolumn{{{}}}{{p{{\\dimexpr .99\\linewidth-2\\tabcolsep\\relax}}}}{{\\raggedright\\itshape {}}}\\tabularnewline*\n",
-            shares.len(),
-            breakable(heading)
+            "\\addlinespace\\multicolumn{{{}}}{{p{{{:.0}pt}}}}{{\\raggedright\\itshape {}}} \\\\\n",
+            widths.len(),
+            points - 2.0 * PADDING,
+            breakable(heading, points / DIGIT)
         ),
-        None => {
-            let cells = row.iter().enumerate().map(|(column, cell)| {
-                format!(r"\ragged{} {}", if column == 0 { "right" } else { "left" }, breakable(cell))
-            });
-            format!("{}\\tabularnewline\n", text::join(cells, " & "))
-        }
+        None => format!(
+            "\\raggedright {} & {} \\\\\n",
+            breakable(&row[0], widths[0]),
+            text::join(row[1..].iter().map(|cell| escape(cell)), " & ")
+        ),
     };
-    let caption = format!(r"\caption{{{}}}\label{{{label}}}", breakable(&table.caption));
-    let style =
-        format!(r"\{size}\ifdim\linewidth<300pt\scriptsize\fi\setlength{{\tabcolsep}}{{{PADDING}pt}}");
-    let head = format!("\\toprule\n{}\\midrule\n", line(&table.header));
-    let body = String::from_iter(table.rows.iter().map(line));
-    if table.rows.len() <= MAX_FLOATING_ROWS {
+    let part = |(number, rows): (usize, Vec<&Vec<String>>)| {
+        let caption = match number {
+            0 => format!(
+                r"\caption{{{}}}\label{{{label}}}",
+                breakable(&table.caption, COLUMN_WIDTH / DIGIT / 2.0)
+            ),
+            _ => format!(r"\caption{{Table~\ref{{{label}}}, continued.}}"),
+        };
+        // LaTeX holds back only so many floats.
+        let flush = if number % 4 == 3 { "\\clearpage\n" } else { "" };
         format!(
-            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip{style}\n\\begin{{tabular}}{{{columns}}}\n\
-             {head}{body}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}\n"
+            "\\begin{{{float}}}[tp]\n\\centering\n{caption}\n\\smallskip\\{}\\setlength{{\\tabcolsep}}{{{PADDING}pt}}\n\
+             \\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{{float}}}\n{flush}",
+            if points > TEXT_WIDTH { "scriptsize" } else { "footnotesize" },
+            String::from_iter(rows.into_iter().map(line))
         )
-    } else {
-        format!(
-            "{{{style}\n\\begin{{longtable}}{{{columns}}}\n{caption}\\tabularnewline\n{head}\\endfirsthead\n\
-             {head}\\endhead\n{body}\\bottomrule\n\\end{{longtable}}}}\n"
-        )
-    }
+    };
+    parts(table, widths[0]).into_iter().enumerate().map(part).collect()
 }
 
-/// The largest size at which no figure wraps, or else the smallest, and each column's share of the width.
-fn fit(table: &TextTable) -> (&'static str, Vec<f64>) {
-    let (header, body) = (&table.header, || table.rows.iter().filter(|row| table.heading(row).is_none()));
-    let widest = |column: usize, width: fn(&str) -> f64| {
-        body().map(|row| width(&row[column])).fold(widest_word(&header[column]), f64::max)
+/// Each column's width in digits. No figure ever wraps, and the names get the room that is left.
+fn widths(table: &TextTable) -> Vec<f64> {
+    let body = || table.rows.iter().filter(|row| table.heading(row).is_none());
+    let widest = |(column, header): (usize, &String)| {
+        let least = header.split(' ').map(digits).fold(digits(header).min(HEADER_WIDTH), f64::max);
+        body().map(|row| digits(&row[column])).fold(least, f64::max)
     };
-    let columns = 0..header.len();
-    let whole = Vec::from_iter(columns.clone().map(|column| widest(column, digits)));
-    let least = Vec::from_iter(columns.map(|column| widest(column, widest_word)));
-    let room = |digit: f64| (TEXT_WIDTH - 2.0 * PADDING * header.len() as f64) / digit;
-    let [all_whole, all_least] = [&whole, &least].map(|widths| widths.iter().sum::<f64>());
-    let &(size, digit) = SIZES.iter().find(|(_, digit)| all_whole <= room(*digit)).unwrap_or(&SIZES[2]);
-    // Names give way first, since a wrapped name reads better than a wrapped interval.
-    let mut widths = whole.clone();
-    widths[0] = (whole[0] - (all_whole - room(digit)).max(0.0)).max(least[0].max(whole[0].min(16.0)));
-    let wanted: f64 = widths.iter().sum();
-    let kept = ((room(digit) - all_least) / (wanted - all_least).max(1e-9)).clamp(0.0, 1.0);
-    widths.iter_mut().zip(&least).for_each(|(width, least)| *width = least + kept * (*width - least));
-    // Any room that is left keeps the headers on fewer lines.
-    let lacking =
-        Vec::from_iter(header.iter().zip(&widths).map(|(name, width)| (digits(name) - width).max(0.0)));
-    let given =
-        ((room(digit) - widths.iter().sum::<f64>()) / lacking.iter().sum::<f64>().max(1e-9)).clamp(0.0, 1.0);
-    let points = Vec::from_iter(
-        widths.iter().zip(&lacking).map(|(width, lacking)| (width + given * lacking) * digit + 2.0 * PADDING),
-    );
-    let total: f64 = points.iter().sum();
-    (size, points.iter().map(|width| (width / total * 995.0).floor() / 1e3).collect())
+    let mut widths = Vec::from_iter(table.header.iter().enumerate().map(widest));
+    let room = (TEXT_WIDTH - 2.0 * PADDING * widths.len() as f64) / DIGIT - widths[1..].iter().sum::<f64>();
+    widths[0] = widths[0].min(room.max(NAME_WIDTH));
+    widths
+}
+
+/// The rows of each float. One that starts within a group repeats the group's heading.
+fn parts(table: &TextTable, name_width: f64) -> Vec<Vec<&Vec<String>>> {
+    let (mut parts, mut lines, mut heading) = (vec![Vec::new()], 0, None);
+    for row in &table.rows {
+        let is_heading = table.heading(row).is_some();
+        let height = if is_heading { 2 } else { (digits(&row[0]) / name_width).ceil().max(1.0) as usize };
+        if lines > 0 && lines + height + usize::from(is_heading) > MAX_LINES {
+            parts.push(Vec::from_iter(heading.filter(|_| !is_heading)));
+            lines = 0;
+        }
+        heading = if is_heading { Some(row) } else { heading };
+        parts.last_mut().expect("there is a first part").push(row);
+        lines += height;
+    }
+    parts
 }
 
 /// The width of `words` in Computer Modern, in digits, a little overestimated.
@@ -88,6 +98,7 @@ fn digits(words: &str) -> f64 {
         '[' | ']' | ',' | '.' | 'i' | 'l' | ':' | ';' => 0.6,
         ' ' | '(' | ')' | 't' | 'r' | 's' | 'f' | '-' => 0.8,
         '0'..='9' => 1.0,
+        'M' | 'W' => 2.1,
         'm' | 'w' | 'A'..='Z' | '%' | '+' | '=' | '<' | '>' | '&' | '#' | '≥' | '≤' | '×' | '−' | '∞' => {
             1.7
         }
@@ -97,25 +108,29 @@ fn digits(words: &str) -> f64 {
     words.chars().map(width).sum()
 }
 
-fn widest_word(words: &str) -> f64 {
-    let piece = |word: &str| if word.chars().count() > LONGEST_WORD { 8.0 } else { digits(word) };
-    words.split(' ').map(piece).fold(1.0, f64::max)
+fn wrapped(words: &str, width: f64) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for word in words.split(' ') {
+        match lines.last_mut().filter(|line| digits(line) + digits(word) + 0.8 <= width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
-/// Escaped text in which a long word can break: after punctuation, or anywhere if it must.
-fn breakable(words: &str) -> String {
-    let piece = |letter: char| match letter {
-        ',' | '=' | '_' | '/' | '-' => escape(&letter.to_string()) + r"\allowbreak{}",
-        _ => escape(&letter.to_string()),
-    };
+/// Escaped text. Only a word that is wider than its column gets places to break: after punctuation, if it has any.
+fn breakable(words: &str, width: f64) -> String {
     let word = |word: &str| {
-        if word.chars().count() <= LONGEST_WORD {
-            return escape(word);
+        let mut pieces = vec![String::new()];
+        let parts = word.split_inclusive([',', '.', '=', '_', '/', '-']);
+        for part in parts.flat_map(|part| part.split_inclusive(move |_| digits(part) > width)) {
+            match pieces.last_mut().filter(|piece| digits(piece) + digits(part) <= width) {
+                Some(piece) => *piece += part,
+                None => pieces.push(part.to_owned()),
+            }
         }
-        let letters = Vec::from_iter(word.chars());
-        let runs = letters.chunks(4).map(|run| String::from_iter(run.iter().copied().map(piece)));
-        text::join(runs, r"\penalty9000{}")
+        text::join(pieces.iter().map(|piece| escape(piece)), r"\allowbreak{}")
     };
-    // A cell that must wrap does so before its interval, and not within it.
-    text::join(words.split(' ').map(word), " ").replace(", ", r",\penalty200{} ")
+    text::join(words.split(' ').map(word), " ")
 }

@@ -1,12 +1,11 @@
 //! The ratings of runs' snapshots against the episodes that they had played.
 
-use std::path::Path;
-
-use super::canvas::{FORMATS, Picture};
+use super::canvas::Picture;
 use super::chart::{Chart, Line, MAX_LINES, Scale};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::experiments::tournament::results::Standing;
+use crate::outputs::Outputs;
 use crate::text;
 
 const NAME: &str = "rating-by-episodes";
@@ -23,7 +22,7 @@ pub(super) struct RatingCurve<'a> {
 pub(super) fn curves<'a>(plan: &'a TournamentPlan, standings: &'a [Standing]) -> Vec<RatingCurve<'a>> {
     let mut curves = Vec::<RatingCurve>::new();
     for agent in &plan.agents {
-        let standing = standings.iter().find(|standing| standing.agent == agent.name);
+        let standing = standings.iter().find(|standing| standing.agent == agent.name && standing.is_rated());
         let Some((snapshot, standing)) = agent.snapshot.as_ref().zip(standing) else { continue };
         let point = (snapshot.episodes, standing);
         match curves.iter_mut().find(|curve| curve.run == snapshot.run) {
@@ -36,19 +35,16 @@ pub(super) fn curves<'a>(plan: &'a TournamentPlan, standings: &'a [Standing]) ->
     curves
 }
 
-/// Draws the curves. With none, it removes the plot of an earlier tournament in the folder.
+/// Draws the curves, if there are any.
 pub(super) fn save(
     plan: &TournamentPlan,
     standings: &[Standing],
     y_title: &str,
-    folder: &Path,
+    outputs: &Outputs,
 ) -> Result<()> {
     let curves = curves(plan, standings);
     if curves.is_empty() {
-        let files = FORMATS.map(|kind| folder.join(format!("{NAME}.{kind}")));
-        let mut outdated = files.iter().filter(|file| file.exists());
-        return outdated
-            .try_for_each(|file| std::fs::remove_file(file).map_err(|cause| Error::writing(file, cause)));
+        return Ok(());
     }
     let mut episodes = Vec::from_iter(
         curves.iter().flat_map(|curve| &curve.snapshots).map(|&(episodes, _)| episodes as f64),
@@ -70,13 +66,14 @@ pub(super) fn save(
         let mut points = curves.iter().flat_map(|curve| &curve.snapshots);
         points.any(|&(episodes, drawn)| is_drawn(episodes) && drawn.agent == standing.agent)
     };
-    let levels = standings.iter().filter(|standing| !is_on_a_curve(standing)).map(|standing| {
-        let ends = [(first, standing.elo), (last, standing.elo)];
-        match plan.anchor.as_ref() == Some(&standing.agent) {
-            true => Line::reference(&standing.agent, ends),
-            false => Line::new(&standing.agent, ends),
-        }
-    });
+    let levels =
+        standings.iter().filter(|standing| standing.is_rated() && !is_on_a_curve(standing)).map(|standing| {
+            let ends = [(first, standing.elo), (last, standing.elo)];
+            match plan.anchor.as_ref() == Some(&standing.agent) {
+                true => Line::reference(&standing.agent, ends),
+                false => Line::new(&standing.agent, ends),
+            }
+        });
     let mut lines = Vec::from_iter(curves.iter().map(line).chain(levels));
     let left_out = match lines.len().saturating_sub(MAX_LINES) {
         0 => String::new(),
@@ -90,5 +87,5 @@ pub(super) fn save(
         y: (y_title.to_owned(), Scale::Linear),
         lines,
     };
-    chart.save_all(folder, NAME)
+    chart.save_all(outputs, NAME)
 }

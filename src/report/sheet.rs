@@ -1,11 +1,9 @@
 //! Tidy CSV files: one header, one observation a row, and empty cells for no value.
 
-use std::path::Path;
-
 use crate::config::plain;
 use crate::config::sweep::Overrides;
 use crate::error::Result;
-use crate::files;
+use crate::outputs::Outputs;
 
 /// A leading quote keeps a spreadsheet from running a name as a formula, and pandas from reading it as missing.
 pub(super) fn as_text(name: &str) -> String {
@@ -17,8 +15,8 @@ pub(super) fn as_text(name: &str) -> String {
     }
 }
 
-pub(super) fn save(path: &Path, rows: impl Iterator<Item = Overrides>) -> Result<()> {
-    files::write_with(path, |file| {
+pub(super) fn save(outputs: &Outputs, name: &str, rows: impl Iterator<Item = Overrides>) -> Result<()> {
+    outputs.stream(name, |file| {
         let (mut writer, mut rows) = (csv::Writer::from_writer(file), rows.peekable());
         match rows.peek() {
             Some(first) => writer.write_record(first.keys())?,

@@ -1,7 +1,5 @@
 //! Writes a tournament's results as JSON, CSV, Markdown tables and a plot.
 
-use std::path::Path;
-
 use plotters::prelude::DrawingBackend;
 use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
@@ -12,11 +10,12 @@ use super::canvas::{COLOURS, Drawn, INK, Pen, Picture, shortened};
 use super::rating_curves::{self, RatingCurve};
 use super::sheet::{self, as_text};
 use super::table::TextTable;
+use crate::build_info;
 use crate::error::Result;
 use crate::experiments::tournament::plan::{FORMAT_VERSION, TournamentPlan};
 use crate::experiments::tournament::results::{Standing, TournamentResults};
+use crate::outputs::Outputs;
 use crate::text::{self, percent};
-use crate::{build_info, files};
 
 /// With more agents, the cross table is in the CSV and JSON only.
 const MAX_CROSS_TABLE: usize = 16;
@@ -43,10 +42,10 @@ fn summary(plan: &TournamentPlan, results: &TournamentResults) -> Value {
 pub(crate) fn write(
     plan: &TournamentPlan,
     results: &TournamentResults,
-    folder: &Path,
+    outputs: &Outputs,
 ) -> Result<(Value, Vec<TextTable>)> {
     let (summary, tables) = (summary(plan, results), tables(plan, results));
-    files::write_json(&folder.join("summary.json"), &summary)?;
+    outputs.add_json("summary.json", &summary)?;
     let row = |Standing {
                    agent,
                    elo,
@@ -62,7 +61,7 @@ pub(crate) fn write(
                 "games": games, "wins": wins, "converted": converted, "episodes": episodes })
     };
     let fields = |row: Value| row.as_object().cloned().unwrap_or_default();
-    sheet::save(&folder.join("standings.csv"), results.standings.iter().map(row).map(fields))?;
+    sheet::save(outputs, "standings.csv", results.standings.iter().map(row).map(fields))?;
     let name = |place: usize| as_text(&results.standings[place].agent);
     let pairings = results.cross_table.iter().enumerate().flat_map(|(own, row)| {
         row.iter().enumerate().filter_map(move |(other, wins)| {
@@ -71,16 +70,14 @@ pub(crate) fn write(
             )
         })
     });
-    sheet::save(&folder.join("pairings.csv"), pairings.map(fields))?;
+    sheet::save(outputs, "pairings.csv", pairings.map(fields))?;
     let made_by =
         format!("Made by nim-arena {}.\n", build_info::describe(build_info::VERSION, build_info::COMMIT));
-    files::write(
-        &folder.join("tables.md"),
-        text::join(tables.iter().map(TextTable::markdown).chain([made_by]), "\n"),
-    )?;
-    rating_curves::save(plan, &results.standings, &elo_title(plan), folder)?;
+    outputs
+        .add("tables.md", || Ok(text::join(tables.iter().map(TextTable::markdown).chain([made_by]), "\n")))?;
+    rating_curves::save(plan, &results.standings, &elo_title(plan), outputs)?;
     Ratings { plan, standings: &results.standings[..results.standings.len().min(MAX_DRAWN)] }
-        .save_all(folder, "ratings")?;
+        .save_all(outputs, "ratings")?;
     Ok((summary, tables))
 }
 
@@ -103,11 +100,15 @@ fn tables(plan: &TournamentPlan, results: &TournamentResults) -> Vec<TextTable> 
     let row = |standing: &Standing, name: String| {
         let ([low, high], sampled) =
             (standing.interval, if standing.exact == Some(false) { " (sampled)" } else { "" });
-        let is_anchor = plan.anchor.as_ref() == Some(&standing.agent);
+        let [rating, interval] = match plan.anchor.as_ref() == Some(&standing.agent) {
+            _ if !standing.is_rated() => ["unrated".to_owned(), "n/a".to_owned()],
+            true => ["0".to_owned(), "anchor".to_owned()],
+            false => [elo(standing.elo), format!("[{}, {}]", elo(low), elo(high))],
+        };
         vec![
             name,
-            if is_anchor { "0".to_owned() } else { elo(standing.elo) },
-            if is_anchor { "anchor".to_owned() } else { format!("[{}, {}]", elo(low), elo(high)) },
+            rating,
+            interval,
             share(standing.accuracy) + sampled,
             format!("{} of {}", text::count(standing.wins), text::count(standing.games)),
             share(standing.converted),
@@ -167,8 +168,8 @@ const ROW: f64 = 22.0;
 /// Enough for a study's variant, two grid settings and a seed.
 const MAX_NAME: usize = 64;
 /// These are measured from the end of the names.
-const ELO_PANEL: [f64; 2] = [20.0, 280.0];
-const ACCURACY_PANEL: [f64; 2] = [320.0, 460.0];
+const ELO_PANEL: [f64; 2] = [16.0, 246.0];
+const ACCURACY_PANEL: [f64; 2] = [276.0, 386.0];
 
 impl Ratings<'_> {
     /// The rank tells apart names that are shortened alike.
@@ -179,7 +180,7 @@ impl Ratings<'_> {
 
     fn names_end(&self) -> f64 {
         let letters = (0..self.standings.len()).map(|row| self.label(row).chars().count()).max();
-        (12.0 + 7.0 * letters.unwrap_or(0) as f64).max(230.0)
+        (12.0 + 7.0 * letters.unwrap_or(0) as f64).max(84.0)
     }
 }
 
@@ -205,15 +206,17 @@ impl Picture for Ratings<'_> {
             title if title.chars().count() <= 20 => title + ", with 95% interval",
             title => title,
         };
-        let elo_axes = panel(ELO_PANEL, Axis::fit(&title, Scale::Linear, ends), 6)?;
+        let elo_axes = panel(ELO_PANEL, Axis::fit(&title, Scale::Linear, ends), 5)?;
         let accuracy_axes = panel(ACCURACY_PANEL, Axis::fit("accuracy", Scale::Share, []), 3)?;
         let at_elo = |elo: f64| elo_axes.place((elo, 0.0)).0;
         for (row, Standing { elo, interval, accuracy, .. }) in self.standings.iter().enumerate() {
             let y = TOP + ROW * (row as f64 + 0.5);
             pen.text(&self.label(row), (names_end, y), 14.0, INK, HPos::Right)?;
-            let [low, high] = interval.map(at_elo);
-            pen.rectangle((low, y - 4.0), (high, y + 4.0), COLOURS[0].mix(0.45))?;
-            pen.stroke(&[-7.0, 7.0].map(|end| (at_elo(*elo), y + end)), INK, 1.5, false)?;
+            if !elo.is_nan() {
+                let [low, high] = interval.map(at_elo);
+                pen.rectangle((low, y - 4.0), (high, y + 4.0), COLOURS[0].mix(0.45))?;
+                pen.stroke(&[-7.0, 7.0].map(|end| (at_elo(*elo), y + end)), INK, 1.5, false)?;
+            }
             if let Some(accuracy) = accuracy {
                 pen.rectangle(
                     (names_end + ACCURACY_PANEL[0], y - 6.0),

@@ -1,7 +1,5 @@
 //! The plots of one training run.
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use super::axis::Scale;
@@ -13,6 +11,7 @@ use crate::brain::{Brain, Measurement};
 use crate::config::{Config, LearnerKind};
 use crate::error::Result;
 use crate::learners::net::NetLearner;
+use crate::outputs::Outputs;
 
 /// `compare` draws a run's curves as PDF.
 pub(crate) const FORMATS: [&str; 2] = ["svg", "png"];
@@ -33,17 +32,17 @@ pub(crate) fn names(config: &Config) -> impl Iterator<Item = &'static str> {
     ["accuracy", "win-rate", "epsilon"].into_iter().chain(of_learner.iter().copied()).chain(weights)
 }
 
-pub(crate) fn save(brain: &Brain, folder: &Path) -> Result<()> {
+pub(crate) fn save(brain: &Brain, outputs: &Outputs) -> Result<()> {
     let charts = charts(brain);
     let drawn = charts.par_iter().zip(NAMES).filter(|(chart, _)| !chart.lines.is_empty());
-    drawn.try_for_each(|(chart, name)| chart.save_as(&FORMATS, folder, name))?;
+    drawn.try_for_each(|(chart, name)| chart.save_as(&FORMATS, outputs, name))?;
     match brain
         .learner
         .downcast::<NetLearner>()
         .filter(|net| net.network.shape().architecture == Architecture::Product)
     {
         Some(net) => {
-            PileVectors::of(&net.network, subtitle(brain)).save_as(&FORMATS, folder, NAMES[charts.len()])
+            PileVectors::of(&net.network, subtitle(brain)).save_as(&FORMATS, outputs, NAMES[charts.len()])
         }
         None => Ok(()),
     }

@@ -11,11 +11,9 @@ use crate::config::{ValueKind, parse_value};
 use crate::error::{Result, require};
 use crate::game::Game;
 
-const DEFAULT_SECONDS: f64 = 30.0;
-
 struct Command {
     line: String,
-    timeout: Duration,
+    timeout: Option<Duration>,
 }
 
 /// Splits `timeout=60:COMMAND`.
@@ -33,9 +31,8 @@ pub(super) fn load(typed: &str, loader: &Loader) -> Result<SharedBlueprint> {
     let (seconds, line) = split_timeout(typed);
     require!(!line.is_empty(), "there is no command; write it like 'cmd:python3 agent.py'");
     let read = |typed| ValueKind::Number(0.01, 1e6).read("timeout", &parse_value(typed));
-    let seconds =
-        seconds.map(read).transpose()?.and_then(|seconds| seconds.as_f64()).unwrap_or(DEFAULT_SECONDS);
-    Ok(Arc::new(Command { line: line.to_owned(), timeout: Duration::from_secs_f64(seconds) }))
+    let seconds = seconds.map(read).transpose()?.and_then(|seconds| seconds.as_f64());
+    Ok(Arc::new(Command { line: line.to_owned(), timeout: seconds.map(Duration::from_secs_f64) }))
 }
 
 impl Blueprint for Command {

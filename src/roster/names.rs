@@ -1,8 +1,11 @@
 //! The table of named agents. A name that is not in it is the path of a brain.
 
+use std::path::Path;
+
 use Parser::{Command, File, Plain, Settings, Wrapper};
 
 use super::blueprint::{Constructor, Loader, SharedBlueprint};
+use super::brains::split_settings;
 use super::{adaptive, brains, command, rule, searches};
 use crate::agents::random::Random;
 use crate::error::Result;
@@ -60,9 +63,11 @@ pub(super) fn look_up(typed: &str) -> Option<(&'static Parser, &str)> {
     let fits = match parser {
         Plain(_) => rest.is_empty(),
         Settings(_) => true,
-        File(_) | Command(_) | Wrapper(_) => !rest.is_empty(),
+        File(_) | Wrapper(_) => !rest.is_empty(),
+        Command(_) => !rest.is_empty() && Path::new(split_settings(typed).0).symlink_metadata().is_err(),
     };
-    fits.then_some((parser, rest))
+    // A shell's wildcard may have given it, so a file is never taken for a name with options or a command.
+    (fits && (rest.is_empty() || !Path::new(typed).is_file())).then_some((parser, rest))
 }
 
 /// Every form of an agent's name, for `--help` and for errors.

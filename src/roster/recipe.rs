@@ -11,6 +11,7 @@ use crate::agents::Agent;
 use crate::agents::mcts::MctsSettings;
 use crate::agents::minimax::MinimaxSettings;
 use crate::brain::{self, Brain};
+use crate::config::Opponent;
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::{Game, Rules};
 use crate::{files, text};
@@ -107,6 +108,18 @@ impl Recipe {
                 ));
             }
         }))
+    }
+
+    /// The name that loads the file or folder at `path`, and is never taken for another agent or a command.
+    pub fn name_of_file(path: impl AsRef<Path>) -> Result<String> {
+        let path = path.as_ref();
+        let name =
+            path.to_str().ok_or_else(|| bad_input!("{} is not valid UTF-8; rename it", path.display()))?;
+        require!(path.exists(), "cannot read {name}: there is no such file; check the path");
+        let is_ambiguous = look_up(name).is_some()
+            || name.contains(':')
+            || !matches!(Opponent::named(name), Opponent::Agent(_));
+        Ok(if is_ambiguous && path.is_relative() { format!("./{name}") } else { name.to_owned() })
     }
 
     /// The brain that it plays by, if it has one.

@@ -9,8 +9,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
+use crate::brain::Brain;
 use crate::config::{Config, Opponent};
 use crate::error::{Error, Result, bad_input, require};
+use crate::outputs::Outputs;
 use crate::{files, text};
 
 const FOLDER: &str = "snapshots";
@@ -197,14 +199,12 @@ impl SnapshotFolder {
             return Ok(());
         }
         files::prepare_folder(&self.0)?;
-        // Taking the lock clears the half-written files of a killed run.
-        files::lock_folder(&self.0)?;
-        self.remove(&self.0.join(".lock"))?;
+        files::remove_partial_files(&self.0);
         let schedule = self.0.join(SCHEDULE);
         if spacing != Spacing::Never || !self.episodes().is_empty() {
-            return files::write_json(&schedule, &spacing);
+            return files::write(&schedule, serde_json::json!(spacing).to_string());
         }
-        self.remove(&schedule)?;
+        files::remove_if_there(&schedule)?;
         // It stays if the user has put anything else there.
         let _ = fs::remove_dir(&self.0);
         Ok(())
@@ -213,13 +213,23 @@ impl SnapshotFolder {
     /// Makes the folder that of a run whose checkpoint is at `done` episodes. Later snapshots are ahead of that
     /// checkpoint, and at episode 0 any snapshot may be of a run that this one replaced.
     pub fn rewind(&self, done: u64, spacing: Spacing) -> Result<()> {
-        let mut outdated = self.episodes().into_iter().filter(|&episodes| done == 0 || episodes > done);
-        outdated.try_for_each(|episodes| self.remove(&self.file(episodes)))?;
+        let outdated = self.episodes().into_iter().filter(|&episodes| done == 0 || episodes > done);
+        self.outputs().discard(&Vec::from_iter(outdated.map(Self::name)))?;
         self.store_spacing(spacing)
     }
 
-    fn remove(&self, file: &Path) -> Result<()> {
-        fs::remove_file(file).map_err(|cause| Error::writing(file, cause))
+    pub fn save(&self, brain: &Brain, episodes: u64) -> Result<()> {
+        let outputs = self.outputs();
+        brain.add_to(&outputs, &Self::name(episodes)).and_then(|()| outputs.update())
+    }
+
+    /// They are on the record of the run's folder, so that an emptied folder of snapshots can go.
+    fn outputs(&self) -> Outputs {
+        Outputs::new(files::folder_of(&self.0), FOLDER).making_way(true)
+    }
+
+    fn name(episodes: u64) -> String {
+        format!("{FOLDER}/episode-{episodes}.zip")
     }
 }
 

@@ -56,10 +56,22 @@ pub(crate) fn identity(key: &str, source: &NamedFile) -> NamedFile {
 
 /// Gives each file that `config` names its full path and its checksum.
 pub(crate) fn pin(config: &mut Config) -> Result<()> {
+    change(config, pinned)
+}
+
+pub(crate) fn change(
+    config: &mut Config,
+    change: impl Fn(&str, &NamedFile) -> Result<NamedFile>,
+) -> Result<()> {
     let training = &mut config.training;
-    (training.from, training.opponent) =
-        (pinned(FROM_KEY, &training.from)?, pinned(OPPONENT_KEY, &training.opponent)?);
+    training.from = change(FROM_KEY, &training.from)?;
+    training.opponent = change(OPPONENT_KEY, &training.opponent)?;
     Ok(())
+}
+
+/// Whether [`pinned`] would read no file.
+pub(crate) fn is_pinned(key: &str, source: &NamedFile) -> bool {
+    source.checksum.is_some() || split(key, source).is_none()
 }
 
 /// The settings that affect a run's results, with each file known by its contents.

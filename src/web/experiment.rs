@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::folder;
 use crate::error::{Result, bad_input};
-use crate::experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
-use crate::experiments::jobs::store::{FolderFormat, Store};
+use crate::experiments::folders::{FolderFormat, STUDY_FOLDER, TOURNAMENT_FOLDER};
+use crate::experiments::jobs::store::Store;
 use crate::report::study::PAGE;
 use crate::text;
 

@@ -12,10 +12,11 @@ use super::search::Found;
 use crate::error::{Result, require};
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::experiments::study::plan::StudyPlan;
+use crate::experiments::study::spec::StudySpec;
 use crate::experiments::tournament::plan::TournamentPlan;
-use crate::experiments::tournament::results::TournamentResults;
+use crate::files;
 use crate::workflows::study::report_study;
-use crate::{files, report};
+use crate::workflows::tournament::report_tournament;
 
 pub(super) async fn list(arena: SharedArena) -> Reply {
     let work = || {
@@ -45,9 +46,7 @@ pub(super) async fn write(
         let store = experiment.store();
         match read_plan(&experiment)? {
             StoredPlan::Study(plan) => report_study(&plan, &store, &[]).map(drop)?,
-            StoredPlan::Tournament(plan) => {
-                report::tournament::write(&plan, &TournamentResults::gather(&plan, &store), &store.folder)?;
-            }
+            StoredPlan::Tournament(plan) => report_tournament(&plan, &store, store.report()).map(drop)?,
         }
         Ok(description(&name, &experiment))
     };
@@ -61,7 +60,9 @@ enum StoredPlan {
 
 /// The plan, if its results are within the browser's limits and inside the folder.
 fn read_plan(experiment: &Experiment) -> Result<StoredPlan> {
-    for subfolder in SUBFOLDERS.into_iter().chain(["runs"]).map(|name| experiment.folder.join(name)) {
+    for subfolder in
+        SUBFOLDERS.into_iter().chain(["runs", "brains", ".earlier"]).map(|name| experiment.folder.join(name))
+    {
         require!(
             !subfolder.is_symlink(),
             "{} is a link, and links are not followed; use `nim-arena report`",
@@ -71,7 +72,7 @@ fn read_plan(experiment: &Experiment) -> Result<StoredPlan> {
     let store = experiment.store();
     match experiment.kind {
         Kind::Study => {
-            let plan = StudyPlan::read(&store)?;
+            let plan = StudyPlan::new(StudySpec::from_file_alone(&store.plan_path())?)?;
             limits::report(plan.run_count(), 0).map(|()| StoredPlan::Study(plan.into()))
         }
         Kind::Tournament => {

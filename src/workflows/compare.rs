@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::run_folder::{self, RunFolder};
+use super::run_folder::RunFolder;
 use crate::brain::{self, read_history};
 use crate::error::{Result, require};
 use crate::experiments::folders::EXPERIMENT_FOLDERS;
 use crate::files;
-use crate::report::canvas::{FORMATS, Picture};
+use crate::outputs::Outputs;
+use crate::report::canvas::Picture;
 use crate::report::compare::{charts, save_curves};
 use crate::report::compared_runs::{ComparedRun, RunComparison, short_names};
 use crate::training::costs::Costs;
 
 const MAX_RUNS: usize = 100;
 const RECORD: &str = "comparison.json";
-const CURVES: &str = "curves.csv";
 const DEFAULT_PARENT: &str = "comparisons";
 
 /// Sets up to 100 runs side by side. Each is a run's folder or a brain's file. Nothing is written.
@@ -73,7 +73,6 @@ struct Record<'a> {
 #[derive(Deserialize)]
 struct Earlier {
     runs: Vec<EarlierRun>,
-    plots: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -83,18 +82,8 @@ struct EarlierRun {
 
 impl Earlier {
     fn read(folder: &Path) -> Option<Self> {
-        let earlier: Self =
-            serde_json::from_str(&files::read_text(&folder.join(RECORD), 1 << 30).ok()?).ok()?;
-        let is_ours =
-            |plot: &String| plot.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
-        earlier.plots.iter().all(is_ours).then_some(earlier)
+        serde_json::from_str(&files::read_text(&folder.join(RECORD), 1 << 30).ok()?).ok()
     }
-}
-
-/// Every file of a comparison with these plots.
-fn outputs(folder: &Path, plots: &[impl AsRef<str>]) -> Vec<PathBuf> {
-    let plots = plots.iter().flat_map(|plot| FORMATS.map(|format| format!("{}.{format}", plot.as_ref())));
-    [RECORD, CURVES].map(str::to_owned).into_iter().chain(plots).map(|name| folder.join(name)).collect()
 }
 
 impl RunComparison {
@@ -108,25 +97,14 @@ impl RunComparison {
             "{} holds a study, a tournament or an evolution; choose another --out",
             folder.display()
         );
-        let mut earlier =
-            Earlier::read(folder).map_or_else(Vec::new, |earlier| outputs(folder, &earlier.plots));
-        let mut written = outputs(folder, &plots);
-        for path in &written {
-            require!(
-                earlier.contains(path) || path.symlink_metadata().is_err(),
-                "{} is not from a comparison, and would be replaced; move it, or choose another --out",
-                path.display()
-            );
-        }
-        files::prepare_folder(folder)?;
-        // The record goes first, so that the files of an interrupted comparison are known as its own.
-        files::write_json(&folder.join(RECORD), &Record { comparison: self, plots: &plots })?;
-        save_curves(self, &folder.join(CURVES))?;
-        charts.par_iter().try_for_each(|(name, chart)| chart.save_all(folder, name))?;
-        earlier.retain(|path| !written.contains(path));
-        run_folder::remove(&earlier)?;
-        written.retain(|path| path.exists());
-        Ok(written)
+        let outputs = Outputs::new(folder, "comparison").inheriting(Earlier::read(folder).is_some());
+        outputs.add_json(RECORD, &Record { comparison: self, plots: &plots })?;
+        save_curves(self, &outputs)?;
+        charts.par_iter().try_for_each(|(name, chart)| chart.save_all(&outputs, name))?;
+        outputs.commit().map(|mut written| {
+            written.sort();
+            written
+        })
     }
 
     /// A folder named after the runs, which is new or holds an earlier comparison of the same runs.

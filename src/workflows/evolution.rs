@@ -15,7 +15,7 @@ use crate::game::Game;
 use crate::parallel::Stop;
 use crate::training::sources;
 use crate::training::warnings::warnings_at_end;
-use crate::{brain, build_info, files, report};
+use crate::{brain, build_info, report};
 
 /// The contents of `summary.json`. The accuracies and settings are the champion's.
 #[derive(Serialize)]
@@ -47,6 +47,12 @@ pub(crate) fn run_evolution(
 ) -> Result<EvolutionReport> {
     sources::pin(&mut spec.base)?;
     let store = Store::at(folder, &EVOLUTION_FOLDER);
+    let rehearsal = store.report().making_way(replace).rehearsal();
+    report::evolution::write(&spec, &[], &rehearsal)?;
+    if !store.plan_path().exists() {
+        rehearsal.check([run_folder::CONFIG, run_folder::SUMMARY])?;
+        rehearsal.commit()?;
+    }
     let mut evolution = Evolution::open(&spec, &store, replace)?;
     watch(&evolution)?;
     for _ in 0..spec.generations {
@@ -54,8 +60,10 @@ pub(crate) fn run_evolution(
         watch(&evolution)?;
     }
     let (champion, brain) = evolution.champion(stop)?;
-    run_folder::save_with_config(&brain, folder)?;
-    report::evolution::write(&spec, &evolution.generations, folder)?;
+    let outputs = store.report().making_way(replace);
+    brain.add_to(&outputs, brain::FILE_NAME)?;
+    outputs.add(run_folder::CONFIG, || Ok(run_folder::config_text(brain.config())))?;
+    report::evolution::write(&spec, &evolution.generations, &outputs)?;
     let summary = EvolutionReport {
         format_version: crate::experiments::evolve::spec::FORMAT_VERSION,
         version: build_info::VERSION,
@@ -72,5 +80,6 @@ pub(crate) fn run_evolution(
         cpu_seconds: evolution.generations.iter().map(|generation| generation.cpu_seconds).sum(),
         warnings: [evolution.warnings()?, warnings_at_end(&brain)].concat(),
     };
-    files::write_json(&folder.join("summary.json"), &summary).map(|()| summary)
+    outputs.add_json(run_folder::SUMMARY, &summary)?;
+    outputs.commit().map(|_| summary)
 }

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::run_folder::{CONFIG, METRICS, RunFolder, SECOND_LEARNER, SUMMARY, TIMINGS, remove};
+use super::run_folder::{CONFIG, METRICS, RunFolder, SECOND_LEARNER, SUMMARY, TIMINGS};
 use crate::brain::{self, Brain};
+use crate::build_info;
 use crate::config::{Config, OPPONENT_KEY};
 use crate::error::{Error, Result, bad_input, require};
+use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::report::training as plots;
 use crate::training::costs::{Build, Costs};
@@ -18,7 +20,6 @@ use crate::training::snapshots::{SnapshotEstimate, SnapshotRequest, Spacing};
 use crate::training::summary::Summary;
 use crate::training::trainer::Trainer;
 use crate::training::warnings::{warnings_at_end, warnings_at_start};
-use crate::{build_info, files};
 
 const METRICS_REFRESH: Duration = Duration::from_secs(1);
 
@@ -183,6 +184,7 @@ impl Run {
         }
         let Brain { totals, config, .. } = &trainer.brain;
         let snapshots = folder.snapshot_spacing(request, true, totals.episodes, config)?;
+        folder.outputs().adopt(brain::FILE_NAME)?;
         Ok(Self::new(folder, trainer, saved_episodes, snapshots, _lock))
     }
 
@@ -232,7 +234,8 @@ impl Run {
                 self.checkpoint()?;
                 saved = Some(Instant::now());
             } else if self.brain().history.len() > rows_written && refreshed.elapsed() >= METRICS_REFRESH {
-                self.write_metrics()?;
+                let outputs = self.outputs();
+                self.add_metrics(&outputs).and_then(|()| outputs.update())?;
                 (refreshed, rows_written) = (Instant::now(), self.brain().history.len());
             }
         }
@@ -247,7 +250,7 @@ impl Run {
     fn take_due_snapshot(&mut self, stop: &Stop) -> Result<()> {
         let episodes = self.brain().totals.episodes;
         if self.next_snapshot == Some(episodes) && self.trainer.is_observed() {
-            self.trainer.snapshot(stop)?.save(self.folder.snapshots().file(episodes))?;
+            self.folder.snapshots().save(&self.trainer.snapshot(stop)?, episodes)?;
             self.next_snapshot = self.snapshots.next_from(episodes + 1, &self.brain().config);
         }
         Ok(())
@@ -256,48 +259,56 @@ impl Run {
     fn checkpoint(&mut self) -> Result<()> {
         self.save()?;
         // The summary and plots of a run that is being extended no longer describe its brain.
-        remove(&self.folder.results(&self.brain().config))
+        self.outputs().discard(&RunFolder::results(&self.brain().config))
+    }
+
+    /// Once a run has begun, a file that the user has edited makes way, since a refusal would lose the training.
+    fn outputs(&self) -> Outputs {
+        self.folder.outputs().making_way(true)
     }
 
     fn save(&mut self) -> Result<()> {
-        let (Trainer { brain, costs, .. }, folder) = (&self.trainer, &self.folder);
-        let save_brain = || brain.save(folder.file(brain::FILE_NAME));
-        if self.saved_episodes.is_none() {
+        let (Trainer { brain, costs, .. }, folder, outputs) = (&self.trainer, &self.folder, self.outputs());
+        let is_first = self.saved_episodes.is_none();
+        // If the process is killed after the timings, repeated work is counted twice, but none is left out.
+        outputs.add_json(TIMINGS, costs)?;
+        brain.add_to(&outputs, brain::FILE_NAME)?;
+        brain.second_learner.iter().try_for_each(|second| second.add_to(&outputs, SECOND_LEARNER))?;
+        self.add_metrics(&outputs)?;
+        if is_first {
             // Nothing of an earlier run goes until the new brain has taken its place.
-            let (mut outdated, config) =
-                (folder.outputs_of_stored_run(), folder.stage_config(&brain.config)?);
-            outdated.retain(|path| !path.ends_with(CONFIG));
-            save_brain()?;
+            let (mut outdated, config) = (folder.stored_names(), folder.stage_config(&brain.config)?);
+            let written = outputs.commit()?;
             config.commit()?;
-            remove(&outdated)?;
+            outdated.retain(|name| !written.contains(&folder.file(name)));
+            self.outputs().discard(&outdated)?;
             folder.snapshots().rewind(0, self.snapshots)?;
-            files::write_json(&folder.file(TIMINGS), costs)?;
         } else {
-            // Timings are saved first. If the process is killed in between, repeated work is counted twice, but
-            // none is left out.
-            files::write_json(&folder.file(TIMINGS), costs)?;
-            save_brain()?;
+            outputs.update()?;
         }
-        brain.second_learner.iter().try_for_each(|second| second.save(folder.file(SECOND_LEARNER)))?;
         self.saved_episodes = Some(brain.totals.episodes);
-        self.write_metrics()
+        Ok(())
     }
 
-    fn write_metrics(&self) -> Result<()> {
+    fn add_metrics(&self, outputs: &Outputs) -> Result<()> {
         let history = &self.brain().history;
-        let rows = history.iter().map(|row| {
-            let (search_nodes, cpu_seconds) = self.trainer.costs.up_to(row);
-            (row, ExtraMetrics { untrained_accuracy: history[0].acting_accuracy, search_nodes, cpu_seconds })
-        });
-        files::write_csv(&self.folder.file(METRICS), rows)
+        outputs.stream(METRICS, |file| {
+            let mut writer = csv::Writer::from_writer(file);
+            for row in history {
+                let (search_nodes, cpu_seconds) = self.trainer.costs.up_to(row);
+                let untrained_accuracy = history[0].acting_accuracy;
+                writer.serialize((row, ExtraMetrics { untrained_accuracy, search_nodes, cpu_seconds }))?;
+            }
+            writer.flush()
+        })
     }
 
     fn write_results(&mut self, warnings: Vec<String>) -> Result<RunReport> {
         self.save()?;
         self.take_due_snapshot(&Stop::default())?;
-        let snapshots = self.folder.snapshots();
+        let (snapshots, outputs) = (self.folder.snapshots(), self.outputs());
         let Trainer { brain, costs, .. } = &self.trainer;
-        plots::save(brain, &self.folder.0)?;
+        plots::save(brain, &outputs)?;
         let shown = |name| self.folder.file(name).display().to_string();
         let report = RunReport {
             version: build_info::VERSION,
@@ -311,7 +322,7 @@ impl Run {
             measuring_wall_seconds: costs.measuring_wall_seconds,
             warnings,
         };
-        files::write_json(&self.folder.file(SUMMARY), &report)?;
-        Ok(report)
+        outputs.add_json(SUMMARY, &report)?;
+        outputs.update().map(|()| report)
     }
 }

@@ -1,13 +1,14 @@
-//! The files of a run's folder, and which of them are the run's own to replace.
+//! The files of a run's folder.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::brain::{self, Brain};
 use crate::config::{Config, Opponent};
-use crate::error::{Error, Result, bad_input, require};
+use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::EXPERIMENT_FOLDERS;
 use crate::files;
+use crate::outputs::Outputs;
 use crate::report::training as plots;
 use crate::training::costs::Costs;
 use crate::training::snapshots::{SnapshotFolder, SnapshotRequest, Spacing};
@@ -84,30 +85,34 @@ impl RunFolder {
         self.has_config_of_a_run() || self.has_brain() && self.file(TIMINGS).exists()
     }
 
-    /// The files that only a finished run of `config` has.
-    pub fn results(&self, config: &Config) -> Vec<PathBuf> {
-        let plots = plots::names(config).flat_map(|name| plots::FORMATS.map(|kind| format!("{name}.{kind}")));
-        plots.chain([SUMMARY.to_owned()]).map(|name| self.file(&name)).collect()
+    /// Where the run's files go. Its config is not among them, since the user may edit that.
+    pub fn outputs(&self) -> Outputs {
+        Outputs::new(&self.0, "run").inheriting(self.was_trained_in())
     }
 
-    /// Every file that a run of `config` writes.
-    pub fn outputs(&self, config: &Config) -> Vec<PathBuf> {
+    /// Every file but the config that a run of `config` writes.
+    fn names(config: &Config) -> Vec<String> {
         let second_learner = matches!(config.opponent(), Opponent::Learner(_)).then_some(SECOND_LEARNER);
-        let names = [brain::FILE_NAME, CONFIG, METRICS, TIMINGS].into_iter().chain(second_learner);
-        names.map(|name| self.file(name)).chain(self.results(config)).collect()
+        let names = [brain::FILE_NAME, METRICS, TIMINGS].into_iter().chain(second_learner);
+        names.map(str::to_owned).chain(Self::results(config)).collect()
     }
 
-    /// The files that the run now in the folder wrote beside its brain.
-    pub fn outputs_of_stored_run(&self) -> Vec<PathBuf> {
+    /// The files that only a finished run of `config` has.
+    pub fn results(config: &Config) -> Vec<String> {
+        let plots = plots::names(config).flat_map(|name| plots::FORMATS.map(|kind| format!("{name}.{kind}")));
+        plots.chain([SUMMARY.to_owned()]).collect()
+    }
+
+    /// Those of the run that is there now.
+    pub fn stored_names(&self) -> Vec<String> {
         let config =
             || Brain::peek(&self.0).map(|header| header.config).ok().or(self.stored_config().ok()?);
-        let outputs = self.was_trained_in().then(config).flatten().map(|config| self.outputs(&config));
-        outputs.into_iter().flatten().filter(|path| !path.ends_with(brain::FILE_NAME)).collect()
+        self.was_trained_in().then(config).flatten().map_or_else(Vec::new, |config| Self::names(&config))
     }
 
     /// The new `config.toml`, safely on disk but not yet in place of the old.
     pub fn stage_config(&self, config: &Config) -> Result<files::Staged> {
-        files::stage(&self.file(CONFIG), format!("{CONFIG_HEADER}{}", config.to_toml()))
+        files::stage(&self.file(CONFIG), config_text(config))
     }
 
     pub fn refuse_other_work(&self) -> Result<()> {
@@ -129,26 +134,18 @@ impl RunFolder {
         Ok(())
     }
 
-    /// Refuses to go on if a file that no run wrote has the name of one of the outputs of `config`.
+    /// For a run that goes on from the folder's brain, whoever put that there.
     pub fn refuse_users_files(&self, config: &Config) -> Result<()> {
-        let own = self.outputs_of_stored_run();
-        let is_users = |path: &&PathBuf| {
-            path.exists()
-                && !own.contains(path)
-                && !path.ends_with(brain::FILE_NAME)
-                && !path.ends_with(CONFIG)
-        };
-        match self.outputs(config).iter().find(is_users) {
-            Some(path) => Err(bad_input!(
-                "{} is not from a run in this folder, and would be replaced; move it, or choose another --out",
-                path.display()
-            )),
-            None => Ok(()),
-        }
+        self.outputs().check(Self::names(config).iter().filter(|name| *name != brain::FILE_NAME))
+    }
+
+    fn paths(&self, config: &Config) -> impl Iterator<Item = PathBuf> {
+        let names = Self::names(config).into_iter().chain([CONFIG.to_owned()]);
+        names.map(|name| self.file(&name)).chain(self.snapshots().files())
     }
 
     pub fn refuse_any_output(&self, config: &Config) -> Result<()> {
-        match self.outputs(config).iter().chain(&self.snapshots().files()).find(|path| path.exists()) {
+        match self.paths(config).find(|path| path.exists()) {
             Some(path) => Err(bad_input!(
                 "{} already exists; add --resume to continue that run, --force to replace it, or choose another --out",
                 path.display()
@@ -161,11 +158,8 @@ impl RunFolder {
         let Some(opponent) = sources::opponent_file(config).and_then(|file| file.canonicalize().ok()) else {
             return Ok(());
         };
-        let mut replaced = self
-            .outputs(config)
-            .into_iter()
-            .chain(self.outputs_of_stored_run())
-            .chain(self.snapshots().files());
+        let mut replaced =
+            self.paths(config).chain(self.stored_names().into_iter().map(|name| self.file(&name)));
         require!(
             replaced.all(|output| output.canonicalize().ok().as_ref() != Some(&opponent)),
             "this run would replace its own opponent, {}; choose another --out",
@@ -175,26 +169,21 @@ impl RunFolder {
     }
 }
 
-pub(super) fn remove(paths: &[PathBuf]) -> Result<()> {
-    let mut existing = paths.iter().filter(|path| path.exists());
-    existing.try_for_each(|path| fs::remove_file(path).map_err(|cause| Error::writing(path, cause)))
-}
-
 /// Saves a brain that was not trained here as the folder's run, in place of any that it held.
 pub(crate) fn install(brain: &Brain, folder: &Path) -> Result<()> {
     let folder = RunFolder(folder.to_owned());
     folder.refuse_other_work()?;
     let _lock = folder.lock()?;
-    let outdated = folder.outputs_of_stored_run();
-    brain.save(folder.file(brain::FILE_NAME))?;
-    remove(&outdated)?;
+    let (outputs, mut outdated) = (folder.outputs().making_way(true), folder.stored_names());
+    outdated.retain(|name| name != brain::FILE_NAME);
+    outdated.extend(folder.has_config_of_a_run().then(|| CONFIG.to_owned()));
+    brain.add_to(&outputs, brain::FILE_NAME)?;
+    outputs.update()?;
+    folder.outputs().discard(&outdated)?;
     folder.snapshots().rewind(0, Spacing::Never)
 }
 
-/// Saves a brain with the config that makes it again. If either cannot be written, neither is replaced.
-pub(crate) fn save_with_config(brain: &Brain, folder: &Path) -> Result<()> {
-    let folder = RunFolder(folder.to_owned());
-    let config = folder.stage_config(brain.config())?;
-    brain.save(folder.file(brain::FILE_NAME))?;
-    config.commit()
+/// The text of a `config.toml` that makes a brain again.
+pub(super) fn config_text(config: &Config) -> String {
+    format!("{CONFIG_HEADER}{}", config.to_toml())
 }

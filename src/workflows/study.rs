@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{Config, parse_grid_values};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::experiments::folders::STUDY_FOLDER;
 use crate::experiments::jobs::execute::{JobBatch, JobProgress, Shard};
 use crate::experiments::jobs::store::Store;
@@ -144,6 +144,7 @@ impl Study {
     ) -> Result<Vec<String>> {
         let ((plan, _), store) = (self.plan()?, Store::at(folder.as_ref(), &STUDY_FOLDER));
         let shard = Shard::new(number, count)?;
+        prepare_folder(&plan, &store)?;
         let on_progress = |JobProgress { done, pending, .. }| progress(done, pending);
         plan.execute(&store, &JobBatch { shard, stop: &self.stop, on_progress: &on_progress })?;
         Ok(plan.missing(&store, shard).iter().map(ToString::to_string).collect())
@@ -163,7 +164,7 @@ impl Study {
                 .collect(),
         });
         let missing = results.missing.iter().map(ToString::to_string).collect();
-        Ok(StudyReport { cells: cells.collect(), missing, warnings: results.warnings() })
+        Ok(StudyReport { cells: cells.collect(), missing, warnings: report::study::warnings(&results) })
     }
 
     /// The plan, and the reason for each cell that cannot run.
@@ -186,5 +187,29 @@ pub(crate) fn report_study<'a>(
 ) -> Result<StudyResults<'a>> {
     let plotted = plotted.iter().map(|name| plan.spec.metric(name)).collect::<Result<Vec<_>>>()?;
     let results = StudyResults::gather(plan, store);
-    report::study::write(&results, &plotted, &store.folder).map(|()| results)
+    let is_redefinable = plan.cells.iter().any(|cell| cell.config.game().rules_checksum().is_some());
+    require!(
+        !is_redefinable
+            || results.finished_runs() >= store.reported_jobs()
+            || results.missing.iter().all(|run| run.error.is_some()),
+        "the report in {} has runs that the rules as they are now defined do not give, and would lose them; define \
+         the rules as they were, or run the study again",
+        store.folder.display()
+    );
+    let outputs = store.report();
+    report::study::write(&results, &plotted, &outputs)?;
+    outputs.commit().map(|_| results)
+}
+
+/// Makes sure, before any run, that the study will lose nothing in its folder. Returns what to tell the user.
+pub(crate) fn prepare_folder(plan: &StudyPlan, store: &Store) -> Result<Option<String>> {
+    let contents = plan.to_stored();
+    if store.check_adoptable(&contents)? == Some(contents) || !store.folder.exists() {
+        return Ok(None);
+    }
+    let outputs = store.report().rehearsal();
+    report::study::write(&StudyResults::gather(plan, store), &[], &outputs)?;
+    outputs.commit()?;
+    let Ok(earlier) = StudyPlan::read(store) else { return Ok(None) };
+    store.keep_earlier((plan, plan.runs()), (&earlier, earlier.runs()))
 }

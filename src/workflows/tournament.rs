@@ -13,8 +13,11 @@ use crate::experiments::tournament::lookup;
 use crate::experiments::tournament::plan::{Players, TournamentPlan};
 use crate::experiments::tournament::results::{Standing, TournamentResults};
 use crate::game::Game;
+use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::report;
+use crate::report::canvas::font_warning;
+use crate::report::table::TextTable;
 
 /// A round robin that rates its agents, as `docs/tournaments.md` describes.
 ///
@@ -90,11 +93,16 @@ impl Tournament {
     /// Plays the games that `folder` lacks and writes the report there, as `nim-arena tournament` does.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<TournamentReport> {
         let ((plan, agents), store) = (self.plan()?, Store::at(folder.as_ref(), &TOURNAMENT_FOLDER));
+        let replaced = prepare_folder(&plan, &store)?;
         plan.execute(&agents, &store, &JobBatch::whole(&self.stop))?;
-        let results = TournamentResults::gather(&plan, &store);
-        report::tournament::write(&plan, &results, &store.folder)?;
-        let missing = results.missing.iter().map(ToString::to_string).collect();
-        Ok(TournamentReport { standings: results.standings, missing, warnings: self.warnings() })
+        let (TournamentResults { standings, missing, .. }, ..) =
+            report_tournament(&plan, &store, store.report())?;
+        let missing = missing.iter().map(ToString::to_string).collect();
+        Ok(TournamentReport {
+            standings,
+            missing,
+            warnings: self.warnings().into_iter().chain(replaced).collect(),
+        })
     }
 
     /// A function for any thread that makes [`Tournament::run`] end soon. Finished pairings are kept.
@@ -109,7 +117,8 @@ impl Tournament {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        self.entrants.warnings(&self.chosen_game())
+        let names = self.entrants.entrants.iter().map(|entrant| entrant.name.as_str());
+        self.entrants.warnings(&self.chosen_game()).into_iter().chain(font_warning(names)).collect()
     }
 
     /// The plan, checked against the limits, with its agents loaded.
@@ -137,4 +146,26 @@ impl Tournament {
     pub(crate) fn located_plan(&self) -> Result<TournamentPlan> {
         Ok(TournamentPlan { agents: self.entrants.located()?, ..self.plan()?.0 })
     }
+}
+
+/// Gathers the finished games and writes the report. Returns the results, their summary and their tables.
+pub(crate) fn report_tournament(
+    plan: &TournamentPlan,
+    store: &Store,
+    outputs: Outputs,
+) -> Result<(TournamentResults, serde_json::Value, Vec<TextTable>)> {
+    let results = TournamentResults::gather(plan, store);
+    let (summary, tables) = report::tournament::write(plan, &results, &outputs)?;
+    outputs.commit().map(|_| (results, summary, tables))
+}
+
+/// Makes sure, before any game, that the tournament will lose nothing in its folder. Returns what to tell the user.
+pub(crate) fn prepare_folder(plan: &TournamentPlan, store: &Store) -> Result<Option<String>> {
+    let contents = plan.to_stored();
+    if store.check_adoptable(&contents)? == Some(contents) || !store.folder.exists() {
+        return Ok(None);
+    }
+    report_tournament(plan, store, store.report().rehearsal())?;
+    let Ok(earlier) = TournamentPlan::read(store) else { return Ok(None) };
+    store.keep_earlier((plan, plan.jobs()), (&earlier, earlier.jobs()))
 }

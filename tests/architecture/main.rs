@@ -9,7 +9,7 @@ use imports::Crate;
 /// A module may import only from the rows above its own.
 const ROWS: &[&[&str]] = &[
     &["error", "text", "rng", "clock", "files", "parallel", "simd", "build_info"],
-    &["game"],
+    &["outputs", "game"],
     &["monoid"],
     &["agents"],
     &["config"],

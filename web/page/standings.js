@@ -4,7 +4,7 @@ import { box, el, faint, scrolling, table } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
 
 /**
- * @typedef {{agent: string, elo: number, interval: number[], accuracy: number | null, exact: boolean | null,
+ * @typedef {{agent: string, elo: number | null, interval: number[], accuracy: number | null, exact: boolean | null,
  *   games: number, wins: number, converted: number | null}} Standing
  * @typedef {{game: import("./api.js").Game, games_per_pairing: number, seed: number, anchor?: string | null,
  *   standings: Standing[], cross_table: (number | null)[][]}} Summary
@@ -23,8 +23,9 @@ export function standingsCards({ game, games_per_pairing, seed, anchor, standing
   const names = standings.map(({ agent }, place) => `${place + 1}. ${agent}`);
   const rows = standings.map((standing, place) => [
     names[place],
-    elo(standing.elo),
-    standing.agent === anchor ? "anchor" : `[${standing.interval.map(elo).join(", ")}]`,
+    ...(standing.elo === null
+      ? ["unrated", "n/a"]
+      : [elo(standing.elo), standing.agent === anchor ? "anchor" : `[${standing.interval.map(elo).join(", ")}]`]),
     share(standing.accuracy) + (standing.exact === false ? " (sampled)" : ""),
     `${count(standing.wins)} of ${count(standing.games)}`,
     share(standing.converted),

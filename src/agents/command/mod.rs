@@ -2,6 +2,7 @@
 
 mod process;
 
+use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -15,10 +16,13 @@ use crate::text;
 
 const FORMS: &str = r#"{"id": 7, "pile": 0, "take": 1} or {"id": 7, "result": [0, 4, 5]}"#;
 
+/// How long a program has for each answer, and to end once its input has, unless it is given a timeout.
+const TIMEOUT: Duration = Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(5);
+
 pub(crate) struct CommandAgent {
     command: String,
-    /// How long it may take over each answer.
-    timeout: Duration,
+    timeout: Option<Duration>,
     state: Mutex<State>,
 }
 
@@ -34,7 +38,7 @@ enum State {
 
 impl CommandAgent {
     /// The program starts at the first question, and is ended when this is dropped.
-    pub fn new(command: &str, timeout: Duration) -> Self {
+    pub fn new(command: &str, timeout: Option<Duration>) -> Self {
         Self { command: command.to_owned(), timeout, state: Mutex::new(State::NotStarted) }
     }
 
@@ -46,6 +50,7 @@ impl CommandAgent {
             *state = State::Running { process, asked: 0 };
         }
         let State::Running { process, asked } = state else { unreachable!("a failed program is not asked") };
+        let timeout = self.timeout.unwrap_or(TIMEOUT);
         let first_id = *asked + 1;
         for (number, piles) in questions.iter().enumerate() {
             *asked += 1;
@@ -58,9 +63,9 @@ impl CommandAgent {
         }
         let mut replies = vec![None; questions.len()];
         for _ in questions {
-            let line = process.receive(self.timeout).map_err(|problem| {
+            let line = process.receive(timeout).map_err(|problem| {
                 let waiting = replies.iter().position(Option::is_none).unwrap_or(0);
-                problem.describe(&text::list(&questions[waiting]), self.timeout)
+                problem.describe(&text::list(&questions[waiting]), timeout)
             })?;
             let answer: Value = serde_json::from_str(&line).ok().filter(Value::is_object).ok_or_else(|| {
                 let line = text::quote(&line);
@@ -81,6 +86,24 @@ impl CommandAgent {
                 Some(Reply::new(line, action.map(|placed| placed.step()).map_err(|cause| cause.to_string())));
         }
         Ok(replies.into_iter().flatten().collect())
+    }
+}
+
+impl Drop for CommandAgent {
+    fn drop(&mut self) {
+        // The program may have a model to save.
+        let grace = self.timeout.map_or(GRACE, |timeout| timeout.max(GRACE));
+        if let Ok(State::Running { process, .. }) = self.state.get_mut()
+            && !process.close(grace)
+        {
+            let _ = writeln!(
+                std::io::stderr(),
+                "warning: the program {} was still running {} s after its input ended, and was killed; if it needs \
+                 longer, write cmd:timeout=600:COMMAND",
+                text::quote(&self.command),
+                grace.as_secs_f64()
+            );
+        }
     }
 }
 

@@ -6,12 +6,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
-/// How long a program has to end by itself once its input is closed.
-const GRACE: Duration = Duration::from_secs(1);
+/// How often a silent program is looked at, and how long one that has failed or ended is waited for.
+const POLL: Duration = Duration::from_millis(50);
+const MOMENT: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
     child: Child,
-    /// Kills the child's process group when its input closes. The system closes that however this process ends.
+    /// Kills the child and all that it started when its own input closes, as that does however this process ends.
     guard: Option<Child>,
     /// Threads do the writing and the reading, so that a program that does neither cannot block this one.
     requests: Option<Sender<String>>,
@@ -22,20 +23,47 @@ pub(super) enum NoAnswer {
     TimedOut,
     Ended(Option<ExitStatus>),
     LineTooLong,
+    UsedTerminal,
 }
+
+/// A process may leave its group, as under `timeout` or `setsid`, but it still has the variable `$1`, which Linux shows.
+#[cfg(unix)]
+const GUARD: &str = r#"trap '' TTIN TTOU TSTP HUP; echo; read _
+for file in $(grep -lsa "$1=" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
+kill -s KILL 0"#;
 
 #[cfg(unix)]
 fn shell(line: &str) -> io::Result<(Command, Option<Child>)> {
     use std::os::unix::process::CommandExt;
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let mark = format!("NIM_ARENA_AGENT_{}_{now}", std::process::id());
     let mut guard = Command::new("/bin/sh");
     guard
-        .args(["-c", "read _; kill -s KILL 0"])
+        .args(["-c", GUARD, "guard", &mark])
         .stdin(Stdio::piped())
-        .stdout(Stdio::null())
+        .stdout(Stdio::piped())
         .stderr(Stdio::null());
-    let (guard, mut command) = (guard.process_group(0).spawn()?, Command::new("/bin/sh"));
-    command.args(["-c", line]).process_group(guard.id() as i32);
+    let mut guard = guard.process_group(0).spawn()?;
+    // Its first line says that the program can no longer suspend it.
+    guard.stdout.take().expect("it was piped").read_exact(&mut [0])?;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]).env(mark, "1").process_group(guard.id() as i32);
     Ok((command, Some(guard)))
+}
+
+/// The system suspends a background process that reads the terminal, with all its group.
+#[cfg(unix)]
+fn is_waiting_for_terminal(child: &Child) -> bool {
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions as Options, waitid};
+    let status =
+        waitid(WaitId::Pid(Pid::from_child(child)), Options::STOPPED | Options::NOHANG | Options::NOWAIT);
+    let signal = status.ok().flatten().and_then(|status| status.stopping_signal());
+    [Signal::TTIN, Signal::TTOU].iter().any(|for_terminal| signal == Some(for_terminal.as_raw()))
+}
+
+#[cfg(windows)]
+fn is_waiting_for_terminal(_: &Child) -> bool {
+    false
 }
 
 #[cfg(windows)]
@@ -74,33 +102,37 @@ impl Process {
 
     /// The next line that is not blank.
     pub fn receive(&mut self, timeout: Duration) -> Result<String, NoAnswer> {
-        let deadline = Instant::now() + timeout;
+        let mut deadline = Instant::now() + timeout;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            let bytes = match self.lines.recv_timeout(left) {
+            match self.lines.recv_timeout(left.min(POLL)) {
                 Ok(bytes) if bytes.len() as u64 == MAX_LINE_BYTES => return Err(NoAnswer::LineTooLong),
-                Ok(bytes) => bytes,
-                Err(RecvTimeoutError::Timeout) => break,
-                Err(RecvTimeoutError::Disconnected) => return Err(NoAnswer::Ended(self.wait_briefly())),
-            };
-            let line = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0;
-            if !line.trim().is_empty() {
-                return Ok(line.trim().to_owned());
+                Ok(bytes) => match encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.trim() {
+                    "" => {}
+                    line => return Ok(line.to_owned()),
+                },
+                Err(RecvTimeoutError::Disconnected) => return Err(NoAnswer::Ended(self.wait(MOMENT))),
+                Err(_) if is_waiting_for_terminal(&self.child) => return Err(NoAnswer::UsedTerminal),
+                // A child of the program may keep its output open after it has ended.
+                Err(_) if self.wait(Duration::ZERO).is_some() => {
+                    deadline = deadline.min(Instant::now() + MOMENT)
+                }
+                Err(_) => {}
             }
         }
-        // A child of the program may keep its output open after it has ended.
-        Err(self
-            .child
-            .try_wait()
-            .ok()
-            .flatten()
-            .map_or(NoAnswer::TimedOut, |status| NoAnswer::Ended(Some(status))))
+        Err(self.wait(Duration::ZERO).map_or(NoAnswer::TimedOut, |status| NoAnswer::Ended(Some(status))))
     }
 
-    fn wait_briefly(&mut self) -> Option<ExitStatus> {
+    /// Closes its input, and says whether it then ended by itself within `grace`.
+    pub fn close(&mut self, grace: Duration) -> bool {
+        self.requests = None;
+        self.wait(grace).is_some()
+    }
+
+    fn wait(&mut self, longest: Duration) -> Option<ExitStatus> {
         let began = Instant::now();
         loop {
             match self.child.try_wait() {
-                Ok(None) if began.elapsed() < GRACE => std::thread::sleep(Duration::from_millis(2)),
+                Ok(None) if began.elapsed() < longest => std::thread::sleep(Duration::from_millis(2)),
                 ended => return ended.ok().flatten(),
             }
         }
@@ -109,8 +141,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.requests = None;
-        self.wait_briefly();
+        self.close(MOMENT);
         // Waiting closes the guard's input.
         let _ = self.guard.as_mut().map(Child::wait);
         let _ = self.child.kill().and_then(|()| self.child.wait());
@@ -131,6 +162,11 @@ impl NoAnswer {
                 )
             }
             Self::Ended(None) => format!("closed its output before it answered for {position}"),
+            Self::UsedTerminal => {
+                "prompted on the terminal, which an agent cannot use; give it any password or key \
+                                   in an environment variable or a file"
+                    .to_owned()
+            }
             Self::LineTooLong => "wrote a line of more than 1 MiB; end each answer with a newline".to_owned(),
         }
     }

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::store::Store;
 use crate::error::{Error, Result, bad_input, require};
+use crate::outputs::Outputs;
 use crate::{files, text};
 
 pub(crate) struct SlurmRequest {
@@ -117,15 +118,16 @@ pub(crate) fn write_scripts(work: &ArrayWork, store: &Store, request: &SlurmRequ
     let full = std::path::absolute(&store.folder).map_err(located)?;
     let (folder, out) = (full.join("slurm"), quote_path(&full)?);
     let contents = &work.plan;
-    let frozen = folder
-        .join(format!("plan-{}", files::checksum(contents)))
-        .with_extension(store.plan_path().extension().unwrap_or_default());
+    let extension = store.plan_path().extension().unwrap_or_default().display().to_string();
+    let frozen_name = format!("plan-{}.{extension}", files::checksum(contents));
+    let frozen = folder.join(&frozen_name);
     let (plan_file, current_plan) =
         (quote_path(&frozen)?, quote_path(&std::path::absolute(store.plan_path()).map_err(located)?)?);
     let submit = submit_script(&folder, &options)?;
-    store.adopt(contents)?;
-    files::prepare_folder(&folder)?;
-    files::write(&frozen, contents)?;
+    let is_frozen_plan = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with("plan-");
+    let was_queued = folder.read_dir().into_iter().flatten().flatten().any(is_frozen_plan);
+    let outputs = Outputs::new(&folder, "slurm").inheriting(was_queued);
+    outputs.add(&frozen_name, || Ok(contents.as_str()))?;
     let job = |name: &str, directives: &str, first: &str, command: &str| {
         format!(
             "#!/bin/sh\n#SBATCH --job-name=nim-arena-{name}\n{directives}#SBATCH --nodes=1\n#SBATCH --ntasks=1\n\
@@ -142,17 +144,18 @@ pub(crate) fn write_scripts(work: &ArrayWork, store: &Store, request: &SlurmRequ
         "",
         &format!("{} {plan_file} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{tasks}\"", work.command),
     );
-    files::write(&folder.join("array.sbatch"), array)?;
-    files::write(
-        &folder.join("report.sbatch"),
-        job(
-            "report",
-            "#SBATCH --output=report.log\n",
-            &format!("cp {plan_file} {current_plan}.new && mv {current_plan}.new {current_plan}\n"),
-            &format!("report {out}"),
-        ),
-    )?;
-    files::write(&folder.join("submit.sh"), submit)?;
+    let report = job(
+        "report",
+        "#SBATCH --output=report.log\n",
+        &format!("cp {plan_file} {current_plan}.new && mv {current_plan}.new {current_plan}\n"),
+        &format!("report {out}"),
+    );
+    let scripts = [("array.sbatch", array), ("report.sbatch", report), ("submit.sh", submit)];
+    outputs.check(scripts.iter().map(|(name, _)| name))?;
+    store.adopt(contents)?;
+    scripts.into_iter().try_for_each(|(name, script)| outputs.add(name, || Ok(script)))?;
+    // Jobs that are still queued need their own plans.
+    outputs.update()?;
     Ok(Scripts {
         submit: store.folder.join("slurm").join("submit.sh"),
         tasks,
@@ -165,11 +168,18 @@ fn submit_script(folder: &Path, options: &SbatchOptions) -> Result<String> {
     let array = format!("sbatch --parsable {task_log}{}", options.array);
     let report = format!("sbatch --parsable {report_log}{}", options.report);
     // The variable would overrule the array's range, and make an array of the report.
-    let preamble = format!("set -eu\nunset SBATCH_ARRAY_INX\ncd {}", quote_path(folder)?);
+    let typed_in =
+        std::env::current_dir().map_err(|cause| bad_input!("cannot find the working folder: {cause}"))?;
+    let preamble = format!(
+        "set -eu\nunset SBATCH_ARRAY_INX\n# Relative paths in the options start from where they were typed.\n\
+         cd {} 2>/dev/null || cd {folder}\nscripts={folder}",
+        quote_path(&typed_in)?,
+        folder = quote_path(folder)?
+    );
     if options.test_only {
         return Ok(format!(
             "#!/bin/sh\n# Has SLURM check the two jobs, and queues neither.\n\
-             {preamble}\n{array} array.sbatch\n{report} report.sbatch\n"
+             {preamble}\n{array} \"$scripts/array.sbatch\"\n{report} \"$scripts/report.sbatch\"\n"
         ));
     }
     Ok(format!(
@@ -177,14 +187,14 @@ fn submit_script(folder: &Path, options: &SbatchOptions) -> Result<String> {
 # Submits the array, and the report to follow it however its tasks end. Prints the two job ids.
 {preamble}
 # With --wait, sbatch fails if a task does, and the report is still wanted.
-answer=$({array} array.sbatch) || [ -n "$answer" ]
+answer=$({array} "$scripts/array.sbatch") || [ -n "$answer" ]
 array=${{answer%%;*}}
 case $array in "" | *[!0-9]*) echo "sbatch gave no job id" >&2; exit 1 ;; esac
 echo "$array"
 # A job id means something only on the cluster that gave it.
 set --
 case $answer in *";"*) set -- --clusters="${{answer#*;}}"; echo "{CLUSTER_PREFIX}${{answer#*;}}" >&2 ;; esac
-answer=$({report} "$@" --dependency="afterany:$array" report.sbatch)
+answer=$({report} "$@" --dependency="afterany:$array" "$scripts/report.sbatch")
 echo "${{answer%%;*}}"
 "#
     ))

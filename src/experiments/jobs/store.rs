@@ -1,6 +1,7 @@
 //! A folder of jobs: its plan, and a small file for each finished job.
 //! Any number of processes may write to it at once.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,17 +9,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Result, require};
-use crate::files;
+use crate::experiments::folders::{EXPERIMENT_FOLDERS, FolderFormat};
+use crate::outputs::Outputs;
+use crate::{brain, files};
 
-/// The files that distinguish a folder of one kind of work from any other.
-pub(crate) struct FolderFormat {
-    /// The file that says what the work is.
-    pub plan: &'static str,
-    /// How that file always starts.
-    pub header: &'static str,
-    /// A folder without the plan must hold none of these.
-    pub in_the_way: &'static [&'static str],
-}
+const SUMMARY: &str = "summary.json";
 
 /// Every kind of plan starts with its format version.
 fn format_version(plan: &str) -> Option<u64> {
@@ -63,11 +58,49 @@ impl Store {
         self.folder.join(self.format.plan)
     }
 
+    /// Where its report goes.
+    pub fn report(&self) -> Outputs {
+        let was_reported = self.plan_path().exists() && self.folder.join(SUMMARY).exists();
+        Outputs::new(&self.folder, "report").inheriting(was_reported)
+    }
+
+    /// How many finished jobs the report that is there now rests on.
+    pub fn reported_jobs(&self) -> usize {
+        #[derive(serde::Deserialize)]
+        struct Summary {
+            runs: usize,
+        }
+        let stored = fs::read(self.folder.join(SUMMARY)).unwrap_or_default();
+        serde_json::from_slice(&stored).map_or(0, |summary: Summary| summary.runs)
+    }
+
+    /// Before a plan takes the place of one with other jobs, copies that one and its report, and says where to.
+    pub fn keep_earlier<J: Jobs>(
+        &self,
+        (plan, jobs): (&J, impl Iterator<Item = J::Job>),
+        (earlier, mut earlier_jobs): (&J, impl Iterator<Item = J::Job>),
+    ) -> Result<Option<String>> {
+        let ids = HashSet::<String>::from_iter(jobs.map(|job| plan.id(job)));
+        if self.reported_jobs() == 0 || earlier_jobs.all(|job| ids.contains(&earlier.id(job))) {
+            return Ok(None);
+        }
+        let (report, plan_file) = (self.report(), self.format.plan.to_owned());
+        let copy = report.keep_copies(&[report.written(), vec![plan_file]].concat())?;
+        Ok(Some(format!(
+            "{} held other work, whose report this replaces; a copy is in {}. To keep the two apart, choose another --out",
+            self.folder.display(),
+            copy.display()
+        )))
+    }
+
     /// Writes the plan, unless the folder holds other work. The results of earlier plans stay, for whichever
     /// plan can use them.
     pub fn adopt(&self, contents: &str) -> Result<()> {
         let stored = self.check_adoptable(contents)?;
         files::prepare_folder(&self.folder.join("runs"))?;
+        [&self.folder, &self.folder.join("runs")]
+            .into_iter()
+            .for_each(|folder| files::remove_partial_files(folder));
         if stored.as_deref() == Some(contents) { Ok(()) } else { files::write(&self.plan_path(), contents) }
     }
 
@@ -77,7 +110,10 @@ impl Store {
         let stored = files::read_text(&path, u32::MAX.into()).ok();
         let in_the_way = match &stored {
             Some(stored) => !files::starts_like(stored, self.format.header),
-            None => self.format.in_the_way.iter().any(|name| self.folder.join(name).exists()),
+            None => {
+                let mut marks = EXPERIMENT_FOLDERS.iter().map(|format| format.plan).chain([brain::FILE_NAME]);
+                marks.any(|name| self.folder.join(name).exists())
+            }
         };
         require!(!in_the_way, "{folder} holds files of other work; choose another --out");
         require!(
@@ -94,12 +130,18 @@ impl Store {
 
     /// None if the job has no whole record, in which case it is simply done again.
     pub fn load<J: Jobs>(&self, jobs: &J, job: J::Job) -> Option<J::Record> {
-        let bytes = fs::read(self.path(&jobs.id(job), "json")).ok()?;
+        let id = jobs.id(job);
+        // The record of a job that is always done again is out of date once that job has failed.
+        if !jobs.is_reusable(job) && self.failure(&id).is_some() {
+            return None;
+        }
+        let bytes = fs::read(self.path(&id, "json")).ok()?;
         serde_json::from_slice(&bytes).ok().filter(|record| jobs.is_whole(job, record))
     }
 
     pub fn failure(&self, id: &str) -> Option<String> {
-        fs::read_to_string(self.path(id, "error")).ok()
+        // Its text goes into the report, which the server hands out.
+        fs::read_to_string(Some(self.path(id, "error")).filter(|path| !path.is_symlink())?).ok()
     }
 
     pub fn save(&self, id: &str, result: &Result<impl Serialize>) -> Result<()> {

@@ -158,8 +158,12 @@ fn compare_all(plan: &StudyPlan, outcomes: &[CellResults], metric: &Metric) -> V
         let contrast = metric.contrast;
         let observe = |record: &Option<RunRecord>| metric.observe(record.as_ref()?, plan.spec.threshold);
         let pairs = outcomes[cell].records.iter().zip(&outcomes[baseline_cell].records);
-        let (own, baseline): (Vec<_>, Vec<_>) =
+        let (mut own, mut baseline): (Vec<_>, Vec<_>) =
             pairs.filter_map(|(own, baseline)| observe(own).zip(observe(baseline))).unzip();
+        // Runs that never search would not have looked at any more nodes by going on.
+        if own.iter().chain(&baseline).all(|seen| seen.value == 0.0) && metric.is_count_of_nodes() {
+            own.iter_mut().chain(&mut baseline).for_each(|seen| seen.censored = false);
+        }
         (!own.is_empty()).then(|| {
             let paired = statistics::compare(&own, &baseline, contrast);
             Comparison {

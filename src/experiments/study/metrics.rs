@@ -125,14 +125,14 @@ impl Metric {
         matches!(self.source, Total(Episodes | Nodes) | ToThreshold(Episodes | Nodes))
     }
 
+    pub fn is_count_of_nodes(&self) -> bool {
+        matches!(self.source, MetricSource::Total(Expense::Nodes) | MetricSource::ToThreshold(Expense::Nodes))
+    }
+
     pub fn observe(&self, record: &RunRecord, threshold: f64) -> Option<Observation> {
         let (first, last) = (&record.history[0], &record.history[record.history.len() - 1]);
         Some(match self.source {
-            MetricSource::Total(Expense::Nodes) | MetricSource::ToThreshold(Expense::Nodes)
-                if record.custom =>
-            {
-                return None;
-            }
+            _ if record.custom && self.is_count_of_nodes() => return None,
             MetricSource::Evaluated(..) => Observation::exact(*record.evaluation.get(&*self.name)?),
             MetricSource::LastIfAny(read) => Observation::exact(read(last)?),
             MetricSource::First(read) => Observation::exact(read(first)),

@@ -25,7 +25,10 @@ impl StudyPlan {
     pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
         store.adopt(&self.to_stored())?;
         let wanted = self.wanted_in(store);
-        wanted.brains.iter().try_for_each(|brains| files::prepare_folder(brains.folder()))?;
+        if let Some(brains) = &wanted.brains {
+            files::prepare_folder(brains.folder())?;
+            files::remove_partial_files(brains.folder());
+        }
         let work = |run| {
             let fresh = self.work(run, wanted.brains.as_ref(), batch.stop)?;
             // A run that was repeated only for its brain keeps the timings that it first reported.

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use super::evaluation::EvaluateSpec;
 use super::metrics::{Metric, all_metrics, find_metric};
 use crate::config::sweep::{self, Overrides, SweepFile, SweepFormat};
-use crate::config::{Config, ValueKind, clean_setting, expand_ranges, flatten, parse_text, plain};
+use crate::config::{
+    Config, NamedFile, ValueKind, clean_setting, expand_ranges, flatten, parse_text, plain, read_file,
+};
 use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::STUDY_FOLDER;
 use crate::text;
@@ -62,6 +64,25 @@ pub(crate) struct StudySpec {
 impl StudySpec {
     pub fn from_file(path: &Path) -> Result<Self> {
         SweepFile::read(path, &FORMAT, Self::from_sweep)
+    }
+
+    /// For a stored plan that anyone may have edited. It opens no file but that one, now or when it is planned.
+    pub fn from_file_alone(path: &Path) -> Result<Self> {
+        let refusal =
+            || bad_input!("{} has been edited to name another file; use `nim-arena report`", path.display());
+        let tree = read_file(path, sweep::MAX_FILE_BYTES)?;
+        let names_a_file = |(key, base): (&String, &Value)| {
+            text::fold(key) == "base" && (!base.is_object() || base.get("file").is_some())
+        };
+        if tree.as_object().into_iter().flatten().any(names_a_file) {
+            return Err(refusal());
+        }
+        let mut spec = SweepFile::from_tree(&tree, path, &FORMAT).and_then(Self::from_sweep)?;
+        spec.change_sources(|key, source| match sources::is_pinned(key, source) {
+            true => Ok(source.clone()),
+            false => Err(refusal()),
+        })?;
+        Ok(spec)
     }
 
     pub fn from_toml(toml: &str) -> Result<Self> {
@@ -219,13 +240,17 @@ impl StudySpec {
     /// Gives each file that the runs name its full path and its checksum. Jobs then find it from any
     /// folder, a changed file never finds an old result, and a report does not need it at all.
     pub fn pin_sources(&mut self) -> Result<()> {
-        sources::pin(&mut self.base)?;
+        self.change_sources(sources::pinned)
+    }
+
+    fn change_sources(&mut self, change: impl Fn(&str, &NamedFile) -> Result<NamedFile>) -> Result<()> {
+        sources::change(&mut self.base, &change)?;
         for key in FILE_KEYS {
             let swept = self.grid.iter_mut().filter(|(swept, _)| swept == key).flat_map(|(_, values)| values);
             for value in
                 self.variants.iter_mut().filter_map(|(_, settings)| settings.get_mut(key)).chain(swept)
             {
-                *value = json!(sources::pinned(key, &value.as_str().unwrap_or("").parse()?)?);
+                *value = json!(change(key, &value.as_str().unwrap_or("").parse()?)?);
             }
         }
         Ok(())

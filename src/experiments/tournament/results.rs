@@ -13,7 +13,8 @@ use crate::experiments::jobs::store::Store;
 pub struct Standing {
     /// Its name.
     pub agent: String,
-    /// Its Bradley-Terry rating on the Elo scale. The anchor's is 0 or, with no anchor, the mean of all.
+    /// Its Bradley-Terry rating on the Elo scale. The anchor's is 0 or, with no anchor, the mean of all. It is NaN
+    /// for an agent that finished no game.
     pub elo: f64,
     /// The 95% interval of that rating, as a difference from the anchor or the mean.
     pub interval: [f64; 2],
@@ -29,6 +30,12 @@ pub struct Standing {
     pub converted: Option<f64>,
     /// The episodes that it had played, if it is a snapshot of a run.
     pub episodes: Option<u64>,
+}
+
+impl Standing {
+    pub(crate) fn is_rated(&self) -> bool {
+        !self.elo.is_nan()
+    }
 }
 
 #[derive(Serialize)]
@@ -82,7 +89,8 @@ impl TournamentResults {
         }
         let ratings = rate(count, &meetings, plan.anchor_number());
         let mut order = Vec::from_iter(0..count);
-        order.sort_by(|&a, &b| ratings[b].elo.total_cmp(&ratings[a].elo));
+        let rank = |agent: usize| ratings[agent].elo.max(f64::NEG_INFINITY);
+        order.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
         let standing = |&agent: &usize| {
             let (won, [converted, chances]) = (wins[agent].iter().flatten().sum(), conversions[agent]);
             let (accuracy, exact) = scores[agent].unzip();

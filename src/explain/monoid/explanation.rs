@@ -10,7 +10,6 @@ use super::rule::MonoidRule;
 use crate::agents::values::ValueFunction;
 use crate::error::{Result, bad_input, require};
 use crate::explain::rule_file::RuleFile;
-use crate::files;
 use crate::game::{Game, Play, Position, Scope};
 use crate::monoid::algebra::{Element, Monoid, Word};
 use crate::monoid::piles::NumberedPiles;
@@ -76,8 +75,7 @@ impl MonoidExplanation {
             .monoid
             .as_ref()
             .ok_or_else(|| bad_input!("no monoid was found, so {} was not written", path.display()))?;
-        RuleFile::prepare(path)?;
-        files::write_json(path, &RuleFile::of_monoid(&self.game, &monoid.rule, self.summary[1..3].join(" ")))
+        RuleFile::of_monoid(&self.game, &monoid.rule, self.summary[1..3].join(" ")).save(path)
     }
 }
 

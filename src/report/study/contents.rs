@@ -67,7 +67,8 @@ fn notes(results: &StudyResults) -> Vec<String> {
              a bound, and drawn as an arrow. Chance is the score of a player who moves at random.",
             text::count(RESAMPLES as u64)
         ),
-        "P(better) is the probability that a run beats a run of the cell that it is compared with. p is from an exact \
+        "P(better) is the probability that a run beats a run of the cell that it is compared with. Its interval \
+         resamples the seeds in pairs, where rliable resamples each side on its own. p is from an exact \
          sign test paired by seed, with Holm's correction over all the distinct comparisons of that measure. No \
          correction is made for looking at several measures."
             .to_owned(),

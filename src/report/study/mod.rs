@@ -12,27 +12,27 @@ mod sheets;
 mod summary;
 mod tables;
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use self::chance::Chance;
 use self::contents::Contents;
-use self::figures::Figures;
+use self::figures::{Figure, Figures};
 use self::findings::Finding;
 use self::summary::Drawn;
-use super::canvas::{FORMATS, Picture};
+use super::canvas::{Picture, font_warning};
 use super::latex_table;
 use super::table::escape_markdown;
 use crate::error::Result;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::metrics::Metric;
-use crate::{files, text};
+use crate::outputs::Outputs;
+use crate::text;
 
 pub(crate) const PAGE: &str = "report.html";
 
 /// `plotted` are further measures to plot against the grid. Later reports in the folder go on plotting them.
-pub(crate) fn write(results: &StudyResults, plotted: &[Metric], folder: &Path) -> Result<()> {
+pub(crate) fn write(results: &StudyResults, plotted: &[Metric], outputs: &Outputs) -> Result<()> {
+    let folder = outputs.folder();
     let (earlier, spec) = (Drawn::last_time(folder), &results.plan.spec);
     let is_asked_for = |metric: &Metric| {
         plotted.iter().any(|asked| asked.name == metric.name)
@@ -50,16 +50,19 @@ pub(crate) fn write(results: &StudyResults, plotted: &[Metric], folder: &Path) -
         tables: contents.tables.iter().map(|table| table.name.clone()).collect(),
     };
 
-    sheets::write(results, folder)?;
-    write_tables(results, &contents, folder)?;
-    let figure_folder = folder.join("figures");
-    files::prepare_folder(&figure_folder)?;
-    all_figures.par_iter().try_for_each(|figure| figure.chart.save_all(&figure_folder, &figure.name))?;
-    numbered::write(&figures, &contents.series, folder)?;
-    remove_outdated(&figure_folder, &earlier.figures, &drawn.figures, &FORMATS)?;
-    remove_outdated(&folder.join("tables"), &earlier.tables, &drawn.tables, &["tex"])?;
-    summary::write(results, &contents.findings, &drawn, folder)?;
-    files::write(&folder.join(PAGE), page::render(results, &contents)?)
+    sheets::write(results, outputs)?;
+    write_tables(results, &contents, outputs)?;
+    let save = |figure: &&Figure| figure.chart.save_all(outputs, &format!("figures/{}", figure.name));
+    all_figures.par_iter().try_for_each(save)?;
+    numbered::write(&figures, &contents.series, outputs)?;
+    summary::write(results, &contents.findings, &drawn, outputs)?;
+    outputs.add(PAGE, || page::render(results, &contents))
+}
+
+/// Those of the results, and any about the plots.
+pub(crate) fn warnings(results: &StudyResults) -> Vec<String> {
+    let names = Vec::from_iter(results.plan.cells.iter().map(ToString::to_string));
+    results.warnings().into_iter().chain(font_warning(names.iter().map(String::as_str))).collect()
 }
 
 /// The main figures and what was found, for a terminal.
@@ -69,7 +72,7 @@ pub(crate) fn overview(results: &StudyResults) -> String {
     tables::overview(results, &panels) + &String::from_iter(findings)
 }
 
-fn write_tables(results: &StudyResults, contents: &Contents, folder: &Path) -> Result<()> {
+fn write_tables(results: &StudyResults, contents: &Contents, outputs: &Outputs) -> Result<()> {
     let Contents { name, findings, notes, tables, .. } = contents;
     let warnings = Vec::from_iter(results.warnings().iter().map(|warning| format!("Warning: {warning}.")));
     let paragraph = |Finding { statement, details }: &Finding| {
@@ -78,27 +81,16 @@ fn write_tables(results: &StudyResults, contents: &Contents, folder: &Path) -> R
     };
     let markdown = (findings.iter().map(paragraph).chain(warnings.iter().chain(notes).cloned()))
         .chain(tables.iter().map(|named| named.table.markdown().trim_end().to_owned()));
-    files::write(&folder.join("tables.md"), text::join(markdown, "\n\n") + "\n")?;
+    outputs.add("tables.md", || Ok(text::join(markdown, "\n\n") + "\n"))?;
 
     let caveats = findings.iter().map(|finding| &finding.statement).chain(&warnings).chain(notes);
     let comments =
         String::from_iter(caveats.map(|line| format!("% {}\n", line.replace(char::is_control, " "))));
-    let mut latex = format!("% Needs the booktabs and longtable packages.\n{comments}");
-    files::prepare_folder(&folder.join("tables"))?;
+    let mut latex = format!("% Needs the booktabs package.\n{comments}");
     for named in tables {
         let table = latex_table::table(&named.table, &format!("tab:{}-{}", text::slug(name), named.name));
-        files::write(&folder.join(format!("tables/{}.tex", named.name)), &table)?;
         latex += &format!("\n{table}");
+        outputs.add(&format!("tables/{}.tex", named.name), || Ok(table))?;
     }
-    files::write(&folder.join("tables.tex"), latex)
-}
-
-/// Removes the files that an earlier report wrote and this one does not.
-fn remove_outdated(folder: &Path, earlier: &[String], current: &[String], formats: &[&str]) -> Result<()> {
-    // The names come from a file, and must not lead out of the folder.
-    let is_plain =
-        |name: &&String| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
-    earlier.iter().filter(is_plain).filter(|name| !current.contains(name)).try_for_each(|name| {
-        formats.iter().try_for_each(|format| files::remove_if_there(&folder.join(format!("{name}.{format}"))))
-    })
+    outputs.add("tables.tex", || Ok(latex))
 }

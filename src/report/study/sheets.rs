@@ -1,7 +1,5 @@
 //! A study's results as CSV files.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use crate::config::flatten;
@@ -12,9 +10,10 @@ use crate::experiments::study::kept_files::{self, KeptFiles};
 use crate::experiments::study::metrics::{Expense, Metric};
 use crate::experiments::study::record::RunRecord;
 use crate::learners::kinds;
+use crate::outputs::Outputs;
 use crate::report::sheet::{as_text, save};
 
-pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
+pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
     let plan = results.plan;
     // Every row starts by saying which cell it is about.
     let row = |cell: usize, rest: &[Value]| {
@@ -40,7 +39,7 @@ pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
         let records = results.outcomes.iter().flat_map(|outcome| &outcome.records);
         plan.runs().zip(records).filter_map(|(run, record)| Some((run, record.as_ref()?)))
     };
-    let (metrics, brains) = (plan.spec.metrics(), KeptFiles::list(folder));
+    let (metrics, brains) = (plan.spec.metrics(), KeptFiles::list(outputs.folder()));
     let figures = |record: &RunRecord| {
         let figure =
             |metric: &Metric| match metric.observe(record, plan.spec.threshold).map(|seen| seen.value) {
@@ -50,7 +49,8 @@ pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
         metrics.iter().map(|metric| (&*metric.name, figure(metric))).collect::<Value>()
     };
     save(
-        &folder.join("runs.csv"),
+        outputs,
+        "runs.csv",
         runs().map(|(run, record)| {
             let end = json!({
                 "threshold": plan.spec.threshold,
@@ -63,7 +63,8 @@ pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
         }),
     )?;
     save(
-        &folder.join("curves.csv"),
+        outputs,
+        "curves.csv",
         runs().flat_map(|(run, record)| {
             results.scheduled_rows(run.cell, record).into_iter().map(move |measured| {
                 let [nodes, seconds] =
@@ -81,7 +82,8 @@ pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
         }),
     )?;
     save(
-        &folder.join("summary.csv"),
+        outputs,
+        "summary.csv",
         results.outcomes.iter().enumerate().flat_map(|(cell, outcome)| {
             let counts = json!({ "runs": outcome.finished().count(), "censored": outcome.censored });
             outcome.named_estimates().map(move |(metric, estimate)| {
@@ -90,7 +92,8 @@ pub(super) fn write(results: &StudyResults, folder: &Path) -> Result<()> {
         }),
     )?;
     save(
-        &folder.join("comparisons.csv"),
+        outputs,
+        "comparisons.csv",
         results.comparisons.iter().map(|comparison| {
             let baseline = as_text(&plan.cells[comparison.baseline_cell].variant);
             row(comparison.cell, &[json!({ "baseline": baseline }), json!(comparison)])

@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::findings::Finding;
+use crate::build_info;
 use crate::error::Result;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::RunName;
 use crate::experiments::study::spec::FORMAT_VERSION;
-use crate::{build_info, files};
+use crate::outputs::Outputs;
 
 const FILE: &str = "summary.json";
 
-/// What a report drew, so that the next one can draw the same and remove what is out of date.
+/// What a report drew, so that the next one can draw the same.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Drawn {
@@ -46,7 +47,7 @@ pub(super) fn write(
     results: &StudyResults,
     findings: &[Finding],
     drawn: &Drawn,
-    folder: &Path,
+    outputs: &Outputs,
 ) -> Result<()> {
     let (plan, spec) = (results.plan, &results.plan.spec);
     let cells = plan.cells.iter().zip(&results.outcomes).map(|(cell, outcome)| {
@@ -72,7 +73,7 @@ pub(super) fn write(
         "run_commits": commits,
         "runs": results.finished_runs(),
         "findings": findings,
-        "warnings": results.warnings(),
+        "warnings": super::warnings(results),
         "seeds": spec.seeds,
         "power": results.power(),
         "primary": spec.primary,
@@ -84,5 +85,5 @@ pub(super) fn write(
     if let Some(evaluate) = &spec.evaluate {
         figures["evaluate"] = json!(evaluate);
     }
-    files::write_json(&folder.join(FILE), &StudySummary { figures, drawn, missing: &results.missing })
+    outputs.add_json(FILE, &StudySummary { figures, drawn, missing: &results.missing })
 }
