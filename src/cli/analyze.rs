@@ -1,14 +1,17 @@
 //! `nim-arena analyze`.
 
 use clap::Args;
+use serde::Serialize;
 
 use super::options::{GameFlags, heading};
 use super::output::Output;
 use crate::arena::analysis::{Analysis, analyze};
+use crate::arena::trials::Trials;
 use crate::error::Result;
 use crate::rng::Rng;
 use crate::roster::agent_help;
 use crate::text;
+use crate::theory::Oracle;
 
 #[derive(Args)]
 pub(super) struct AnalyzeCommand {
@@ -25,10 +28,25 @@ impl AnalyzeCommand {
     pub fn run(self, output: &Output) -> Result<()> {
         let (game, mut entrants) = self.game.with_agents([&self.agent])?;
         let analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
-        output.finish(&entrants[0].about(&game, &analysis), || {
-            heading(&game, &entrants) + &describe(&self.agent, &analysis)
+        let trials = match analysis.moves.is_empty() {
+            true => None,
+            false => Trials::of(&*entrants[0].agent, &game, &Oracle::new(&game)?, &game.start())?,
+        };
+        output.finish(&entrants[0].about(&game, &Analysed { analysis: &analysis, trials: &trials }), || {
+            let first = |trials: &Trials| {
+                trials.seed.map(|seed| format!(" The first is --seed {seed}.")).unwrap_or_default()
+            };
+            let chance = trials.as_ref().map(|trials| format!("\n{}{}", trials.describe(), first(trials)));
+            heading(&game, &entrants) + &describe(&self.agent, &analysis) + &chance.unwrap_or_default()
         })
     }
+}
+
+#[derive(Serialize)]
+struct Analysed<'a> {
+    #[serde(flatten)]
+    analysis: &'a Analysis,
+    trials: &'a Option<Trials>,
 }
 
 fn describe(agent: &str, analysis: &Analysis) -> String {
@@ -44,7 +62,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
         .collect();
     let parts = if parts.len() > 1 { parts } else { Vec::new() };
     let header = [
-        &["", "pile", "take", "leaves"][..],
+        &["", "move", "leaves"][..],
         &parts,
         &[if parts.is_empty() { "score" } else { "vote" }, "in theory"],
     ]
@@ -52,12 +70,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
     let mut rows = vec![header.into_iter().map(str::to_owned).collect::<Vec<_>>()];
     for scored in &analysis.moves {
         let (action, pointer) = (&scored.placed, if scored.placed == *chosen { ">" } else { "" });
-        let mut row = vec![
-            pointer.to_owned(),
-            action.pile.to_string(),
-            action.take.to_string(),
-            text::list(&action.result),
-        ];
+        let mut row = vec![pointer.to_owned(), action.in_words(""), action.shown_result()];
         row.extend(
             parts
                 .iter()

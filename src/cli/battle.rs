@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::Args;
 use serde::Serialize;
 
-use super::drawing;
 use super::options::{GameFlags, heading};
 use super::output::Output;
 use crate::arena::battle::{self, BattleEvent, BattleOptions, replay_battle, watched_battle};
@@ -76,7 +75,7 @@ impl BattleCommand {
             (game, opening, knowledge, result)
         };
         output.finish(&BattleOutput { game: &game, agents, knowledge, result: &result }, || {
-            opening + &describe(agents, &result) + &blunder_moves(agents, &result)
+            opening + &describe(agents, &result) + &blunder_moves(&game, agents, &result)
         })
     }
 
@@ -105,7 +104,7 @@ impl BattleCommand {
         };
         output.show(match event {
             BattleEvent::Started { number, games, piles } => {
-                format!("Game {} of {games}: {game}\n{}\n", number + 1, drawing::draw(piles, game.rules()))
+                format!("Game {} of {games}: {game}\n{}\n", number + 1, game.rules().ruleset().draw(piles))
             }
             BattleEvent::Moved { side, placed, gives_up_win } => {
                 if std::io::stdout().is_terminal() {
@@ -116,7 +115,7 @@ impl BattleCommand {
                     "{} {}.{remark}\n{}\n",
                     name(side),
                     placed.in_words("s"),
-                    drawing::draw(&placed.result, game.rules())
+                    game.rules().ruleset().draw(&placed.result)
                 )
             }
             BattleEvent::Won { side } => format!("{} wins.\n\n", name(side)),
@@ -153,13 +152,13 @@ fn describe(agents: [&str; 2], result: &battle::Battle) -> String {
     )
 }
 
-fn blunder_moves(agents: [&str; 2], result: &battle::Battle) -> String {
+fn blunder_moves(game: &Game, agents: [&str; 2], result: &battle::Battle) -> String {
     let sides = agents.into_iter().zip(result.blunder_moves.iter().flatten());
     let tables = sides.filter(|(_, moves)| !moves.is_empty()).map(|(name, moves)| {
         let mut rows = vec![["position", "moved to", "should move to", "games"].map(str::to_owned).to_vec()];
         rows.extend(moves.iter().map(|blunder| {
             let piles = [&blunder.piles, &blunder.losing_move.result, &blunder.winning_move.result];
-            piles.into_iter().map(|piles| text::list(piles)).chain([count(blunder.games)]).collect()
+            piles.into_iter().map(|piles| game.rules().shown(piles)).chain([count(blunder.games)]).collect()
         }));
         format!("\nThe moves by which {name} most often threw a won game away:\n{}", text::columns(&rows))
     });

@@ -6,13 +6,14 @@ use clap::Args;
 
 use super::options::{GameFlags, heading};
 use super::output::{Output, Progress, warn};
-use crate::arena::accuracy::Sampling;
-use crate::arena::accuracy::{
+use crate::arena::score::accuracy::Sampling;
+use crate::arena::score::accuracy::{
     Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, Orders, Stratum,
 };
-use crate::arena::evaluation::evaluate_with_progress;
+use crate::arena::score::evaluation::evaluate_with_progress;
 use crate::brain::Knowledge;
 use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::parallel::Stop;
 use crate::report::canvas::{self, Picture};
 use crate::report::strata;
@@ -108,7 +109,7 @@ impl EvalCommand {
         output.finish(&entrants[0].about(&game, &evaluation), || {
             heading(&game, &entrants)
                 + &undecided(entrants[0].knowledge)
-                + &describe(&self.agent, &evaluation, by.filter(|_| self.stratify).or(self.by))
+                + &describe(game.rules(), &self.agent, &evaluation, by.filter(|_| self.stratify).or(self.by))
         })
     }
 }
@@ -122,9 +123,12 @@ fn undecided(knowledge: Option<Knowledge>) -> String {
     })
 }
 
-fn describe(agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> String {
+fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> String {
     let (accuracy, positions) = (percent(evaluation.accuracy), count(evaluation.positions));
     let mut verdict = match evaluation.interval {
+        None if evaluation.random => {
+            format!("Accuracy of {agent}: {accuracy} over all {positions} winning positions, with this seed.")
+        }
         None => format!("Accuracy of {agent}: {accuracy}, exact over all {positions} winning positions."),
         Some([low, high]) => format!(
             "Accuracy of {agent}: {accuracy} in a sample of {positions} winning positions (95% interval {} to {}).",
@@ -132,6 +136,9 @@ fn describe(agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> Stri
             percent(high)
         ),
     };
+    if evaluation.random {
+        verdict += "\nThe agent is random, and was asked once in each position. With another --seed it may err in others;\n`verify` and `analyze` say how often it does in one.";
+    }
     if evaluation.sampling == Some(Sampling::PileSizes) {
         verdict += "\nThe board is too large to count, so the sample is not uniform: each pile's size was drawn on its own,\nand where moves can split a pile, up to eight random ones followed.";
     }
@@ -154,7 +161,7 @@ fn describe(agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> Stri
             count(evaluation.illegal)
         );
     }
-    verdict += &mistakes(&evaluation.mistakes, evaluation.wrong_positions - evaluation.illegal);
+    verdict += &mistakes(rules, &evaluation.mistakes, evaluation.wrong_positions - evaluation.illegal);
     verdict += &breakdown(by, &evaluation.strata);
     let Some(small) = &evaluation.small_positions else { return verdict };
     let scored = format!("{} winning positions with the fewest sticks or piles", count(small.positions));
@@ -166,17 +173,17 @@ fn describe(agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> Stri
         ),
         _ => format!("\nIts accuracy is {} in the {scored}.", percent(small.accuracy)),
     };
-    verdict + &mistakes(&small.mistakes, small.wrong_positions) + &breakdown(by, &small.strata)
+    verdict + &mistakes(rules, &small.mistakes, small.wrong_positions) + &breakdown(by, &small.strata)
 }
 
-fn mistakes(listed: &[Mistake], wrong_positions: u64) -> String {
+fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
     if listed.is_empty() {
         return String::new();
     }
     let mut rows = vec![["position", "right", "may move to", "should move to"].map(str::to_owned).to_vec()];
     rows.extend(listed.iter().map(|mistake| {
-        let results = [&mistake.losing_move, &mistake.winning_move].map(|action| text::list(&action.result));
-        [[text::list(&mistake.piles), percent(mistake.share)], results].concat()
+        let results = [&mistake.losing_move, &mistake.winning_move].map(|action| rules.shown(&action.result));
+        [[rules.shown(&mistake.piles), percent(mistake.share)], results].concat()
     }));
     let more = if wrong_positions > listed.len() as u64 { " (--mistakes N lists more)" } else { "" };
     format!(

@@ -12,7 +12,7 @@ use crate::config::plain;
 use crate::error::{Error, Result};
 use crate::experiments::evolve::spec::{EvolutionSpec, Strategy};
 use crate::parallel::Stop;
-use crate::text::{self, percent};
+use crate::text::{self};
 use crate::workflows::evolution::run_evolution;
 
 #[derive(Args)]
@@ -53,7 +53,7 @@ impl EvolveCommand {
                 return Ok(());
             };
             let standing =
-                format!("the winner's acting accuracy is {}", percent(latest.standings[0].acting_accuracy));
+                format!("the winner's acting accuracy is {}", latest.standings[0].accuracies.acting());
             bar.inc(1);
             if std::io::stderr().is_terminal() {
                 bar.set_message(standing)
@@ -74,8 +74,8 @@ impl EvolveCommand {
                  Its brain and config, and the plot of the generations, are in {}",
                 heading(&report.game, &[]),
                 report.generations,
-                percent(report.learned_accuracy),
-                percent(report.acting_accuracy),
+                report.accuracies.learned(),
+                report.accuracies.acting(),
                 text::columns(&Vec::from_iter(report.settings.iter().map(|(key, value)| vec![key.clone(), plain(value)]))),
                 folder.display()
             )

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::output::Output;
 use crate::error::Result;
+use crate::game::Heaps;
 use crate::game::{Play, Rules};
 use crate::report::canvas::{self, Picture};
 use crate::report::rules::grundy_plot;
@@ -46,7 +47,7 @@ impl GrundyCommand {
                 format!("Period {period} from a pile of {preperiod} on, proved by the periodicity theorem.")
             }
             None if self.rules.is_nim() => "Each pile is its own value, so there is no period.".to_owned(),
-            None if self.rules.largest_take().is_none() => {
+            None if self.rules.heaps().and_then(Heaps::largest_take).is_none() => {
                 "No period is proved: the periodicity theorem does not apply to this game.".to_owned()
             }
             None => {

@@ -70,6 +70,7 @@ impl ImportCommand {
             "episodes": brain.episodes(),
             "learned_accuracy": summary.last.learned_accuracy,
             "acting_accuracy": summary.last.acting_accuracy,
+        "acting_sample": summary.last.acting().sample,
             "placed": placed,
             "left_out": entries.total - placed,
             "entries": entries,

@@ -5,7 +5,6 @@ mod battle;
 mod bench;
 mod compare;
 mod dataset;
-mod drawing;
 mod eval;
 mod evolve;
 mod explain;

@@ -10,7 +10,8 @@ use crate::agents::Agent;
 use crate::brain::Knowledge;
 use crate::config::{is_several_values, split_assignment};
 use crate::error::{Result, require};
-use crate::game::{Game, Play, RULES_FORMS, Rules, parse_piles, parse_piles_to_solve};
+use crate::game::rules::{registry, sum};
+use crate::game::{Game, MAX_PILES, Play, Rules};
 use crate::learners::Label;
 use crate::roster::Recipe;
 use crate::text;
@@ -20,15 +21,30 @@ pub(super) const MAX_THREADS: i64 = 1_024;
 #[derive(Args)]
 #[command(next_help_heading = "Game (these override a brain's or a config's own)")]
 pub(super) struct GameFlags {
-    /// Pile sizes, such as 3,4,5 or 1,3,...,13; Chomp's rows, such as 4x5; Notakto's boards, such as 2xempty or
-    /// x--/-x-/--- [default: 1,3,5,7]
-    #[arg(long, allow_hyphen_values = true)]
+    /// The board in the game's notation, such as 3,4,5 or 1,3,...,13; `--help` gives each game's [default: 1,3,5,7]
+    #[arg(long, visible_alias = "position", value_name = "BOARD", allow_hyphen_values = true, long_help = notations())]
     piles: Option<String>,
     /// misere (whoever moves last loses) or normal (wins) [default: misere]
     #[arg(long)]
     play: Option<Play>,
-    #[arg(long, help = format!("{RULES_FORMS} [default: nim]"))]
-    rules: Option<Rules>,
+    #[arg(long, help = format!("{} [default: nim]", registry::usages()))]
+    rules: Option<String>,
+}
+
+fn notations() -> String {
+    let games = registry::games().chain([&sum::GAME]).filter(|game| !game.notation.is_empty());
+    let lines = games.map(|game| {
+        format!(
+            "\n{}: {}{}",
+            game.names[0],
+            game.notation,
+            if game.board.is_empty() { String::new() } else { format!(" [default: {}]", game.board) }
+        )
+    });
+    format!(
+        "The board. In a heap game it is the piles' sizes, such as 3,4,5 or 1,3,...,13 [default: 1,3,5,7]{}",
+        String::from_iter(lines)
+    )
 }
 
 /// An agent, ready to play.
@@ -44,31 +60,37 @@ impl GameFlags {
         self.piles.is_some()
     }
 
+    pub fn has_rules(&self) -> bool {
+        self.rules.is_some()
+    }
+
     pub fn over(&self, base: &Game) -> Result<Game> {
-        self.read(base, parse_piles, Game::new)
+        self.read(base, |_| MAX_PILES)
     }
 
     pub fn to_solve(&self) -> Result<Game> {
-        self.read(&Game::default(), parse_piles_to_solve, Game::to_solve)
+        self.read(&Game::default(), Game::most_solved_piles)
     }
 
-    fn read(
-        &self,
-        base: &Game,
-        parse: fn(&str) -> Result<Vec<u64>>,
-        make: fn(&[u64], Play, Rules) -> Result<Game>,
-    ) -> Result<Game> {
-        let (play, rules) = (self.play.unwrap_or(base.play()), self.rules.as_ref().unwrap_or(base.rules()));
-        let piles = self.piles.as_deref().map_or_else(|| Ok(base.piles_for(rules)), parse);
-        let game = piles
-            .and_then(|piles| make(&piles, play, rules.clone()))
-            .map_err(|cause| cause.within("--piles"))?;
-        let looks_like_a_count = matches!(game.piles(), [1..=9]);
-        require!(
-            !(rules.is_notakto() && looks_like_a_count),
-            "--piles: in Notakto each pile is a board; for that many empty ones, write {}xempty",
-            game.piles()[0]
-        );
+    fn read(&self, base: &Game, most_piles: fn(&Rules) -> usize) -> Result<Game> {
+        // These are read only now, when a brain that carries them has been opened.
+        let rules = self
+            .rules
+            .as_ref()
+            .map(|name| name.parse::<Rules>())
+            .transpose()
+            .map_err(|cause| cause.within("--rules"))?;
+        let (play, rules) = (self.play.unwrap_or(base.play()), rules.as_ref().unwrap_or(base.rules()));
+        let piles = match &self.piles {
+            Some(typed) => rules.ruleset().read(typed, most_piles(rules)),
+            None => base.piles_for(rules),
+        };
+        let make = |piles: Vec<u64>| {
+            let most = most_piles(rules);
+            require!(piles.len() <= most, "{} piles are too many; the limit is {most}", piles.len());
+            Game::to_solve(&piles, play, rules.clone())
+        };
+        let game = piles.and_then(make).map_err(|cause| cause.within("--piles"))?;
         Ok(if game == *base { base.clone() } else { game })
     }
 
@@ -134,7 +156,7 @@ pub(super) fn apply_settings(
     settings: &[String],
     mut set: impl FnMut(&str, &str) -> Result<()>,
 ) -> Result<()> {
-    let apply = |setting: &String| {
+    let mut apply = |setting: &String| {
         let (key, value) = split_assignment(setting)?;
         require!(
             !is_several_values(key, value),
@@ -145,14 +167,17 @@ pub(super) fn apply_settings(
         );
         set(key, value)
     };
-    // New rules replace the default piles even if those were asked for, so the piles are set again at the end.
-    settings.iter().chain(of_piles(settings)).try_for_each(apply).map_err(|cause| cause.within("--set"))
+    // The rules say how the piles are read, and the piles that are there must suit new rules. So the piles are set
+    // before the rules if they can be, and again at the end.
+
+    let (piles, others): (Vec<_>, Vec<_>) = settings.iter().partition(|setting| is_of_piles(setting));
+    piles.iter().for_each(|setting| drop(apply(setting)));
+    others.into_iter().chain(piles).try_for_each(apply).map_err(|cause| cause.within("--set"))
 }
 
-/// Those of `settings` that give the piles.
-pub(super) fn of_piles(settings: &[String]) -> impl Iterator<Item = &String> {
-    let is_of_piles = |(key, _)| text::fold(key).ends_with("game.piles");
-    settings.iter().filter(move |setting| split_assignment(setting).is_ok_and(is_of_piles))
+pub(super) fn is_of_piles(setting: &str) -> bool {
+    let is_key = |key: String| key.ends_with("game.piles") || key.ends_with("game.position");
+    split_assignment(setting).is_ok_and(|(key, _)| is_key(text::fold(key)))
 }
 
 /// Makes `--piles 1 3 5 7` one value, as if it had been quoted.
@@ -162,7 +187,9 @@ pub(super) fn join_piles(arguments: impl Iterator<Item = OsString>) -> Vec<OsStr
     let mut joined: Vec<OsString> = Vec::new();
     for argument in arguments {
         match joined.as_mut_slice() {
-            [.., flag, piles] if flag == "--piles" && argument.to_str().is_some_and(is_piles) => {
+            [.., flag, piles]
+                if (flag == "--piles" || flag == "--position") && argument.to_str().is_some_and(is_piles) =>
+            {
                 piles.extend([" ".into(), argument])
             }
             _ => joined.push(argument),

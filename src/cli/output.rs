@@ -14,7 +14,7 @@ use crate::text::count;
 const LOG_SECONDS: u64 = 10;
 
 pub(super) struct Output {
-    json: bool,
+    pub json: bool,
 }
 
 impl Output {
@@ -29,7 +29,12 @@ impl Output {
                 .map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?,
             false => for_people(),
         };
-        written(writeln!(io::stdout(), "{text}"))
+        self.write(text + "\n")
+    }
+
+    /// Prints a piece of a result that is too large to hold.
+    pub fn write(&self, text: impl Display) -> Result<()> {
+        written(write!(io::stdout(), "{text}"))
     }
 
     /// Prints something on the way to the result. With `--json` it goes to stderr.

@@ -6,12 +6,11 @@ use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 use serde_json::json;
 
-use super::drawing;
 use super::options::{GameFlags, heading};
 use super::output::{Output, note};
 use crate::arena::live_game::LiveGame;
-use crate::error::{Error, Result};
-use crate::game::{Across, Game, PlacedMove, Rules, parse_numbers};
+use crate::error::{Error, Result, bad_input};
+use crate::game::{PlacedMove, Rules};
 use crate::rng::Rng;
 use crate::roster::agent_help;
 use crate::text;
@@ -42,28 +41,7 @@ pub(super) struct PlayCommand {
 }
 
 fn help(rules: &Rules) -> String {
-    let how = match (rules.can_split(), rules.largest_take()) {
-        _ if rules.is_notakto() => {
-            "Type a board, a row and a column, such as `0 1 1`. Three in a row kills a board."
-        }
-        _ if rules.across() == Some(Across::Chomp) => {
-            "Type a row and a column, such as `1 2`, to take that square and all to its right and below."
-        }
-        _ if rules.across() == Some(Across::Wythoff) => {
-            "Type a pile and how many to take, such as `1 3`, or `both 3` to take that many from each."
-        }
-        _ if rules.across().is_some() => {
-            "Type a pile and how many to take, for each pile that you take from: `0 1 2 3` takes 1 from pile 0\n\
-             and 3 from pile 2."
-        }
-        (false, _) => "Type a pile and how many to take, such as `1 3`.",
-        (true, Some(_)) => {
-            "Type a pile and how many to take, such as `1 2`. To split what is left, add the size\n\
-             of one part: `1 2 3` takes 2 from pile 1 and splits off 3."
-        }
-        (true, None) => "Type a pile and how many to split off, such as `1 2`.",
-    };
-    format!("{how}\nOr type hint, undo, help or quit.\n")
+    format!("{}\nOr type moves, hint, undo, help or quit.\n", rules.description().typing)
 }
 
 /// The person's side of one game.
@@ -121,7 +99,7 @@ impl PlayCommand {
 impl Prompt<'_, '_> {
     /// Returns the winner, or none if the person leaves.
     fn play(&mut self, agents_name: &str, rng: &mut Rng) -> Result<Option<Side>> {
-        self.output.show(format!("{}\n", drawing::draw(self.live.piles(), self.live.game().rules())))?;
+        self.output.show(format!("{}\n", self.drawing()))?;
         while self.live.agent_won().is_none() {
             let told = if self.live.is_agents_turn() {
                 format!("{agents_name} {}", self.live.play_agents_move(rng)?.in_words("s"))
@@ -130,8 +108,7 @@ impl Prompt<'_, '_> {
                 self.live.play_outside_move(&placed);
                 format!("You {}", placed.in_words(""))
             };
-            self.output
-                .show(format!("{told}.\n{}\n", drawing::draw(self.live.piles(), self.live.game().rules())))?;
+            self.output.show(format!("{told}.\n{}\n", self.drawing()))?;
         }
         Ok(self.live.agent_won().map(|agent_won| if agent_won { Side::Agent } else { Side::Human }))
     }
@@ -151,6 +128,9 @@ impl Prompt<'_, '_> {
                 "hint" | "h" => {
                     self.hint().unwrap_or_else(|cause| format!("There is no hint yet: {cause}.\n"))
                 }
+                "moves" | "m" => {
+                    self.list_moves().unwrap_or_else(|cause| format!("There is no list: {cause}.\n"))
+                }
                 "undo" | "u" => self.undo(),
                 "help" | "?" | "" => help(self.live.game().rules()),
                 _ => match self.parse_move(&typed) {
@@ -162,19 +142,37 @@ impl Prompt<'_, '_> {
         }
     }
 
+    fn drawing(&self) -> String {
+        self.live.game().rules().ruleset().draw(self.live.piles())
+    }
+
+    fn moves(&self) -> Result<Vec<PlacedMove>> {
+        self.live.game().with_piles(self.live.piles())?.placed_moves()
+    }
+
+    fn list_moves(&self) -> Result<String> {
+        Ok(self
+            .moves()?
+            .iter()
+            .zip(1..)
+            .map(|(placed, number)| format!("  #{number}: {placed}\n"))
+            .collect::<String>()
+            + "Type one's number, such as #1.\n")
+    }
+
     fn parse_move(&self, typed: &str) -> Result<PlacedMove> {
-        let rules = self.live.game().rules();
-        let numbers = match typed.trim().to_lowercase().strip_prefix("both") {
-            Some(take) if rules.across() == Some(Across::Wythoff) => {
-                parse_numbers(&format!("0 {take} 1 {take}"))?
-            }
-            _ => parse_numbers(typed)?,
+        let Some(number) = typed.trim().strip_prefix('#').and_then(|number| number.parse::<usize>().ok())
+        else {
+            return PlacedMove::typed(self.live.piles(), self.live.game().rules(), typed.trim());
         };
-        PlacedMove::typed(self.live.piles(), rules, &numbers)
+        self.moves()?
+            .into_iter()
+            .nth(number.wrapping_sub(1))
+            .ok_or_else(|| bad_input!("`moves` lists no #{number}"))
     }
 
     fn hint(&self) -> Result<String> {
-        let now = Game::new(self.live.piles(), self.live.game().play(), self.live.game().rules().clone())?;
+        let now = self.live.game().with_piles(self.live.piles())?;
         Ok(match solve(&now)?.winning_moves.first() {
             Some(action) => format!("Hint: {action}.\n"),
             None => "Hint: every move loses against best play, so hope for a mistake.\n".to_owned(),
@@ -185,9 +183,6 @@ impl Prompt<'_, '_> {
         if !self.live.undo() {
             return "There is no move of yours to undo.\n".to_owned();
         }
-        format!(
-            "Your last move and the reply are undone.\n{}\n",
-            drawing::draw(self.live.piles(), self.live.game().rules())
-        )
+        format!("Your last move and the reply are undone.\n{}\n", self.drawing())
     }
 }

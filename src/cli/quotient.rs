@@ -50,7 +50,7 @@ impl QuotientCommand {
                 self.budget,
                 text::count(MAX_ORDER as u64)
             ),
-            None if self.rules.is_notakto() => "It is proved for any number of boards.".to_owned(),
+            None if self.rules.heaps().is_none() => "It is proved for any number of boards.".to_owned(),
             None => partial,
         };
         output.finish(&QuotientOutput { rules: &self.rules, play: Play::Misere, found: &found }, || {

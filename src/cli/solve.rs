@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
+use serde_json::json;
 
 use super::options::{GameFlags, heading};
-use super::output::Output;
+use super::output::{Output, Progress};
 use crate::error::{Result, require};
-use crate::game::{Game, MAX_PILES, Play, Rules, parse_position_list};
-use crate::theory::{Outcome, Solution, SolvedPosition, solve, solve_all};
+use crate::game::{Game, MAX_PILES, read_positions};
+use crate::theory::{ListSolver, Outcome, Solution, SolvedPosition, solve_with_progress};
 use crate::{files, text};
 
 const MAX_LIST_BYTES: u64 = 256 << 20;
 const MAX_POSITIONS: usize = 2_000_000;
+/// Of all the lines together, since a short line can stand for a million, and of those that are in memory at once.
+const MAX_PILES_IN_ALL: usize = 150_000_000;
+const PILES_AT_ONCE: usize = 100_000;
 
 #[derive(Args)]
 pub(super) struct SolveCommand {
@@ -37,7 +41,13 @@ impl SolveCommand {
         if let Some(path) = &self.positions {
             return solve_list(path, &game, output);
         }
-        let solution = solve(&game)?;
+        let solution = {
+            let progress = Progress::of_positions();
+            solve_with_progress(&game, |searched| {
+                progress.show(searched, None);
+                true
+            })?
+        };
         output.finish(&Solved { game: &game, solution: &solution }, || {
             let verdict = if solution.outcome == Outcome::Win {
                 "The player to move wins."
@@ -49,17 +59,16 @@ impl SolveCommand {
                     ..=MAX_PILES => format!("\n  {action}"),
                     _ => format!("\n  {}, for one", action.in_words("")),
                 }));
-            format!("{}\n{}\n{verdict}{moves}", heading(&game, &[]), solution.explanation)
+            format!("{}{verdict}{moves}\n\n{}", heading(&game, &[]), solution.explanation)
         })
     }
 }
 
 #[derive(Serialize)]
-struct SolvedList<'a> {
-    play: Play,
-    rules: &'a Rules,
-    positions: usize,
-    solutions: &'a [SolvedPosition],
+struct Line {
+    #[serde(flatten)]
+    solved: SolvedPosition,
+    nim_value: Option<u64>,
 }
 
 /// `kind` gives the rules and the convention.
@@ -73,31 +82,44 @@ fn solve_list(path: &Path, kind: &Game, output: &Output) -> Result<()> {
         "{name} has more than the limit of {} lines; split it",
         text::count(MAX_POSITIONS as u64)
     );
-    let (lines, boards): (Vec<_>, Vec<_>) =
-        parse_position_list(&list).map_err(|cause| cause.within(&name))?.into_iter().unzip();
-    require!(!lines.is_empty(), "{name} has no positions; write one on each line, such as 3,4,5");
-    let on_line = |number: usize| format!("{name}: line {}", lines[number]);
-    let game = |piles: &Vec<u64>| Game::to_solve(piles, kind.play(), kind.rules().clone());
-    let games = boards
-        .iter()
-        .enumerate()
-        .map(|(number, piles)| game(piles).map_err(|cause| cause.within(on_line(number))));
-    let solved = solve_all(&games.collect::<Result<Vec<_>>>()?).into_iter().enumerate();
-    let solutions = solved
-        .map(|(number, solved)| solved.map_err(|cause| cause.within(on_line(number))))
-        .collect::<Result<Vec<_>>>()?;
-    let result = SolvedList {
-        play: kind.play(),
-        rules: kind.rules(),
-        positions: solutions.len(),
-        solutions: &solutions,
-    };
-    output.finish(&result, || {
-        let line = |SolvedPosition { piles, outcome, winning_moves }: &SolvedPosition| {
-            let verdict = if *outcome == Outcome::Win { "win" } else { "loss" };
-            let results = winning_moves.iter().map(|action| format!("\t{}", text::list(&action.result)));
-            format!("{}\t{verdict}{}", text::list(piles), String::from_iter(results))
-        };
-        text::join(solutions.iter().map(line), "\n")
-    })
+    // Every line is read before any is solved, so that a bad one leaves no half of a result.
+    let (rules, mut count, mut piles) = (kind.rules(), 0, 0);
+    for position in read_positions(&list, rules) {
+        (count, piles) = (count + 1, piles + position.map_err(|cause| cause.within(&name))?.1.len());
+        require!(
+            piles <= MAX_PILES_IN_ALL,
+            "the lines have over {} piles in all; split them",
+            text::count(MAX_PILES_IN_ALL as u64)
+        );
+    }
+    require!(count > 0, "{name} has no positions; write one on each line, such as 3,4,5");
+    let (mut positions, mut solver) =
+        (read_positions(&list, rules).flatten().peekable(), ListSolver { kind, known: None });
+    let mut before = format!(
+        r#"{{"play":{},"rules":{},"positions":{count},"solutions":["#,
+        json!(kind.play()),
+        json!(rules)
+    );
+    while positions.peek().is_some() {
+        let (mut batch, mut piles, mut lines) = (Vec::new(), 0, String::new());
+        while let Some(position) = positions.next_if(|_| piles < PILES_AT_ONCE) {
+            piles += position.1.len().max(1);
+            batch.push(position);
+        }
+        let boards = Vec::from_iter(batch.iter().map(|(_, piles)| piles.as_slice()));
+        for ((number, _), solved) in batch.iter().zip(solver.solve(&boards)) {
+            let (solved, nim_value) =
+                solved.map_err(|cause| cause.within(format!("{name}: line {number}")))?;
+            if output.json {
+                lines += &std::mem::replace(&mut before, ",".to_owned());
+                lines += &serde_json::to_string(&Line { solved, nim_value }).expect("a line is plain data");
+                continue;
+            }
+            let verdict = if solved.outcome == Outcome::Win { "win" } else { "loss" };
+            let results = solved.winning_moves.iter().map(|action| format!("\t{}", action.shown_result()));
+            lines += &format!("{}\t{verdict}{}\n", rules.shown(&solved.piles), String::from_iter(results));
+        }
+        output.write(lines)?;
+    }
+    output.write(if output.json { "]}\n" } else { "" })
 }

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::options::{GameFlags, apply_settings, of_piles};
+use super::options::{GameFlags, apply_settings, is_of_piles};
 use super::output::{Output, note, progress_bar, warn};
 use super::signals::catch_signals;
+use crate::arena::score::Score;
 use crate::brain::Brain;
+use crate::brain::Measurement;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::parallel::Stop;
@@ -113,12 +115,16 @@ impl TrainCommand {
     }
 
     fn edit(&self, config: &mut Config) -> Result<()> {
-        apply_settings(&self.set, |key, value| config.set(key, value))?;
+        // The rules of `--rules` say how the piles of `--set` are read.
+        let waits = |setting: &&String| self.game.has_rules() && is_of_piles(setting);
+        let settings = Vec::from_iter(self.set.iter().filter(|setting| !waits(setting)).cloned());
+        apply_settings(&settings, |key, value| config.set(key, value))?;
         config.game = self.game.over(config.game())?;
         if !self.game.has_piles() {
-            apply_settings(&Vec::from_iter(of_piles(&self.set).cloned()), |key, value| {
-                config.set(key, value)
-            })?;
+            apply_settings(
+                &Vec::from_iter(self.set.iter().filter(|setting| is_of_piles(setting)).cloned()),
+                |key, value| config.set(key, value),
+            )?;
         }
         self.seed.map_or(Ok(()), |seed| config.set("seed", &seed.to_string()))
     }
@@ -146,9 +152,9 @@ fn standing(brain: &Brain, costs: &Costs) -> String {
     format!(
         "accuracy: learned {}, acting {}, untrained {}\nwins: {} against random, {} against optimal; ε {:.3}\n\
          {learner}; cost: {} search nodes, {:.1} CPU seconds",
-        percent(last.learned_accuracy),
-        percent(last.acting_accuracy),
-        percent(first.acting_accuracy),
+        last.learned(),
+        last.acting(),
+        first.acting(),
         percent(last.win_rate_random),
         percent(last.win_rate_optimal),
         last.epsilon,
@@ -182,27 +188,24 @@ fn describe(report: &RunReport, folder: &Path) -> String {
 pub(super) fn describe_summary(summary: &Summary) -> String {
     let last = &summary.last;
     let share = |name: &str, share: Option<f64>| share.map(|share| vec![name.to_owned(), percent(share)]);
+    let score =
+        |name: &str, score: Option<Score>| score.map(|score| vec![name.to_owned(), score.to_string()]);
+    let earlier = |share: Option<f64>, like: Score| share.map(|share| Score { share, ..like });
     let entries = format!("{} of {}", count(last.table_entries), count(summary.table_capacity));
     let rows = [
-        share(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned_accuracy)),
-        share("the same in held-out positions", last.held_out_accuracy),
-        share("the same before episode 1 (zero-shot)", summary.zero_shot_accuracy),
-        share("acting accuracy (whole agent)", Some(last.acting_accuracy)),
-        share("untrained accuracy (whole agent)", Some(summary.untrained_accuracy)),
+        score(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned())),
+        score("the same in held-out positions", last.held_out()),
+        score("the same before episode 1 (zero-shot)", earlier(summary.zero_shot_accuracy, last.learned())),
+        score("acting accuracy (whole agent)", Some(last.acting())),
+        score("untrained accuracy (whole agent)", earlier(Some(summary.untrained_accuracy), last.acting())),
         share("wins against random", Some(last.win_rate_random)),
         share("wins against optimal (50% is perfect)", Some(last.win_rate_optimal)),
         share("share of the curriculum that is open", last.curriculum),
         share("learned weight of the table or network", last.weight_q),
         share("learned weight of MCTS", last.weight_mcts),
         share("learned weight of minimax", last.weight_minimax),
-        share(
-            "the second learner's learned accuracy",
-            summary.opponent.as_ref().map(|last| last.learned_accuracy),
-        ),
-        share(
-            "the second learner's acting accuracy",
-            summary.opponent.as_ref().map(|last| last.acting_accuracy),
-        ),
+        score("the second learner's learned accuracy", summary.opponent.as_ref().map(Measurement::learned)),
+        score("the second learner's acting accuracy", summary.opponent.as_ref().map(Measurement::acting)),
         (summary.table_capacity > 0).then(|| vec!["table entries updated".to_owned(), entries]),
         (summary.network_weights > 0)
             .then(|| vec!["network weights".to_owned(), count(summary.network_weights)]),

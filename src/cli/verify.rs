@@ -43,7 +43,8 @@ impl VerifyCommand {
         };
         output.finish(&entrants[0].about(&game, &found), || {
             let parts = [
-                Some(verdict(&self.agent, &found)),
+                Some(verdict(&game, &self.agent, &found)),
+                trials(&game, &self.agent, &found),
                 win_chance(&found),
                 Some(tried(&found)),
                 found.exploit.as_ref().map(|exploit| exploiting_game(&game, exploit)),
@@ -53,15 +54,15 @@ impl VerifyCommand {
     }
 }
 
-fn verdict(agent: &str, found: &Verification) -> String {
+fn verdict(game: &Game, agent: &str, found: &Verification) -> String {
     let checked = count(found.checked);
     match (&found.mistake, found.verdict) {
         (Some(mistake), _) => format!(
             "Refuted: at {}, {agent} {} to {}, which loses. Moving to {} wins.\nThat is the smallest counterexample{}.",
-            text::list(&mistake.piles),
-            if mistake.share == 0.0 { "moves" } else { "may move" },
-            text::list(&mistake.losing_move.result),
-            text::list(&mistake.winning_move.result),
+            game.rules().shown(&mistake.piles),
+            if mistake.share == 0.0 && found.trials.is_none() { "moves" } else { "may move" },
+            game.rules().shown(&mistake.losing_move.result),
+            game.rules().shown(&mistake.winning_move.result),
             if found.exhaustive { " on this board" } else { " that was found" }
         ),
         (None, Verdict::Proved) if found.exhaustive => {
@@ -76,6 +77,15 @@ fn verdict(agent: &str, found: &Verification) -> String {
             found.reason.as_deref().unwrap_or_default()
         ),
     }
+}
+
+fn trials(game: &Game, agent: &str, found: &Verification) -> Option<String> {
+    let (trials, mistake) = found.trials.as_ref().zip(found.mistake.as_ref())?;
+    let command = trials.seed.map(|seed| {
+        let [agent, rules, position] = [agent, &game.rules().to_string(), &mistake.position].map(text::shell_word);
+        format!("\nTo see it: nim-arena analyze {agent} --rules {rules} --play {} --position {position} --seed {seed}", game.play())
+    });
+    Some(trials.describe() + &command.unwrap_or_default())
 }
 
 fn win_chance(found: &Verification) -> Option<String> {
@@ -99,15 +109,18 @@ fn tried(found: &Verification) -> String {
 
 fn exploiting_game(game: &Game, exploit: &Exploit) -> String {
     let from = if exploit.piles == game.piles() { "the start" } else { "the counterexample" };
-    let mut lines = vec![format!("A game that it loses from {from}, {}:", text::list(&exploit.piles))];
+    let mut lines =
+        vec![format!("A game that it loses from {from}, {}:", game.rules().shown(&exploit.piles))];
     for (number, placed) in exploit.moves.iter().enumerate() {
         let mover = if number % 2 == exploit.blunder % 2 { "agent" } else { "opponent" };
         let remark = if number == exploit.blunder { "  <- throws the win away" } else { "" };
         let left = Vec::from_iter(placed.result.iter().copied().filter(|&pile| pile > 0));
         match number.abs_diff(exploit.blunder) {
-            ..=MOVES_SHOWN => {
-                lines.push(format!("  {:>4}. {mover:<8} leaves {}{remark}", number + 1, text::list(&left)))
-            }
+            ..=MOVES_SHOWN => lines.push(format!(
+                "  {:>4}. {mover:<8} leaves {}{remark}",
+                number + 1,
+                game.rules().shown(&left)
+            )),
             far if far == MOVES_SHOWN + 1 => lines.push("        ... (--json lists every move)".to_owned()),
             _ => {}
         }

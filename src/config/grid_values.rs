@@ -22,11 +22,14 @@ pub(crate) fn parse_grid_values(key: &str, typed: &str) -> Result<Vec<Value>> {
         .unwrap_or(typed);
     let values = match kind.is_numeric() && has_ellipsis(typed) {
         true => vec![json!(typed)],
-        false => split_outside_brackets(typed).into_iter().map(parse_value).collect(),
+        false => {
+            text::split_outside_brackets(typed, ',', &['"', '\'']).into_iter().map(parse_value).collect()
+        }
     };
     let may_be_thousands = |item: &&str| item.len() == 3 && item.starts_with('0') && !item.contains('.');
     require!(
-        !kind.is_numeric() || !split_outside_brackets(typed).iter().any(may_be_thousands),
+        !kind.is_numeric()
+            || !text::split_outside_brackets(typed, ',', &['"', '\'']).iter().any(may_be_thousands),
         "{}: commas part the values here, so write each number without any, as in 1000,10000",
         text::quote(typed)
     );
@@ -105,22 +108,6 @@ fn stepped_range(arguments: &str) -> Result<Vec<Value>> {
     require!(count >= 1.0, "range({arguments}) has no values, as it leaves its stop out; widen it");
     require!(count <= MAX_VALUES as f64, "{}", too_many());
     Ok((0..count as u32).map(|steps| json!((start + f64::from(steps) * step) / unit)).collect())
-}
-
-/// Splits at the commas that no bracket or quote encloses.
-fn split_outside_brackets(typed: &str) -> Vec<&str> {
-    let (mut depth, mut quote) = (0, None);
-    let parts = typed.split(|letter| {
-        match (quote, letter) {
-            (Some(open), _) if open == letter => quote = None,
-            (None, '"' | '\'') => quote = Some(letter),
-            (None, '[' | '(') => depth += 1,
-            (None, ']' | ')') => depth -= 1,
-            _ => {}
-        }
-        letter == ',' && depth == 0 && quote.is_none()
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! Settings that have no effect, given the others.
 
-use super::settings::{Config, LearnerKind};
+use super::settings::Config;
 use crate::agents::mcts::{Backup, Leaves};
-use crate::agents::net::{Architecture, Targets};
 use crate::agents::q::Algorithm;
 use crate::text;
 
@@ -11,16 +10,11 @@ impl Config {
     pub(crate) fn why_inert(&self, key: &str) -> Option<&'static str> {
         let (training, ensemble) = (&self.training, &self.ensemble);
         let section = key.split('.').next().unwrap_or(key);
-        let (other_learners_section, learner_searches, learns_results) = match training.learner {
-            LearnerKind::Table => (("net", "training.learner is \"table\""), false, false),
-            LearnerKind::Net => {
-                (("q", "training.learner is \"net\""), true, self.net.targets == Targets::Results)
-            }
-        };
+        let (learner_searches, learns_results) = (self.learner().searches(), self.learner().learns_results());
         let voters = ensemble.weights().iter().filter(|&&weight| weight > 0.0).count();
         let (mcts, minimax) = self.searches();
         Some(match key {
-            _ if section == other_learners_section.0 => other_learners_section.1,
+            _ if self.is_of_other_learner(key) => "training.learner names another learner",
             _ if section == "mcts" && mcts.is_none() => "ensemble.mcts is 0",
             _ if section == "minimax" && minimax.is_none() => "ensemble.minimax is 0",
             "ensemble.teach" | "ensemble.trust_proofs" if minimax.is_none() => "ensemble.minimax is 0",
@@ -30,9 +24,7 @@ impl Config {
                 "a maximum backup always does both"
             }
             "mcts.discount" if self.mcts.backup == Backup::Mean => "mcts.backup is \"mean\"",
-            "net.depth" if self.net.architecture == Architecture::Product => {
-                "net.architecture is \"product\""
-            }
+            "net.depth" if self.net.has_no_layers() => "net.architecture is \"product\"",
             "q.lambda" if self.q.algorithm == Algorithm::MonteCarlo => "q.algorithm is \"monte-carlo\"",
             "ensemble.trust_proofs" | "ensemble.learn_weights" if voters == 1 => "only one part votes",
             "ensemble.teach" | "ensemble.teach_backups" | "net.sharpen" if learns_results => {

@@ -10,6 +10,7 @@ use super::settings::{Config, Sections};
 use super::toml_text::{parse_value, read_file};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
+use crate::game::Rules;
 use crate::text;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -67,11 +68,11 @@ impl Config {
                 keys.push(key);
             }
         }
-        let rules = serde_json::from_value(tree["game"]["rules"].clone())
+        let rules = serde_json::from_value::<Rules>(tree["game"]["rules"].clone())
             .ok()
             .filter(|_| keys.contains(&"game.rules"));
         if let Some(rules) = rules.filter(|_| !keys.contains(&"game.piles")) {
-            tree["game"]["piles"] = json!(self.game.piles_for(&rules));
+            tree["game"]["piles"] = rules.setting(&self.game.piles_for(&rules)?);
         }
         let changed =
             Sections::deserialize(tree).map_err(|cause| bad_input!("{}: {cause}", keys.join(" or ")))?;
@@ -88,8 +89,9 @@ impl Config {
     }
 
     fn merge_flat(&mut self, settings: &[(String, Value)]) -> Result<()> {
-        let is_of_board =
-            |(key, _): &(&str, &Value)| matches!(text::fold(key).as_str(), "game.piles" | "game.rules");
+        let is_of_board = |(key, _): &(&str, &Value)| {
+            matches!(text::fold(key).as_str(), "game.piles" | "game.position" | "game.rules")
+        };
         let (board, others): (Vec<_>, Vec<_>) =
             settings.iter().map(|(key, value)| (key.as_str(), value)).partition(is_of_board);
         others.into_iter().try_for_each(|(key, value)| self.set_value(key, value))?;
@@ -116,6 +118,7 @@ impl Config {
 }
 
 pub(super) fn find_key(typed: &str) -> Result<(&'static str, &'static ValueKind)> {
+    let typed = if text::fold(typed) == "game.position" { "game.piles" } else { typed };
     let key = recognise(typed, &Vec::from_iter(all_keys().iter().map(|(key, _)| key.as_str())))?;
     Ok((key, &all_keys().iter().find(|(known, _)| known == key).expect("a key that was recognised").1))
 }
@@ -123,6 +126,10 @@ pub(super) fn find_key(typed: &str) -> Result<(&'static str, &'static ValueKind)
 /// A key and its value as a config would write them.
 pub(crate) fn clean_setting(key: &str, value: &Value) -> Result<(String, Value)> {
     let (key, mut config) = (find_key(key)?.0, Config::default());
+    if key == "game.piles" {
+        // Only the rules can say what a board means.
+        return Ok((key.to_owned(), value.clone()));
+    }
     config.set_value(key, value)?;
     Ok((key.to_owned(), config.get_value(key)))
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::named_file::NamedFile;
 use crate::agents::Agent;
 use crate::agents::ensemble::{EnsembleSettings, Vote};
+use crate::agents::learner_settings::LearnerSettings;
 use crate::agents::mcts::MctsSettings;
 use crate::agents::minimax::MinimaxSettings;
 use crate::agents::net::NetSettings;
@@ -16,7 +17,6 @@ use crate::agents::q::QSettings;
 use crate::game::{Game, Play};
 
 pub(crate) const FROM_KEY: &str = "training.from";
-const NETWORK_ROUND_SIZE: u64 = 64;
 /// A run that needs no index still lists a board of up to this many positions, in order to measure exactly.
 const MAX_MEASURED_WITHOUT_NEED: f64 = 250_000.0;
 
@@ -32,6 +32,7 @@ const MAX_MEASURED_WITHOUT_NEED: f64 = 250_000.0;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Config {
     pub(crate) seed: u64,
+    #[serde(serialize_with = "Game::serialize_settings")]
     pub(crate) game: Game,
     pub(crate) q: QSettings,
     pub(crate) net: NetSettings,
@@ -199,12 +200,23 @@ impl Config {
         toml::to_string(self).expect("every setting fits in TOML")
     }
 
+    /// The section of the learner that is chosen. A new learner is one more arm here, and one in `learners/kinds.rs`.
+    pub(crate) fn learner(&self) -> &dyn LearnerSettings {
+        match self.training.learner {
+            LearnerKind::Table => &self.q,
+            LearnerKind::Net => &self.net,
+        }
+    }
+
+    /// Whether `key` is in the section of a learner that is not chosen.
+    pub(crate) fn is_of_other_learner(&self, key: &str) -> bool {
+        let sections = [self.q.names()[0], self.net.names()[0]];
+        key.split_once('.')
+            .is_some_and(|(section, _)| sections.contains(&section) && section != self.learner().names()[0])
+    }
+
     pub(crate) fn round_size(&self) -> u64 {
-        self.training.round_size.unwrap_or_else(|| match self.training.learner {
-            // Larger boards take larger rounds: threads stay busy, and the table still changes little in one.
-            LearnerKind::Table => 1 << ((self.game.size().positions / 64.0) as u64).clamp(8, 4_096).ilog2(),
-            LearnerKind::Net => NETWORK_ROUND_SIZE,
-        })
+        self.training.round_size.unwrap_or_else(|| self.learner().round_size(&|| self.game.size().positions))
     }
 
     /// The config with the round size fixed, as a run stores it.
@@ -215,24 +227,14 @@ impl Config {
 
     /// Whether training draws and stores positions by their ids. If not, it never lists the board.
     pub(crate) fn uses_index(&self) -> bool {
-        match self.training.learner {
-            LearnerKind::Table => true,
-            LearnerKind::Net => self.training.starts != StartOrder::Spread && self.game.can_be_indexed(),
-        }
+        !self.learner().generalises()
+            || self.training.starts != StartOrder::Spread && self.game.can_be_indexed()
     }
 
     /// Whether learned accuracy is measured on every position, and not on a sample.
     pub(crate) fn is_measured_exactly(&self) -> bool {
         self.uses_index()
             || self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
-    }
-
-    /// The share of the positions that the learner is never trained on.
-    pub(crate) fn held_out_share(&self) -> f64 {
-        match self.training.learner {
-            LearnerKind::Table => 0.0,
-            LearnerKind::Net => self.net.held_out,
-        }
     }
 
     pub(crate) fn vote(&self) -> Vote {

@@ -11,6 +11,7 @@ use super::toml_text::{parse_value, read_file};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
 use crate::files;
+use crate::game::rules::carried;
 
 /// A stored plan spells out every seed and value.
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -41,6 +42,7 @@ impl SweepFile {
 
     /// A base config's file is looked for beside `path`.
     pub fn from_tree(tree: &Value, path: &Path, format: &SweepFormat) -> Result<Self> {
+        carried::receive_beside(path, &tree.to_string())?;
         let (stored_name, header) = format.stored_as;
         let is_stored = path.ends_with(stored_name)
             && files::starts_like(&files::read_text(path, MAX_FILE_BYTES)?, header);

@@ -79,10 +79,11 @@ impl Agent for RuleAgent {
     fn choose(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Move> {
         self.check(position)?;
         let (rules, small_part) = (game.rules(), self.small_part());
+        let heaps = rules.require_heaps("a rule of piles")?;
         let mut candidates: Vec<Move> =
-            position.sizes().flat_map(|size| rules.pile_moves(size, small_part)).collect();
+            position.sizes().flat_map(|size| heaps.pile_moves(size, small_part)).collect();
         let is_new = |action: &Move| {
-            rules.allows(*action) && !(rules.is_nim() && action.size() - action.take() <= small_part)
+            heaps.allows(*action) && !(rules.is_nim() && action.size() - action.take() <= small_part)
         };
         candidates.extend(self.balancing_moves(position).into_iter().filter(is_new));
         // In random order, so that it can stop at the first that wins.

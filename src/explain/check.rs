@@ -7,10 +7,12 @@ use serde::Serialize;
 use super::agent::RuleAgent;
 use super::formula::Formula;
 use crate::agents::Agent;
-use crate::arena::accuracy::EvalOptions;
-use crate::arena::sampling::PositionSource;
-use crate::arena::scoring::{self, Choice};
+use crate::arena::positions::source::PositionSource;
+use crate::arena::score::accuracy::EvalOptions;
+use crate::arena::score::accuracy::Sampling;
+use crate::arena::score::scorer::{self, Choice};
 use crate::error::Result;
+use crate::game::Position;
 use crate::game::{Game, Play};
 use crate::parallel::{Stop, Workers};
 use crate::rng::Rng;
@@ -47,7 +49,13 @@ pub(crate) fn check_rule(formula: &Formula, home: &Game, seed: u64) -> Result<Ru
         let largest = game.start().piles().first().copied().unwrap_or(0);
         let shown = if largest == HUGE_PILE { "2^60".to_owned() } else { text::count(largest) };
         (
-            PositionSource::pile_sizes(&game, POSITIONS, seed, move |rng| random_board(largest, rng))?,
+            PositionSource::new(
+                &game,
+                &Oracle::new(&game)?,
+                POSITIONS,
+                Some((Sampling::PileSizes, seed)),
+                move |_, rng| Position::new(&random_board(largest, rng)),
+            ),
             format!("boards of up to {MAX_PILES} piles of up to {shown}"),
         )
     } else {
@@ -62,7 +70,7 @@ pub(crate) fn check_rule(formula: &Formula, home: &Game, seed: u64) -> Result<Ru
         let listed = |piles: &Vec<u64>| on(piles).ok().filter(|game| game.index().is_ok());
         game = larger.iter().find_map(listed).map_or_else(|| on(&Vec::from_iter(scaled(1))), Ok)?;
         (
-            PositionSource::sample(&game, POSITIONS, seed, &Stop::default())?,
+            PositionSource::sample(&game, &Oracle::new(&game)?, POSITIONS, seed, &Stop::default())?,
             format!("the board {}", text::list(game.piles())),
         )
     };
@@ -70,7 +78,7 @@ pub(crate) fn check_rule(formula: &Formula, home: &Game, seed: u64) -> Result<Ru
         Workers::new(RuleAgent(Arc::new(formula.clone()))),
         EvalOptions { seed, mistakes: 0, ..Default::default() },
     );
-    let evaluation = scoring::score_positions(
+    let evaluation = scorer::score_positions(
         &game,
         &source,
         &options,

@@ -56,7 +56,7 @@ impl Explanation {
 
 /// `seed` is for the boards that a rule is checked on, once it has been found.
 pub(crate) fn explain_values(learned: &dyn ValueFunction, seed: u64) -> Result<Explanation> {
-    learned.game().rules().require_heap_game("`explain`, whose rules add the values of piles,")?;
+    learned.game().rules().require_heaps("`explain`, whose rules add the values of piles,")?;
     let mut predictions = Predictions::new(learned);
     let ranking = search::rank(&predictions);
     let formula = ranking.found().map(|best| best.formula.clone());

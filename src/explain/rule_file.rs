@@ -23,6 +23,7 @@ pub(crate) struct RuleFile {
     #[serde(default)]
     rule: String,
     /// The game of the brain that it was read from.
+    #[serde(serialize_with = "Game::serialize_settings")]
     pub game: Game,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,

@@ -1,8 +1,8 @@
 //! A move as agents see it, with no pile order.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
-use foldhash::HashSet;
 use smallvec::SmallVec;
 
 /// Room for this many piles without allocating.
@@ -20,29 +20,38 @@ pub struct Move {
 pub(super) enum Change {
     /// What is left of the one pile. Either may be 0.
     Parts { smaller: u64, larger: u64 },
-    /// What is left of each pile of the position, in as many bits as that pile has, with the first pile lowest.
-    PackedLefts([u64; 2]),
-    /// The same for piles that do not fit in those bits.
-    Lefts(&'static [u64]),
-    /// The components that one component becomes.
-    Components(&'static [u64]),
-    /// The whole next position, largest pile first.
-    Position(&'static [u64]),
+    /// Any other move, as two numbers that mean something to its game.
+    Coded(&'static Coding, [u64; 2]),
 }
 
-/// One lasting copy of each list, which lets a move of any length be `Copy`.
-pub(super) fn intern(list: &[u64]) -> &'static [u64] {
-    static LISTS: LazyLock<Mutex<HashSet<&'static [u64]>>> = LazyLock::new(Mutex::default);
-    let mut lists = LISTS.lock().unwrap_or_else(PoisonError::into_inner);
-    lists.get(list).copied().unwrap_or_else(|| {
-        let kept = &*Box::leak(Box::from(list));
-        lists.insert(kept);
-        kept
-    })
+/// Keeps alive what a position's piles stand for, in a game whose components are texts.
+pub(super) type Keepalive = Option<Arc<Vec<Arc<dyn Send + Sync + RefUnwindSafe>>>>;
+
+/// How a game makes its moves. It takes a position's piles, the pile moved in and the move's code, and gives the
+/// piles that are left, in any order.
+#[derive(Debug)]
+pub(super) struct Coding(pub fn(&[u64], u64, [u64; 2]) -> (Piles, Keepalive));
+
+impl PartialEq for Coding {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
-fn bits(pile: u64) -> u32 {
-    u64::BITS - pile.leading_zeros()
+impl Eq for Coding {}
+
+impl std::hash::Hash for Coding {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+/// The code is the up to two components that one component becomes.
+pub(super) static TWO_COMPONENTS: Coding =
+    Coding(|piles, moved, parts| (replaced(piles, moved, &parts), None));
+
+/// `piles`, with `parts` in place of one that is `moved`.
+pub(super) fn replaced(piles: &[u64], moved: u64, parts: &[u64]) -> Piles {
+    let place = piles.iter().position(|&pile| pile == moved).expect("a move of this position");
+    piles[..place].iter().chain(parts).chain(&piles[place + 1..]).copied().collect()
 }
 
 impl Move {
@@ -52,40 +61,13 @@ impl Move {
         Self { size, change: Change::Parts { larger: one.max(other), smaller: one.min(other) } }
     }
 
-    /// The move that leaves `lefts` of `piles`, which are a position's.
-    pub(super) fn lowering(piles: &[u64], lefts: &[u64]) -> Self {
-        let size = piles.iter().zip(lefts).find(|(pile, left)| pile != left).map_or(0, |(&pile, _)| pile);
-        if piles.iter().map(|&pile| bits(pile)).sum::<u32>() > u128::BITS {
-            return Self { size, change: Change::Lefts(intern(lefts)) };
-        }
-        let code =
-            piles.iter().zip(lefts).rfold(0, |code, (&pile, &left)| code << bits(pile) | u128::from(left));
-        Self { size, change: Change::PackedLefts([code as u64, (code >> 64) as u64]) }
+    pub(super) fn coded(size: u64, coding: &'static Coding, code: [u64; 2]) -> Self {
+        Self { size, change: Change::Coded(coding, code) }
     }
 
-    pub(super) fn of_component(component: u64, parts: &'static [u64]) -> Self {
-        Self { size: component, change: Change::Components(parts) }
-    }
-
-    pub(super) fn of_position(piles: &[u64], result: &'static [u64]) -> Self {
-        Self { size: piles.first().copied().unwrap_or(0), change: Change::Position(result) }
-    }
-
-    /// What a move across piles leaves of each of `piles`, which are its position's. None for any other move.
-    pub(super) fn lefts(self, piles: &[u64]) -> Option<Piles> {
-        match self.change {
-            Change::Lefts(lefts) => Some(Piles::from_slice(lefts)),
-            Change::PackedLefts([low, high]) => {
-                let mut code = u128::from(high) << 64 | u128::from(low);
-                let next = |&pile: &u64| {
-                    let left = code as u64 & ((1 << bits(pile)) - 1);
-                    code >>= bits(pile);
-                    left
-                };
-                Some(piles.iter().map(next).collect())
-            }
-            Change::Parts { .. } | Change::Components(_) | Change::Position(_) => None,
-        }
+    /// None for a move of any other coding.
+    pub(super) fn code(self, coding: &Coding) -> Option<[u64; 2]> {
+        if let Change::Coded(own, code) = self.change { (own == coding).then_some(code) } else { None }
     }
 
     /// The size of the pile that is moved in, or of the largest such pile.

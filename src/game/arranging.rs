@@ -1,31 +1,19 @@
 //! A position's piles in the places of a board, for agents that are shown them in an order.
 
-use super::across::Across;
 use super::board::Game;
 use super::position::Position;
 use crate::rng::Rng;
 
 impl Game {
-    /// The usual order: the smallest pile in the place of the board's smallest, and so on, with 0 for an emptied one.
-    /// A model then sees inputs of one length and range. Once splits make more piles than the board has, they come
-    /// smallest first.
+    /// The usual order.
     pub(crate) fn arrange(&self, position: &Position) -> Vec<u64> {
-        let board = self.piles();
-        if position.piles().len() > board.len() {
-            return position.ascending();
-        }
-        let (mut places, mut piles) = (Vec::from_iter(0..board.len()), vec![0; board.len()]);
-        // Equal rows of Chomp are filled from the top.
-        let is_bar = self.rules().across() == Some(Across::Chomp);
-        places.sort_by_key(|&place| (board[place], if is_bar { board.len() - place } else { place }));
-        places.iter().rev().zip(position.piles()).for_each(|(&place, &pile)| piles[place] = pile);
-        piles
+        self.rules().ruleset().arrange(self.piles(), position)
     }
 
     /// The most that each place may hold. Where piles split, a place is no one pile's, and may hold any.
     fn room(&self, position: &Position) -> Vec<u64> {
-        match self.rules().can_split() || self.rules().is_notakto() {
-            true => vec![u64::MAX; self.piles().len().max(position.piles().len())],
+        match self.rules().can_split() || !self.rules().piles_are_sizes() {
+            true => vec![u64::MAX; self.arrange(position).len()],
             false => self.piles().to_vec(),
         }
     }

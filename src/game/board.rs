@@ -4,19 +4,18 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
-use super::across::Across;
 use super::action::Move;
-use super::census::Size;
-use super::graph::Id;
-use super::index::Index;
+use super::index::graph::Id;
+use super::index::listing::{self, Budget};
+use super::index::numbering::Index;
+use super::index::position_count::Size;
 use super::limits::{MAX_LISTED_MOVES, MAX_PILE, MAX_PILES, MAX_SOLVED_PILES};
-use super::listing::{self, Budget};
-use super::notakto;
 use super::play::Play;
 use super::position::Position;
-use super::rules::Rules;
+use super::rules::handle::Rules;
 use super::space::Root;
 use crate::error::{Error, Result, bad_input, require};
 use crate::text;
@@ -30,14 +29,22 @@ const MAX_PLAYED_STICKS: u64 = 1_000_000;
 const MAX_PLAYED_STICKS_WITH_SPLITS: u64 = 10_000;
 
 /// A start position and the rules to play it by. Clones are cheap and share one index.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(into = "Setup", try_from = "Setup")]
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Given")]
 pub struct Game(Arc<Shared>);
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(PartialEq)]
 struct Setup {
-    #[serde(deserialize_with = "super::piles::deserialize")]
     piles: Vec<u64>,
+    play: Play,
+    rules: Rules,
+}
+
+/// A game as a config or a request has it.
+#[derive(Deserialize)]
+struct Given {
+    piles: Option<Value>,
+    position: Option<String>,
     play: Play,
     rules: Rules,
 }
@@ -53,6 +60,7 @@ struct Shared {
     /// The simulations that searches have asked for while there was no move graph.
     simulations_on_piles: AtomicU64,
     rules_checksum: OnceLock<Option<String>>,
+    most_moves: OnceLock<u64>,
 }
 
 impl Game {
@@ -62,22 +70,37 @@ impl Game {
         Self::to_solve(piles, play, rules)
     }
 
+    /// A game on the position that a text gives in the notation of `rules`, such as `3,4,5` in Nim.
+    pub fn from_position(position: &str, play: Play, rules: Rules) -> Result<Self> {
+        Self::new(&rules.read(position)?, play, rules)
+    }
+
+    /// The start as a text that [`Game::from_position`] reads.
+    pub fn position(&self) -> String {
+        self.rules().text(self.piles())
+    }
+
+    /// The start for a sentence or a table.
+    pub(crate) fn shown_board(&self) -> String {
+        self.rules().shown(self.piles())
+    }
+
+    /// What a config holds of it, which also names stored work.
+    pub(crate) fn settings(&self) -> Value {
+        json!({ "piles": self.rules().setting(self.piles()), "play": self.play(), "rules": self.rules().stored_name() })
+    }
+
+    pub(crate) fn serialize_settings<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.settings().serialize(out)
+    }
+
     /// A game that is only solved, and so may have more piles.
     pub(crate) fn to_solve(piles: &[u64], play: Play, rules: Rules) -> Result<Self> {
-        let most = if rules.is_heap_game() { MAX_SOLVED_PILES } else { MAX_PILES };
+        let most = Self::most_solved_piles(&rules);
         require!(!piles.is_empty(), "there are no piles; give at least one, such as 1,3,5,7");
         require!(piles.len() <= most, "{} piles are too many; the limit is {most}", piles.len());
         require!(piles.iter().all(|&pile| pile <= MAX_PILE), "a pile is too large; the limit is {MAX_PILE}");
-        require!(
-            rules.across() != Some(Across::Wythoff) || piles.len() <= 2,
-            "Wythoff's game has two piles, such as 7,10"
-        );
-        require!(
-            !rules.is_notakto() || piles.iter().all(|&board| board <= notakto::EMPTY),
-            "a Notakto board is `empty`, nine cells such as x--/-x-/---, or a number up to {}",
-            notakto::EMPTY
-        );
-        rules.tabulated().map_or(Ok(()), |table| table.admit(rules.position_of(piles).piles()))?;
+        rules.ruleset().admit(piles)?;
         Ok(Self(Arc::new(Shared {
             setup: Setup { piles: piles.to_vec(), play, rules },
             size: OnceLock::new(),
@@ -86,24 +109,29 @@ impl Game {
             too_little_memory: Mutex::new(0.0),
             simulations_on_piles: AtomicU64::new(0),
             rules_checksum: OnceLock::new(),
+            most_moves: OnceLock::new(),
         })))
     }
 
-    /// The piles to play `rules` on when none are given: these, unless they are Nim's default and do not suit.
-    pub(crate) fn piles_for(&self, rules: &Rules) -> Vec<u64> {
-        match rules.across() {
-            _ if *rules == *self.rules() || self.piles() != Self::default().piles() => self.piles().to_vec(),
-            Some(Across::Wythoff) => vec![9, 14],
-            Some(Across::Chomp) => vec![5; 4],
-            _ if rules.is_notakto() => vec![notakto::EMPTY; 2],
-            _ if rules.is_custom() => vec![0],
-            _ => self.piles().to_vec(),
-        }
+    pub(crate) fn most_solved_piles(rules: &Rules) -> usize {
+        if rules.is_heap_game() { MAX_SOLVED_PILES } else { MAX_PILES }
+    }
+
+    /// The same rules and convention on another board.
+    pub(crate) fn with_piles(&self, piles: &[u64]) -> Result<Self> {
+        Self::new(piles, self.play(), self.rules().clone())
+    }
+
+    /// The piles to play `rules` on when none are given: these, unless they are Nim's default or mean nothing there.
+    pub(crate) fn piles_for(&self, rules: &Rules) -> Result<Vec<u64>> {
+        let carries_over =
+            !rules.is_textual() && !self.rules().is_textual() && self.piles() != Self::default().piles();
+        if rules == self.rules() || carries_over { Ok(self.piles().to_vec()) } else { rules.default_board() }
     }
 
     /// For a program's own rules, a hash of every move that the board reaches.
     pub(crate) fn rules_checksum(&self) -> Option<&str> {
-        self.0.rules_checksum.get_or_init(|| self.rules().checksum(&self.start())).as_deref()
+        self.0.rules_checksum.get_or_init(|| self.rules().ruleset().checksum(&self.start())).as_deref()
     }
 
     /// The piles at the start, in the order given.
@@ -135,7 +163,9 @@ impl Game {
     /// pile the largest take first, then no split before the most uneven split. Equal piles give one
     /// set of moves. Other games than heap games have orders of their own. More than 100,000 is an error.
     pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
-        self.rules().tabulated().map_or(Ok(()), |table| table.admit(position.piles()))?;
+        if !self.rules().piles_are_sizes() {
+            self.rules().ruleset().admit(position.piles())?;
+        }
         let mut moves = Vec::with_capacity(self.listed_move_count(position)?);
         moves.extend(self.rules().moves(position));
         Ok(moves)
@@ -186,7 +216,10 @@ impl Game {
 
     /// No position that the board reaches has more moves than this.
     pub(crate) fn most_moves(&self) -> u64 {
-        self.rules().most_moves(&self.start())
+        *self
+            .0
+            .most_moves
+            .get_or_init(|| self.rules().ruleset().most_moves(&self.start()).try_into().unwrap_or(u64::MAX))
     }
 
     /// How much the start position can reach. Nim is counted without building anything large.
@@ -213,15 +246,15 @@ impl Game {
 
     /// Lists a board that is past the quick limits, if `bytes` of memory are enough. From then on it has an index.
     pub(crate) fn list_within(&self, bytes: f64) {
-        if self.rules().reaches_all_below() || self.attempted_index().is_ok() {
+        let Some(Err(&found)) = (!self.rules().reaches_all_below()).then(|| self.attempted_index()) else {
             return;
-        }
+        };
         let mut too_little = self.0.too_little_memory.lock().unwrap_or_else(PoisonError::into_inner);
         if bytes <= *too_little || self.0.large_index.get().is_some() {
             return;
         }
         let (rules, start) = (self.rules(), self.start());
-        match listing::may_fit(rules, &start, bytes)
+        match listing::may_fit(rules, &start, bytes, found)
             .then(|| Index::build(rules, &start, Budget::Bytes(bytes)))
         {
             Some(Ok(index)) => drop(self.0.large_index.set(index)),
@@ -252,11 +285,16 @@ impl Game {
     /// agents that can play those take many sticks at a time.
     pub(crate) fn check_playable(&self) -> Result<()> {
         require!(!self.is_over(&self.start()), "{self} has no first move; use larger piles");
-        let most = if self.rules().can_split() { MAX_PLAYED_STICKS_WITH_SPLITS } else { MAX_PLAYED_STICKS };
+        let unit = self.rules().description().units[0];
+        let most = if self.rules().can_split() && !self.rules().is_textual() {
+            MAX_PLAYED_STICKS_WITH_SPLITS
+        } else {
+            MAX_PLAYED_STICKS
+        };
         require!(
-            self.rules().is_nim() || self.rules().extent(&self.start()) <= most.into(),
-            "{self} would take too many moves to play out: it has {} sticks, and the limit is {} sticks. `solve` and `eval` take more",
-            text::big_count(self.rules().extent(&self.start()) as f64),
+            self.rules().is_nim() || self.rules().size(&self.start()) <= most.into(),
+            "{self} would take too many moves to play out: it has {} {unit}, and the limit is {} {unit}. `solve` and `eval` take more",
+            text::big_count(self.rules().size(&self.start()) as f64),
             text::count(most)
         );
         Ok(())
@@ -308,22 +346,32 @@ impl fmt::Debug for Game {
 impl fmt::Display for Game {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let piles = match self.piles().len() {
-            ..=MAX_PILES => text::list(self.piles()),
+            ..=MAX_PILES => self.shown_board(),
             count => format!("{} piles", text::count(count as u64)),
         };
         write!(out, "{} on {}, {} play", self.rules(), piles, self.play().name())
     }
 }
 
-impl From<Game> for Setup {
-    fn from(game: Game) -> Self {
-        game.0.setup.clone()
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        json!({ "piles": self.piles(), "play": self.play(), "rules": self.rules(), "position": self.position() })
+            .serialize(out)
     }
 }
 
-impl TryFrom<Setup> for Game {
+impl TryFrom<Given> for Game {
     type Error = Error;
-    fn try_from(setup: Setup) -> Result<Self> {
-        Self::new(&setup.piles, setup.play, setup.rules)
+    /// Given both, it takes the piles, which a client may have changed alone, unless they are hashes.
+    fn try_from(Given { piles, position, play, rules }: Given) -> Result<Self> {
+        let piles = match (piles, position) {
+            (Some(piles), Some(_)) if !rules.is_textual() || piles.is_string() => {
+                rules.read_setting(&piles)?
+            }
+            (_, Some(typed)) => rules.read(&typed)?,
+            (Some(piles), None) => rules.read_setting(&piles)?,
+            (None, None) => return Err(bad_input!("a game needs `piles` or a `position`")),
+        };
+        Self::new(&piles, play, rules)
     }
 }

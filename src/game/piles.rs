@@ -1,18 +1,16 @@
 //! Piles as users write them.
 
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
-
-use super::limits::{MAX_PILE, MAX_PILES, MAX_SOLVED_PILES};
-use super::notakto;
+use super::limits::{MAX_PILE, MAX_PILES};
 use crate::error::{Result, bad_input, require};
 use crate::text;
 
 const MAX_REPEATED_LENGTH: usize = 40;
+/// A 3×3 grid is a number with a bit for each empty cell, row by row from the lowest bit.
+pub(super) const EMPTY_GRID: u64 = 0b111_111_111;
 
-fn words(typed: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(typed: &str) -> impl Iterator<Item = &str> {
     typed
-        .split(|c: char| c.is_whitespace() || ",;[](){}\"'\u{FEFF}".contains(c))
+        .split(|c: char| c.is_whitespace() || ",;+[](){}\"'\u{FEFF}".contains(c))
         .filter(|word| !word.is_empty())
 }
 
@@ -106,10 +104,24 @@ fn geometric_run(numbers: &[u64], end: u64) -> Result<Option<Vec<u64>>> {
     Ok(None)
 }
 
-/// Writes out a Notakto board, and a repeat such as `4x5` or `2xempty`, whose piles are added to `repeated`. Any other
+/// Reads `empty`, or nine cells such as `x--/-x-/---`, where `.` and `_` are empty too.
+fn parse_grid(word: &str) -> Option<u64> {
+    let cells = Vec::from_iter(word.chars().filter(|&letter| letter != '/' && letter != '|'));
+    let bit = |(cell, letter): (usize, &char)| match letter {
+        '-' | '.' | '_' => Some(1 << cell),
+        'x' | 'X' => Some(0),
+        _ => None,
+    };
+    if word.eq_ignore_ascii_case("empty") {
+        return Some(EMPTY_GRID);
+    }
+    (cells.len() == 9).then(|| cells.iter().enumerate().map(bit).sum())?
+}
+
+/// Writes out a grid, and a repeat such as `4x5` or `2xempty`, whose piles are added to `repeated`. Any other
 /// word stays as it is.
 fn in_numbers(word: &str, most: usize, repeated: &mut usize) -> Result<String> {
-    let one = |word: &str| notakto::parse(word).map_or_else(|| word.to_owned(), |board| board.to_string());
+    let one = |word: &str| parse_grid(word).map_or_else(|| word.to_owned(), |board| board.to_string());
     let repeat = word.split_once(['x', 'X', '×']).and_then(|(count, pile)| Some((count.parse().ok()?, pile)));
     let Some((count, pile)) = repeat.filter(|(_, pile)| !pile.is_empty()) else { return Ok(one(word)) };
     require!((1..=most).contains(&count), "{} must be 1 to {most} piles", text::quote(word));
@@ -124,27 +136,10 @@ pub(crate) fn parse_piles(typed: &str) -> Result<Vec<u64>> {
     parse_at_most(typed, MAX_PILES)
 }
 
-/// The same with the limit of [`super::Game::to_solve`].
-pub(crate) fn parse_piles_to_solve(typed: &str) -> Result<Vec<u64>> {
-    parse_at_most(typed, MAX_SOLVED_PILES)
-}
-
-fn parse_at_most(typed: &str, most: usize) -> Result<Vec<u64>> {
+pub(super) fn parse_at_most(typed: &str, most: usize) -> Result<Vec<u64>> {
     let mut repeated = 0;
     let in_numbers =
         words(typed).map(|word| in_numbers(word, most, &mut repeated)).collect::<Result<Vec<_>>>()?;
     parse_runs(&in_numbers.join(" "), most, "piles")
         .map_err(|cause| bad_input!("{cause}; write piles like 1,3,5,7"))
-}
-
-/// Reads piles from a config: a list, a number, or text in any form that [`parse_piles`] takes.
-pub(super) fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<u64>, D::Error> {
-    let typed = match Value::deserialize(source)? {
-        Value::String(typed) => typed,
-        Value::Array(items) if items.iter().any(Value::is_array) => {
-            return Err(serde::de::Error::custom("this is a list of boards; give one, such as [1, 3, 5, 7]"));
-        }
-        other => other.to_string(),
-    };
-    parse_piles(&typed).map_err(serde::de::Error::custom)
 }

@@ -1,6 +1,12 @@
 //! The two conventions for who wins.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::text;
 
 /// Who wins when the player to move has no legal move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,5 +38,31 @@ impl Play {
 
     pub(crate) fn meaning(self) -> &'static str {
         if self == Self::Misere { "whoever moves last loses" } else { "whoever moves last wins" }
+    }
+}
+
+impl FromStr for Play {
+    type Err = Error;
+    fn from_str(typed: &str) -> Result<Self> {
+        text::choose(typed, &[("misere", Self::Misere), ("normal", Self::Normal)])
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Self::Misere { "misere" } else { "normal" })
+    }
+}
+
+impl From<Play> for String {
+    fn from(value: Play) -> Self {
+        value.to_string()
+    }
+}
+
+impl TryFrom<String> for Play {
+    type Error = Error;
+    fn try_from(typed: String) -> Result<Self> {
+        typed.parse()
     }
 }

@@ -1,7 +1,7 @@
 //! Random play on the piles themselves, for boards with no move graph. It lists and allocates nothing.
 
 use super::position::Position;
-use super::rules::Rules;
+use super::rules::handle::Rules;
 use crate::rng::Rng;
 
 /// How a random game went.

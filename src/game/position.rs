@@ -1,20 +1,25 @@
 //! A position as agents see it: pile sizes, with no pile order.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-use super::action::{Change, Move, Piles};
+use super::action::{Change, Keepalive, Move, Piles};
 use crate::text;
 
 /// A multiset of pile sizes: `[3,1]` and `[1,0,3]` are one position.
-#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Position(pub(super) Piles);
+pub struct Position(pub(super) Piles, pub(super) Keepalive);
 
 impl Position {
     /// The position that these piles make, in any order.
     pub fn new(piles: &[u64]) -> Self {
-        let mut piles: Piles = piles.iter().copied().filter(|&pile| pile > 0).collect();
+        Self::sorted((piles.into(), None))
+    }
+
+    pub(super) fn sorted((mut piles, keepalive): (Piles, Keepalive)) -> Self {
         piles.sort_unstable_by(|a, b| b.cmp(a));
-        Self(piles)
+        piles.truncate(piles.partition_point(|&pile| pile > 0));
+        Self(piles, keepalive)
     }
 
     /// The piles that are not empty, largest first.
@@ -26,22 +31,14 @@ impl Position {
     /// The position that a move leaves.
     ///
     /// # Panics
-    /// If the move belongs to another position, with a pile size that this one lacks.
+    /// If the move belongs to another position, with a pile size that this one lacks, or to
+    /// custom rules that have been replaced and that no game holds any more.
     #[inline]
     #[must_use]
     pub fn after(&self, action: Move) -> Self {
         match action.change {
             Change::Parts { .. } => self.replacing(action.size(), action.parts()),
-            _ => self.after_wide(action),
-        }
-    }
-
-    #[inline(never)]
-    fn after_wide(&self, action: Move) -> Self {
-        match action.change {
-            Change::Components(parts) => self.replacing(action.size(), parts.iter().copied()),
-            Change::Position(result) => Self(Piles::from_slice(result)),
-            _ => Self::new(&action.lefts(&self.0).unwrap_or_default()),
+            Change::Coded(coding, code) => Self::sorted(coding.0(&self.0, action.size(), code)),
         }
     }
 
@@ -57,7 +54,7 @@ impl Position {
     pub(super) fn make(&mut self, action: Move) {
         match action.change {
             Change::Parts { .. } => self.replace(action.size(), action.parts()),
-            _ => *self = self.after_wide(action),
+            _ => *self = self.after(action),
         }
     }
 
@@ -77,6 +74,12 @@ impl Position {
         self.0.chunk_by(|a, b| a == b).map(|equal| equal[0])
     }
 
+    /// Each different pile as a position of its own if `by_pile`, and otherwise the whole, unless it is empty.
+    pub(super) fn split(&self, by_pile: bool) -> impl Iterator<Item = Self> + '_ {
+        let runs = self.0.chunk_by(move |a, b| a == b || !by_pile);
+        runs.map(move |run| Self(if by_pile { &run[..1] } else { run }.into(), self.1.clone()))
+    }
+
     /// The piles smallest first, as people write them.
     pub(crate) fn ascending(&self) -> Vec<u64> {
         self.0.iter().rev().copied().collect()
@@ -91,12 +94,45 @@ impl Clone for Position {
     /// One `memcpy`, where the derived clone would push pile by pile.
     #[inline]
     fn clone(&self) -> Self {
-        Self(Piles::from_slice(&self.0))
+        Self(Piles::from_slice(&self.0), self.1.clone())
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&text::list(&self.ascending()))
+    }
+}
+
+impl PartialEq for Position {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Ord for Position {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl PartialOrd for Position {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Position({:?})", self.0)
     }
 }

@@ -2,52 +2,50 @@
 
 use serde_json::Value;
 
-use super::piles::parse_piles_to_solve;
+use super::board::Game;
+use super::rules::handle::Rules;
 use crate::error::{Result, bad_input, require};
 use crate::text;
 
-/// Of all the lines together, since a short line can stand for a million.
-const MAX_PILES_IN_ALL: usize = 150_000_000;
-
-/// Each position's line number and piles. Blank lines, and those that start with `#`, are skipped.
-pub(crate) fn parse_position_list(list: &str) -> Result<Vec<(usize, Vec<u64>)>> {
-    let lines = (1..).zip(list.lines().map(str::trim));
+/// Each position's line number and piles. Blank lines, and comments that start with `#`, are skipped.
+pub(crate) fn read_positions<'a>(
+    list: &'a str,
+    rules: &'a Rules,
+) -> impl Iterator<Item = Result<(usize, Vec<u64>)>> {
     let is_blank = |line: &str| line.chars().all(|letter| ",;".contains(letter) || letter.is_whitespace());
-    let mut lines = lines.filter(|(_, line)| !is_blank(line) && !line.starts_with('#')).peekable();
-    let header = lines.next_if(|(_, line)| !line.starts_with('{') && text::fold(line).contains("pile"));
+    // A drawing may start with that mark too.
+    let is_comment =
+        |line: &str| line.starts_with('#') && (rules.piles_are_sizes() || rules.read(line).is_err());
+    let lines = (1..).zip(list.lines()).filter(move |(_, line)| !is_blank(line) && !is_comment(line.trim()));
+    let mut lines = lines.peekable();
+    let is_header = |line: &str| ["pile", "position"].iter().any(|name| text::fold(line).contains(name));
+    let header = lines
+        .next_if(|(_, line)| !line.trim().starts_with('{') && is_header(line) && rules.read(line).is_err());
     let columns = header.map(|(_, header)| Columns::of(header));
-    let mut in_all = 0;
-    let read = |(number, line): (usize, &str)| {
-        let piles = match &columns {
-            Some(columns) => columns.piles(line),
-            None if line.starts_with('{') && line.contains('"') => json_piles(line),
-            None => parse_piles_to_solve(line),
+    lines.map(move |(number, line)| {
+        let typed = match &columns {
+            Some(columns) => columns.position(line),
+            None if line.trim().starts_with('{') && line.contains('"') => json_position(line, rules),
+            None => Ok(line.to_owned()),
         };
-        let piles = piles.map_err(|cause| cause.within(format!("line {number}")))?;
-        in_all += piles.len();
-        require!(
-            in_all <= MAX_PILES_IN_ALL,
-            "the lines have over {} piles in all; split them",
-            text::count(MAX_PILES_IN_ALL as u64)
-        );
-        Ok((number, piles))
-    };
-    lines.map(read).collect()
+        let piles = typed.and_then(|typed| rules.ruleset().read(&typed, Game::most_solved_piles(rules)));
+        Ok((number, piles.map_err(|cause| cause.within(format!("line {number}")))?))
+    })
 }
 
-fn json_piles(line: &str) -> Result<Vec<u64>> {
-    let row = serde_json::from_str::<Value>(line).ok().filter(|row| row["piles"].is_array());
-    parse_piles_to_solve(
-        &row.ok_or_else(|| bad_input!("write a JSON row like {{\"piles\": [3, 4, 5]}}"))?["piles"]
-            .to_string(),
-    )
+fn json_position(line: &str, rules: &Rules) -> Result<String> {
+    let row = serde_json::from_str::<Value>(line).unwrap_or_default();
+    let piles = (row["piles"].is_array() && !rules.is_textual()).then(|| row["piles"].to_string());
+    piles.or(row["position"].as_str().map(str::to_owned)).ok_or_else(|| {
+        bad_input!("write a JSON row like {{\"piles\": [3, 4, 5]}} or {{\"position\": \"3,4,5\"}}")
+    })
 }
 
-/// The columns of a sheet that hold piles: `piles`, or else each whose name starts with `pile`.
+/// The columns of a sheet that hold a position: `position`, or `piles`, or else each whose name starts with `pile`.
 struct Columns {
     delimiter: u8,
-    /// None if the sheet has no other column, so that its cells need no quotes.
-    wanted: Option<Vec<usize>>,
+    names: Vec<String>,
+    wanted: Vec<usize>,
 }
 
 fn cells(line: &str, delimiter: u8) -> csv::StringRecord {
@@ -62,16 +60,39 @@ impl Columns {
         let delimiter =
             [b'\t', b';'].into_iter().find(|&mark| header.contains(char::from(mark))).unwrap_or(b',');
         let names = Vec::from_iter(cells(header, delimiter).iter().map(text::fold));
-        let wanted = match names.iter().position(|name| name == "piles") {
+        let wanted = match ["position", "piles"]
+            .iter()
+            .find_map(|whole| names.iter().position(|name| name == whole))
+        {
             Some(column) => vec![column],
             None => (0..names.len()).filter(|&column| names[column].starts_with("pile")).collect(),
         };
-        Self { delimiter, wanted: (names.len() > 1).then_some(wanted) }
+        Self { delimiter, names, wanted }
     }
 
-    fn piles(&self, line: &str) -> Result<Vec<u64>> {
-        let Some(wanted) = &self.wanted else { return parse_piles_to_solve(line) };
-        let cells = cells(line, self.delimiter);
-        parse_piles_to_solve(&text::join(wanted.iter().filter_map(|&column| cells.get(column)), " "))
+    fn position(&self, line: &str) -> Result<String> {
+        // A sheet with no other column needs no quotes.
+        if self.names.len() == 1 && !line.starts_with('"') {
+            return Ok(line.to_owned());
+        }
+        let (cells, mut piles) = (cells(line, self.delimiter), Vec::new());
+        require!(
+            cells.iter().skip(self.names.len()).all(|cell| cell.trim().is_empty()),
+            "it has {} cells, and the header has {}; put quotes around a cell that holds commas",
+            cells.len(),
+            self.names.len()
+        );
+        for &column in &self.wanted {
+            let (name, cell) = (&self.names[column], cells.get(column).unwrap_or("").trim());
+            require!(!cell.is_empty(), "its {name} is empty; write 0 for an empty pile");
+            require!(
+                matches!(&**name, "position" | "piles")
+                    || !cell.contains([',', ';', ' ', '\u{A0}', '\u{202F}', '\'']),
+                "its {name} is {}, which is not one number; write it with no separators, as 1200",
+                text::quote(cell)
+            );
+            piles.push(cell);
+        }
+        Ok(piles.join(" ").trim_start_matches('\'').to_owned())
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Reach<'a> {
 impl<'a> Reach<'a> {
     /// The game must be short enough to play out.
     pub fn new(game: &'a Game) -> Self {
-        let is_known = !game.rules().is_heap_game() || game.rules().is_nim() || game.index().is_ok();
+        let is_known = game.rules().heaps().is_none() || game.rules().is_nim() || game.index().is_ok();
         Self { game, start: game.start(), shrinks_to: (!is_known).then(|| Self::shrinks(game)) }
     }
 
@@ -23,7 +23,7 @@ impl<'a> Reach<'a> {
             reached[pile as usize] = true;
             for size in (1..=pile).rev() {
                 if reached[size as usize] {
-                    let moves = game.rules().pile_moves(size, 0);
+                    let moves = game.rules().heaps().into_iter().flat_map(|heaps| heaps.pile_moves(size, 0));
                     moves.for_each(|action| reached[(size - action.take()) as usize] = true);
                 }
             }
@@ -52,14 +52,16 @@ impl<'a> Reach<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Play, small};
+    use crate::game::{Play, small_positions};
 
     #[test]
     fn what_is_shown_without_an_index_is_in_the_index() {
         for rules in ["kayles", "dawson", "grundy", "subtract:2,5", "octal:0.06"] {
             let game = Game::new(&[7, 10, 12], Play::Normal, rules.parse().unwrap()).unwrap();
             let reach = Reach { game: &game, start: game.start(), shrinks_to: Some(Reach::shrinks(&game)) };
-            let shown = Vec::from_iter(small::by_sticks(&reach.start).filter(|at| reach.surely_includes(at)));
+            let shown = Vec::from_iter(
+                small_positions::by_sticks(&reach.start).filter(|at| reach.surely_includes(at)),
+            );
             assert!(shown.len() > 10 || rules == "grundy", "{rules}");
             assert!(shown.iter().all(|at| game.built_index().id(at).is_some()), "{rules}");
         }

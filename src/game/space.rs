@@ -4,10 +4,10 @@
 use std::hash::Hash;
 
 use super::action::Move;
-use super::graph::{Graph, Id, Link, Links};
+use super::index::graph::{Graph, Id, Link, Links};
 use super::playout::Playout;
 use super::position::Position;
-use super::rules::Rules;
+use super::rules::handle::Rules;
 use crate::rng::{Rng, scramble};
 
 pub(crate) trait Space {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::action::Move;
 use super::board::Game;
-use super::census::Census;
+use super::index::position_count::PositionCount;
+use super::index::ranking::MoveBuffer;
 use super::piles::parse_piles;
 use super::play::Play;
 use super::position::Position;
-use super::ranking::MoveBuffer;
-use super::rules::Rules;
+use super::rules::handle::Rules;
 use crate::rng::Rng;
 
 pub fn nim(piles: &[u64], play: Play) -> Game {
@@ -135,7 +135,11 @@ fn moves_are_all_that_the_rules_allow_once_up_to_order() {
         for (pile, &size) in game.piles().iter().enumerate() {
             for (a, b) in (0..=size).flat_map(|a| (0..=size - a).map(move |b| (a, b))) {
                 let allowed = may_become(&rules.to_string(), size, a, b);
-                assert_eq!(rules.allows(Move::leaving(size, a, b)), allowed, "{game}: {size} to {a} and {b}");
+                assert_eq!(
+                    rules.heaps().unwrap().allows(Move::leaving(size, a, b)),
+                    allowed,
+                    "{game}: {size} to {a} and {b}"
+                );
                 expected.extend(allowed.then(|| {
                     Position::new(&[&game.piles()[..pile], &[a, b], &game.piles()[pile + 1..]].concat())
                 }));
@@ -144,7 +148,7 @@ fn moves_are_all_that_the_rules_allow_once_up_to_order() {
         let mut found = children(&game, &start);
         let numbered = (0..).map_while(|number| rules.nth_move(&start, number));
         assert_eq!(Vec::from_iter(numbered), game.moves(&start).unwrap(), "{game}");
-        assert!(found.iter().all(|child| rules.stage(child) < rules.stage(&start)), "{game}");
+        assert!(found.iter().all(|child| rules.level(child) < rules.level(&start)), "{game}");
         found.sort();
         assert_eq!(found, Vec::from_iter(expected), "{game}");
     }
@@ -182,7 +186,10 @@ fn the_index_numbers_exactly_the_reachable_positions_and_their_moves() {
     let lopsided = [nim(&[2; 20], Play::Misere), nim(&[40, 1], Play::Normal), nim(&[0], Play::Normal)];
     for game in random_games(60).into_iter().chain(lopsided) {
         let (index, mut positions) = (game.index().unwrap(), reachable(&game));
-        positions.sort_by_key(|position| game.rules().is_custom().then(|| game.rules().stage(position)));
+        positions.sort_by_key(|position| {
+            (game.rules().can_split() && !game.rules().piles_are_sizes())
+                .then(|| game.rules().level(position))
+        });
         assert_eq!(index.len(), positions.len(), "{game}");
         assert_eq!(index.position(index.start()), game.start());
         let mut moves = 0;
@@ -217,10 +224,10 @@ fn ten_piles_are_indexed_without_a_graph() {
 
 #[test]
 fn sampling_is_uniform_over_positions_up_to_order() {
-    let census = Census::take(&Position::new(&[3, 4, 5])).unwrap();
+    let counted = PositionCount::take(&Position::new(&[3, 4, 5])).unwrap();
     let (mut rng, mut counts) = (Rng::new(1), BTreeMap::new());
     for _ in 0..48_000 {
-        *counts.entry(census.sample(&mut rng)).or_insert(0) += 1;
+        *counts.entry(counted.sample(&mut rng)).or_insert(0) += 1;
     }
     assert_eq!(counts.len(), 48);
     assert!(counts.values().all(|count| (860..1140).contains(count)), "{counts:?}");
@@ -247,7 +254,7 @@ fn a_move_knows_its_number_and_a_forced_line_its_length() {
         let index = game.index().unwrap();
         for position in index.ids().map(|id| index.position(id)) {
             for (action, number) in game.rules().moves(&position).zip(0..) {
-                assert_eq!(game.rules().move_number(&position, action), number);
+                assert_eq!(game.rules().heaps().unwrap().move_number(&position, action), number);
             }
             let (mut end, mut moves) = (position.clone(), 0);
             while let [action] = game.moves(&end).unwrap()[..] {
@@ -319,7 +326,7 @@ fn each_move_of_any_game_has_its_number_is_legal_and_can_be_placed() {
             );
             assert!(moves.iter().all(|&action| rules.is_legal(&position, action)), "{game}");
             assert!(
-                moves.iter().all(|&action| rules.stage(&position.after(action)) < rules.stage(&position))
+                moves.iter().all(|&action| rules.level(&position.after(action)) < rules.level(&position))
             );
         }
     }

@@ -17,10 +17,10 @@ impl NumberedPiles {
     /// The piles that a board can hold, in the order in which to add them. The first is the empty one.
     pub fn in_order(game: &Game) -> Box<dyn Iterator<Item = u64>> {
         let (rules, start) = (game.rules(), game.start());
-        let Some(mut components) = rules.piles_reached(&start) else {
+        let Some(mut components) = rules.piles_reached(&start, usize::MAX) else {
             return Box::new(0..=start.piles().first().copied().unwrap_or(0));
         };
-        components.sort_by_cached_key(|&component| rules.stage(&Position::new(&[component])));
+        components.sort_by_cached_key(|&component| rules.level(&Position::new(&[component])));
         Box::new([0].into_iter().chain(components))
     }
 

@@ -1,7 +1,8 @@
 //! Bouton's rule (1901). The player to move loses if and only if every binary column of the pile sizes has an even
 //! sum. In misère play the result is reversed once no pile is larger than 1.
 
-use crate::game::{MAX_PILES, Move, Play, Position};
+use super::method::{Method, winning_among};
+use crate::game::{Game, Heaps, MAX_PILES, Move, Play, Position};
 use crate::text;
 
 const SHOWN_OF_MANY: usize = 10;
@@ -14,12 +15,37 @@ fn is_reversed(piles: &[u64], play: Play) -> bool {
     play == Play::Misere && piles.iter().all(|&pile| pile <= 1)
 }
 
-pub(super) fn mover_wins(piles: &[u64], play: Play) -> bool {
-    (nim_sum(piles) != 0) != is_reversed(piles, play)
+pub(super) struct Bouton;
+
+impl Method for Bouton {
+    fn mover_wins(&self, game: &Game, position: &Position) -> bool {
+        (nim_sum(position.piles()) != 0) != is_reversed(position.piles(), game.play())
+    }
+
+    fn explain(&self, game: &Game, _: bool) -> String {
+        explain(game.piles(), game.play())
+    }
+
+    fn pile_value(&self, _: &Game, pile: u64) -> Option<u64> {
+        Some(pile)
+    }
+
+    fn winning_numbers(&self, game: &Game, position: &Position) -> Vec<usize> {
+        let number = |action| Heaps::Nim.move_number(position, action) as usize;
+        self.winning_moves(game, position).into_iter().map(number).collect()
+    }
+
+    fn winning_moves(&self, game: &Game, position: &Position) -> Vec<Move> {
+        winning_among(self, game, position, candidates(position))
+    }
+
+    fn a_winning_move(&self, game: &Game, position: &Position) -> Option<Move> {
+        candidates(position).find(|&action| !self.mover_wins(game, &position.after(action)))
+    }
 }
 
 /// The only moves that can win: those that leave a nim-sum of 0 or, for the misère ending, of 1.
-pub(super) fn candidates(position: &Position) -> impl Iterator<Item = Move> {
+fn candidates(position: &Position) -> impl Iterator<Item = Move> {
     let sum = nim_sum(position.piles());
     let lefts = move |size: u64| [size ^ sum, size ^ sum ^ 1].into_iter().filter(move |&left| left < size);
     position.sizes().flat_map(move |size| lefts(size).map(move |left| Move::leaving(size, left, 0)))
@@ -40,12 +66,10 @@ pub(super) fn binary_columns(rows: &[(String, u64)]) -> String {
     text::columns(&lines)
 }
 
-pub(super) fn explain(piles: &[u64], play: Play) -> String {
+fn explain(piles: &[u64], play: Play) -> String {
     let rows: Vec<_> = piles.iter().enumerate().map(|(pile, &size)| (format!("pile {pile}"), size)).collect();
     let large_piles = piles.iter().filter(|&&pile| pile > 1).count();
-    let reason = if piles.iter().all(|&pile| pile == 0) {
-        "No sticks are left, so the game is over."
-    } else if is_reversed(piles, play) {
+    let reason = if is_reversed(piles, play) {
         "No pile is larger than 1, so misère play reverses the rule:\n\
          the mover wins with an even number of piles, and loses with an odd number."
     } else if nim_sum(piles) == 0 {

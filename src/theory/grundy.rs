@@ -3,10 +3,12 @@
 
 use serde::Serialize;
 
+use super::bouton;
 use super::lookahead::Value;
+use super::method::{Method, numbers};
 use super::value_finder;
 use crate::error::{Result, bad_input, require};
-use crate::game::{Move, Rules};
+use crate::game::{Game, Move, Position, Rules};
 use crate::text;
 
 /// The most values that are ever computed or listed.
@@ -31,9 +33,29 @@ impl Period {
         if pile > self.preperiod { self.preperiod + (pile - self.preperiod) % self.period } else { pile }
     }
 
-    /// Splits of a huge pile repeat with the period, so one period of them stands for all.
-    pub fn largest_listed_part(period: Option<Self>, pile: u64) -> u64 {
+    fn largest_listed_part(period: Option<Self>, pile: u64) -> u64 {
         period.filter(|_| pile > MAX_FULLY_LISTED).map_or(pile, |found| found.preperiod + found.period)
+    }
+
+    /// The moves that are listed. Splits of a huge pile repeat with the period, so one period of them stands for all.
+    pub fn listed_moves<'a>(
+        period: Option<Self>,
+        rules: &'a Rules,
+        position: &'a Position,
+    ) -> impl Iterator<Item = Move> {
+        let of_pile =
+            move |size| Some(rules.heaps()?.pile_moves(size, Self::largest_listed_part(period, size)));
+        position.sizes().filter_map(of_pile).flatten()
+    }
+
+    pub fn lists_all(period: Option<Self>, rules: &Rules, position: &Position) -> bool {
+        !rules.can_split() || position.sizes().all(|pile| Self::largest_listed_part(period, pile) >= pile / 2)
+    }
+
+    /// The moves of one pile, with one period of its splits.
+    pub fn first_moves(period: Option<Self>, rules: &Rules, size: u64) -> impl Iterator<Item = Move> {
+        let largest_part = period.map_or(size, |found| found.preperiod + found.period);
+        rules.heaps().into_iter().flat_map(move |heaps| heaps.pile_moves(size, largest_part))
     }
 }
 
@@ -46,11 +68,11 @@ pub(crate) struct Sequence {
 impl Sequence {
     /// The values of piles up to `largest`, in a heap game other than Nim. It stops early once a period is proved.
     pub fn up_to(rules: &Rules, largest: u64) -> Result<Self> {
-        rules.require_heap_game("a list of values by pile size")?;
+        let heaps = rules.require_heaps("a list of values by pile size")?;
         let mut sequence = Self { values: Vec::new(), period: None };
         let (mut reached, mut spent) = (0, 0);
         let too_large = |reached: u64, limit: u64| {
-            let why = match rules.largest_take() {
+            let why = match heaps.largest_take() {
                 Some(_) => format!("its first {} values prove no period", text::count(reached)),
                 None => "no period is known for it".to_owned(),
             };
@@ -60,13 +82,13 @@ impl Sequence {
             )
         };
         // Without a theorem there is no period to look for, so only the values themselves could answer.
-        if largest > MAX_VALUES && rules.largest_take().is_none() {
+        if largest > MAX_VALUES && heaps.largest_take().is_none() {
             return Err(too_large(0, MAX_VALUES));
         }
         loop {
             // Small stages waste little past the pile that proves a period.
             let next = largest.min(MAX_VALUES).min((reached + reached / 4).max(256));
-            let steps = value_finder::extend(&mut sequence.values, rules, next as usize);
+            let steps = value_finder::extend(&mut sequence.values, heaps, next as usize);
             if sequence.values.len() as u64 <= next {
                 return Err(too_large(reached, reached));
             }
@@ -81,10 +103,6 @@ impl Sequence {
                 return Err(too_large(reached, limit));
             }
         }
-    }
-
-    pub fn covers(&self, pile: u64) -> bool {
-        self.period.is_some() || pile < self.values.len() as u64
     }
 
     pub fn value(&self, pile: u64) -> u64 {
@@ -102,11 +120,73 @@ impl Sequence {
     }
 }
 
+impl Method for Sequence {
+    fn mover_wins(&self, _: &Game, position: &Position) -> bool {
+        self.sum(position.piles().iter().copied()) != 0
+    }
+
+    fn explain(&self, game: &Game, complete: bool) -> String {
+        explain_values(game.piles(), self, complete)
+    }
+
+    fn covers(&self, _: &Game, position: &Position) -> bool {
+        self.period.is_some() || position.sizes().all(|pile| pile < self.values.len() as u64)
+    }
+
+    fn pile_value(&self, _: &Game, pile: u64) -> Option<u64> {
+        Some(self.value(pile))
+    }
+
+    fn winning_numbers(&self, game: &Game, position: &Position) -> Vec<usize> {
+        let sum = self.sum(position.piles().iter().copied());
+        numbers(game.rules().moves(position).map(|action| self.change(action) == sum))
+    }
+
+    fn winning_moves(&self, game: &Game, position: &Position) -> Vec<Move> {
+        let sum = self.sum(position.piles().iter().copied());
+        Period::listed_moves(self.period, game.rules(), position)
+            .filter(|&action| self.change(action) == sum)
+            .collect()
+    }
+
+    fn lists_all(&self, game: &Game, position: &Position) -> bool {
+        Period::lists_all(self.period, game.rules(), position)
+    }
+
+    /// A pile has a move to each value below its own.
+    fn a_winning_move(&self, game: &Game, position: &Position) -> Option<Move> {
+        let sum = self.sum(position.piles().iter().copied());
+        let size = position.sizes().find(|&size| self.value(size) ^ sum < self.value(size))?;
+        Period::first_moves(self.period, game.rules(), size).find(|&action| self.change(action) == sum)
+    }
+}
+
+fn explain_values(piles: &[u64], sequence: &Sequence, complete: bool) -> String {
+    let rows = piles
+        .iter()
+        .enumerate()
+        .map(|(pile, &size)| (format!("pile {pile}, of {size}, equals"), sequence.value(size)));
+    let mut lines = vec![bouton::binary_columns(&rows.collect::<Vec<_>>()), String::new()];
+    if let Some(Period { preperiod, period }) = sequence.period {
+        lines.push(format!("From a pile of {preperiod} on, the values are proved to repeat every {period}."));
+    }
+    let sum = sequence.sum(piles.iter().copied());
+    lines.push(format!(
+        "The position equals a single Nim pile of {sum}, and the mover wins unless that is 0."
+    ));
+    if !complete {
+        lines.push(
+            "Winning splits repeat with the period too, so only the first of them are listed.".to_owned(),
+        );
+    }
+    lines.join("\n")
+}
+
 /// The periodicity theorem (Guy and Smith, 1956). If no move takes more than `t`, and
 /// `G(n + p) = G(n)` for `n0 <= n < 2 n0 + p + t` with `n0 >= 1`, then it holds for all `n >= n0`.
 /// If no move splits a pile, `n0 <= n < n0 + t` is enough. It does not apply to Grundy's game.
 pub(super) fn proved_period<T: Copy + Eq>(rules: &Rules, values: &[T]) -> Option<Period> {
-    let (take, splits) = (rules.largest_take()? as usize, rules.can_split());
+    let (take, splits) = (rules.heaps()?.largest_take()? as usize, rules.can_split());
     let longest = if splits { values.len() / 2 } else { values.len() };
     suffix_matches(values).take(longest).find_map(|(period, matched)| {
         let (checked_end, preperiod) = (values.len() - period, values.len() - period - matched);

@@ -3,6 +3,9 @@
 //! Each board is a product of the generators a, b, c and d, where a² = 1, b³ = b, b²c = c, c³ = ac², b²d = d, cd = ad and
 //! d² = c². A position is the product of its boards, and is lost if that is a, b², bc or c².
 
+use super::method::Method;
+use crate::game::{Game, Position};
+
 /// The exponents of the generators, and the boards that have them. Any other board is 1.
 const ELEMENTS: [([u64; 4], &[u64]); 7] = [
     ([1, 0, 0, 0], &[79, 84, 87, 94, 99, 113, 114, 123, 124, 175, 186, 189, 231, 254, 341, 351, 381]),
@@ -24,10 +27,19 @@ fn reduced([a, b, c, d]: [u64; 4]) -> [u64; 4] {
     }
 }
 
-pub(super) fn misere_mover_wins(boards: &[u64]) -> bool {
-    let elements =
-        boards.iter().filter_map(|board| ELEMENTS.iter().find(|(_, boards)| boards.contains(board)));
-    let product = elements
-        .fold([0; 4], |product, (element, _)| reduced([0, 1, 2, 3].map(|at| product[at] + element[at])));
-    !LOST.contains(&product)
+pub(super) struct Product;
+
+impl Method for Product {
+    fn mover_wins(&self, _: &Game, position: &Position) -> bool {
+        let element = |board| ELEMENTS.iter().find(|(_, boards)| boards.contains(board));
+        let times = |product: [u64; 4], (element, _): &([u64; 4], _)| {
+            reduced([0, 1, 2, 3].map(|at| product[at] + element[at]))
+        };
+        !LOST.contains(&position.piles().iter().filter_map(element).fold([0; 4], times))
+    }
+
+    fn explain(&self, _: &Game, _: bool) -> String {
+        "Each board is one of 18 elements of Notakto's misère quotient, and their product says who wins."
+            .to_owned()
+    }
 }

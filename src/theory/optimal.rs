@@ -15,6 +15,10 @@ impl Optimal {
         Oracle::new(game).map(Self)
     }
 
+    pub fn of(oracle: Oracle) -> Self {
+        Self(oracle)
+    }
+
     /// A library caller may bring another game, or a position that the board cannot reach.
     fn oracle_for(&mut self, game: &Game, position: &Position) -> Result<&Oracle> {
         let known = &self.0.game;

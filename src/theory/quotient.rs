@@ -1,15 +1,24 @@
 //! The misère quotient of a game: the monoid of its positions, with those merged that no further piles tell apart.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::grundy::{Period, proved_period};
-use super::quotient_search;
+use super::method::Method;
+use super::{quotient_search, retrograde};
 use crate::error::{Result, require};
+use crate::game::rules::notakto::Notakto;
 use crate::game::{Game, Move, Play, Position, Rules};
 use crate::monoid::algebra::{Element, Monoid};
 use crate::monoid::piles::NumberedPiles;
 use crate::monoid::presentation::Presentation;
 use crate::monoid::proof::Budget;
+
+/// Up to this many sticks, solving each position is as quick as finding a misère quotient.
+pub(super) const MAX_STICKS_OF_A_SMALL_BOARD: u128 = 32;
+/// The steps that a quotient gets before the board is solved position by position, and if that is refused.
+const STEPS: [u64; 2] = [100_000_000, 3_000_000_000];
 
 /// A quotient that is proved for any number of the piles that it covers.
 pub(crate) struct ProvedQuotient {
@@ -52,16 +61,6 @@ impl ProvedQuotient {
         self.sizes.last().copied().unwrap_or(0)
     }
 
-    /// For a heap game.
-    pub fn covers(&self, pile: u64) -> bool {
-        self.period.is_some() || pile <= self.largest_pile()
-    }
-
-    /// For a heap game.
-    pub fn mover_wins(&self, piles: &[u64]) -> bool {
-        !self.monoid.is_losing(piles.iter().fold(0, |sum, &pile| self.add(sum, pile)))
-    }
-
     fn add(&self, element: Element, pile: u64) -> Element {
         self.monoid.add_pile(element, self.period.map_or(pile, |found| found.first_like(pile)) as usize)
     }
@@ -79,6 +78,68 @@ impl ProvedQuotient {
             self.monoid.is_losing(action.parts().fold(*rest, |sum, part| self.add(sum, part)))
         }
     }
+}
+
+/// For a heap game.
+impl Method for ProvedQuotient {
+    fn mover_wins(&self, _: &Game, position: &Position) -> bool {
+        !self.monoid.is_losing(position.piles().iter().fold(0, |sum, &pile| self.add(sum, pile)))
+    }
+
+    fn explain(&self, _: &Game, complete: bool) -> String {
+        format!(
+            "Each pile is an element of the game's misère quotient, which has order {}{}, and their product says who wins.\n\
+             `nim-arena quotient` shows it.{}",
+            self.order(),
+            if self.period.is_some() {
+                String::new()
+            } else {
+                format!(" for piles of up to {}", self.largest_pile())
+            },
+            if complete {
+                ""
+            } else {
+                "\nWinning splits repeat with its period, so only the first of them are listed."
+            }
+        )
+    }
+
+    fn covers(&self, _: &Game, position: &Position) -> bool {
+        self.period.is_some() || position.sizes().all(|pile| pile <= self.largest_pile())
+    }
+
+    fn winning_moves(&self, game: &Game, position: &Position) -> Vec<Move> {
+        Period::listed_moves(self.period, game.rules(), position).filter(self.judge(position)).collect()
+    }
+
+    fn lists_all(&self, game: &Game, position: &Position) -> bool {
+        Period::lists_all(self.period, game.rules(), position)
+    }
+
+    fn a_winning_move(&self, game: &Game, position: &Position) -> Option<Move> {
+        position
+            .sizes()
+            .flat_map(|size| Period::first_moves(self.period, game.rules(), size))
+            .find(self.judge(position))
+    }
+}
+
+/// Solves a heap game in misère play.
+pub(super) fn or_retrograde(game: &Game) -> Result<Arc<dyn Method>> {
+    let largest = game.start().piles()[0];
+    let [brief, thorough] = STEPS.map(|steps| {
+        move || match ProvedQuotient::of(game.rules(), 0..=largest, Budget(steps)) {
+            found if found.is_cut_short => Err(found.largest_pile()),
+            found => Ok(Arc::new(found) as Arc<dyn Method>),
+        }
+    });
+    brief().or_else(|_| retrograde::solve(game)).or_else(|cause| {
+        thorough().map_err(|reached| {
+            cause.within(format!(
+                "the misère quotient was found only for piles of up to {reached}, so misère play has to be solved position by position"
+            ))
+        })
+    })
 }
 
 /// The result of [`misere_quotient`].
@@ -109,12 +170,12 @@ pub fn misere_quotient(rules: &Rules, largest_pile: Option<u64>, budget: u64) ->
         "the budget must be from 1 to 100,000 billions of steps, not {budget}"
     );
     let budget = Budget(budget * 1_000_000_000);
-    let found = if rules.is_notakto() {
+    let found = if rules.downcast::<Notakto>().is_some() {
         require!(largest_pile.is_none(), "Notakto's boards have no sizes, so leave out the largest pile");
-        let game = Game::new(&Game::default().piles_for(rules), Play::Misere, rules.clone())?;
+        let game = Game::new(&rules.default_board()?, Play::Misere, rules.clone())?;
         ProvedQuotient::of(rules, NumberedPiles::in_order(&game), budget)
     } else {
-        rules.require_heap_game("a misère quotient")?;
+        rules.require_heaps("a misère quotient")?;
         ProvedQuotient::of(rules, 0..=largest_pile.unwrap_or(u64::MAX), budget)
     };
     let presentation = Presentation::new(&found.monoid, &found.sizes);

@@ -12,7 +12,7 @@ use crate::rng::Rng;
 fn assert_matches_brute_force(game: &Game) {
     let (oracle, mut wins) = (Oracle::new(game).unwrap(), BTreeMap::<Position, bool>::new());
     let mut positions = reachable(game);
-    positions.sort_by_cached_key(|position| game.rules().stage(position));
+    positions.sort_by_cached_key(|position| game.rules().level(position));
     for position in positions {
         let next = children(game, &position);
         let won =
@@ -108,7 +108,7 @@ fn values_found_many_piles_at_a_time_match_plain_computation() {
     for rules in ["kayles", "dawson", "octal:0.16", "octal:0.56", "octal:4.7", "octal:0.156", "octal:0.45"] {
         let (game, mut values) = (game(rules, &[1], Play::Normal), Vec::new());
         for last in [100, 300, 1_000, 1_499] {
-            super::value_finder::extend(&mut values, game.rules(), last);
+            super::value_finder::extend(&mut values, game.rules().heaps().unwrap(), last);
         }
         assert_eq!(Vec::from_iter(values.into_iter().map(u64::from)), plain_values(rules, 1_500), "{rules}");
     }
@@ -124,7 +124,7 @@ fn a_reported_period_is_never_contradicted_by_plain_computation() {
             let found = sequence(&rules, largest);
             assert!(
                 (0..150)
-                    .filter(|&pile| found.covers(pile))
+                    .filter(|&pile| found.period.is_some() || pile <= largest)
                     .all(|pile| found.value(pile) == values[pile as usize]),
                 "{rules} up to {largest}"
             );
@@ -187,13 +187,13 @@ fn the_closed_forms_agree_with_brute_force() {
             assert_eq!(oracle.mover_wins(&position), wins, "{game} at {position}");
             let winning = game.rules().moves(&position).filter(|&action| oracle.move_wins(&position, action));
             assert_eq!(oracle.winning_moves(&position), Vec::from_iter(winning), "{game} at {position}");
-            if let Some(crate::game::Across::Moore(k)) =
-                game.rules().across().filter(|_| wins && !game.is_over(&position))
+            if let Some(&crate::game::rules::moore::Moore { k, .. }) =
+                game.rules().downcast().filter(|_| wins && !game.is_over(&position))
             {
                 let lefts = super::moore::winning_lefts(position.piles(), k, play);
-                let action = crate::game::PlacedMove::lowering(position.piles(), game.rules(), &lefts);
+                let action = super::method::move_to(&game, &position, &lefts);
                 assert!(
-                    action.is_some_and(|action| oracle.move_wins(&position, action.step())),
+                    action.is_some_and(|action| oracle.move_wins(&position, action)),
                     "{game} at {position}"
                 );
             }

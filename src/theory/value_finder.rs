@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::lookahead::{self, Lookahead, Value};
-use crate::game::Rules;
+use crate::game::Heaps;
 use crate::simd;
 
 const MAX_MASK: usize = 1 << 10;
@@ -42,7 +42,7 @@ fn is_rare(value: usize, mask: usize) -> bool {
 
 /// Extends `values` to the pile `last`, and returns the steps that it took, each of about a nanosecond. It stops short
 /// at a value too large to store.
-pub(super) fn extend(values: &mut Vec<Value>, rules: &Rules, last: usize) -> u64 {
+pub(super) fn extend(values: &mut Vec<Value>, rules: &Heaps, last: usize) -> u64 {
     let (mut finder, mut moves) = (ValueFinder::new(values, last), Vec::new());
     simd::widest(
         #[inline(always)]
@@ -90,16 +90,16 @@ impl<'a> ValueFinder<'a> {
 
     /// The mex.
     #[inline(always)]
-    fn least_unreached(&mut self, rules: &Rules, moves: &mut Vec<Splits>) -> usize {
+    fn least_unreached(&mut self, rules: &Heaps, moves: &mut Vec<Splits>) -> usize {
         self.reached[..self.bound].fill(false);
         moves.clear();
-        for family in rules.families(self.values.len() as u64) {
-            let (rest, first) = (family.rest.unwrap_or(0) as usize, family.parts.start as usize);
+        for range in rules.ranges(self.values.len() as u64) {
+            let (rest, first) = (range.rest.unwrap_or(0) as usize, range.parts.start as usize);
             self.steps += 2;
-            match family.len() {
+            match range.len() {
                 0 => (),
                 1 => self.reached[usize::from(self.values[first] ^ self.values[rest - first])] = true,
-                _ => moves.push((rest, first..family.parts.end as usize)),
+                _ => moves.push((rest, first..range.parts.end as usize)),
             }
         }
         // With more rare piles than this, it is quicker to search for the common values too.
@@ -134,7 +134,7 @@ impl<'a> ValueFinder<'a> {
 
     /// Gives the first splits and the rare ones to the lookahead, once the next piles have the same kinds of move.
     #[inline(always)]
-    fn look_ahead(&mut self, rules: &Rules, moves: &[Splits], first_splits: usize) {
+    fn look_ahead(&mut self, rules: &Heaps, moves: &[Splits], first_splits: usize) {
         let (values, first_end) = (self.values.as_slice(), first_splits.max(lookahead::PILES));
         let end = moves.iter().map(|(_, parts)| parts.end).min().unwrap_or(0);
         let has_every_move = values.len() as u64 > rules.largest_take().unwrap_or(0) + 4;

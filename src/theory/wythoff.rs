@@ -1,7 +1,8 @@
 //! Wythoff's game. The lost pairs are (⌊dφ⌋, ⌊dφ⌋ + d) for each difference d (Wythoff, 1907). In misère play,
 //! (0, 1) and (2, 2) take the place of (0, 0) and (1, 2).
 
-use crate::game::Play;
+use super::method::{Method, move_to, winning_among};
+use crate::game::{Game, Move, Play, Position};
 
 /// The smaller pile of the lost pair with this difference, if it is a size that a pile can have.
 fn smaller_pile(difference: u64, play: Play) -> Option<u64> {
@@ -17,14 +18,29 @@ fn both(piles: &[u64]) -> [u64; 2] {
     [0, 1].map(|pile| piles.get(pile).copied().unwrap_or(0))
 }
 
-/// `piles` are largest first.
-pub(super) fn mover_wins(piles: &[u64], play: Play) -> bool {
-    let [larger, smaller] = both(piles);
-    smaller_pile(larger - smaller, play) != Some(smaller)
+pub(super) struct GoldenPairs;
+
+impl Method for GoldenPairs {
+    fn mover_wins(&self, game: &Game, position: &Position) -> bool {
+        let [larger, smaller] = both(position.piles());
+        smaller_pile(larger - smaller, game.play()) != Some(smaller)
+    }
+
+    fn explain(&self, game: &Game, _: bool) -> String {
+        let misere = "\nIn misère play, [0,1] and [2,2] are lost in place of [0,0] and [1,2].";
+        "The mover loses just where the smaller pile is the difference of the piles times the golden ratio, rounded down."
+            .to_owned()
+            + if game.play() == Play::Misere { misere } else { "" }
+    }
+
+    fn winning_moves(&self, game: &Game, position: &Position) -> Vec<Move> {
+        let results = candidates(position.piles(), game.play());
+        winning_among(self, game, position, results.iter().filter_map(|lefts| move_to(game, position, lefts)))
+    }
 }
 
 /// Some piles that include all that a winning move leaves. Each size is in one lost pair, as is each difference.
-pub(super) fn candidates(piles: &[u64], play: Play) -> Vec<Vec<u64>> {
+fn candidates(piles: &[u64], play: Play) -> Vec<Vec<u64>> {
     let [larger, smaller] = both(piles);
     let pair = |difference: u64| {
         smaller_pile(difference, play).and_then(|pile| Some([pile.checked_add(difference)?, pile]))

@@ -48,7 +48,7 @@ impl<'a> Evidence<'a> {
             (learned.game(), Predictions::new(learned), NumberedPiles::default());
         let (index, rules, finished_is_lost) = (predictions.index, game.rules(), game.play() == Play::Normal);
         NumberedPiles::in_order(game).take(MAX_PILES).for_each(|size| piles.push(rules, size));
-        let extents = piles.sizes.iter().map(|&size| rules.extent(&Position::new(&[size])) as u64).collect();
+        let extents = piles.sizes.iter().map(|&size| rules.size(&Position::new(&[size])) as u64).collect();
         let lost = HashMap::from_iter([(key(&[]), finished_is_lost)]);
         let mut evidence = Self { game, piles, extents, lost, beliefs: Default::default(), settled: 0.0 };
 

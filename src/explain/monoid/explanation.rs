@@ -10,7 +10,7 @@ use super::rule::MonoidRule;
 use crate::agents::values::ValueFunction;
 use crate::error::{Result, bad_input, require};
 use crate::explain::rule_file::RuleFile;
-use crate::game::{Game, Play, Position, Scope};
+use crate::game::{Game, Play, Position};
 use crate::monoid::algebra::{Element, Monoid, Word};
 use crate::monoid::piles::NumberedPiles;
 use crate::monoid::presentation::Presentation;
@@ -133,7 +133,7 @@ fn best_candidate(evidence: &Evidence) -> Option<Candidate> {
 pub(crate) fn explain_as_monoid(learned: &dyn ValueFunction) -> Result<MonoidExplanation> {
     let (game, rules) = (learned.game(), learned.game().rules());
     require!(
-        rules.is_heap_game() || rules.scope() == Some(Scope::Component),
+        rules.is_sum() && !rules.is_textual(),
         "a monoid does not apply to {rules}: it needs a game in which each move is made in one pile or on one board"
     );
     require!(
@@ -198,7 +198,9 @@ fn verdict(evidence: &Evidence, best: &Candidate, monoid: &LearnedMonoid) -> [St
     );
     let check = match &monoid.counterexample {
         _ if monoid.proved => "The game's moves prove it for any number of those.".to_owned(),
-        Some(piles) => format!("The game's moves show that it fails at {}.", text::list(piles)),
+        Some(piles) => {
+            format!("The game's moves show that it fails at {}.", evidence.game.rules().shown(piles))
+        }
         None if best.holds => "It is not called proved, because the brain has not settled.".to_owned(),
         None => "The check against the game's moves did not end within its budget.".to_owned(),
     };
@@ -221,7 +223,7 @@ fn advise(evidence: &Evidence, best: Option<&Candidate>, summary: &mut Vec<Strin
     }
     let mut board = game.start().ascending();
     let largest = *board.last()?;
-    if !game.rules().is_heap_game() {
+    if game.rules().heaps().is_none() {
         lacking?;
         board.push(largest);
     } else if game.rules().can_split() && board.len() == 1 {

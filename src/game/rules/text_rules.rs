@@ -1,0 +1,59 @@
+//! The short way to write a game: its positions are sums of components, and each component is a text.
+//!
+//! Nothing is listed before play, and a component may have any size. `texts.rs` makes a `Ruleset` of it.
+
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::description::Named;
+use super::part_move::PartMove;
+use super::texts::Texts;
+use crate::error::Result;
+
+/// People see parts, which keep the shape that they were written in. Agents see the components of those parts.
+pub(crate) trait TextRules: Any + Send + Sync + RefUnwindSafe {
+    /// The parts of a typed position, which `+` joins. The other methods get only texts that this trait gave.
+    fn read(&self, typed: &str) -> Result<Vec<String>>;
+
+    /// The components that each move leaves in the place of this one, in any order.
+    fn options(&self, component: &str) -> Vec<Vec<String>>;
+
+    /// A measure whose sum over the components falls with every move. It is 0 only where there is no move.
+    fn size(&self, component: &str) -> u64;
+
+    /// The independent components of a part. The more parts that share a text here, the less there is to learn.
+    fn components(&self, part: &str) -> Vec<String> {
+        vec![part.to_owned()]
+    }
+
+    /// The moves of a part in words. A move that is missing here is described by what it leaves.
+    fn moves(&self, _part: &str) -> Vec<PartMove> {
+        Vec::new()
+    }
+
+    /// Lines that show a part.
+    fn draw(&self, part: &str) -> Vec<String> {
+        vec![part.to_owned()]
+    }
+
+    /// As many numbers for every component, for a network to read in place of its name.
+    fn features(&self, _component: &str) -> Vec<f32> {
+        Vec::new()
+    }
+
+    /// The default board, if it is not the description's.
+    fn board(&self) -> Option<String> {
+        None
+    }
+
+    /// The name that stored work has for these rules, if it is not their usual one.
+    fn stored_name(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The rules for a description's `make`.
+pub(super) fn named(name: &str, rules: impl TextRules) -> Result<Named> {
+    Ok((name.to_owned(), Arc::new(Texts::new(name, Arc::new(rules)))))
+}
