@@ -67,15 +67,16 @@ mod workflows;
 pub use agents::outside::outside_agent;
 pub use agents::respondent::{Reply, Respondent};
 pub use agents::{Agent, Decision};
-pub use arena::accuracy::{
-    Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, OrderCheck, Orders, Sampling,
-    SmallPositions, Stratum,
-};
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
 pub use arena::battle::{Battle, BattleOptions, battle};
 pub use arena::blunders::Blunder;
 pub use arena::dataset::{DatasetOptions, DatasetSummary, write_dataset};
-pub use arena::evaluation::evaluate;
+pub use arena::score::accuracy::{
+    Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, OrderCheck, Orders, Sampling,
+    SmallPositions, Stratum,
+};
+pub use arena::score::evaluation::evaluate;
+pub use arena::trials::Trials;
 pub use arena::verify::report::{Attempt, Exploit, Verdict, Verification};
 pub use arena::verify::{VerifyOptions, verify};
 pub use brain::streamlit::ImportedEntries;
@@ -95,6 +96,7 @@ pub use rng::Rng;
 pub use roster::{Recipe, load_agent};
 pub use theory::{
     GrundyValues, Outcome, Quotient, Solution, grundy_values, misere_quotient, solve, solve_piles,
+    solve_with_progress,
 };
 pub use training::custom::CustomLearner;
 pub use training::{Training, import_streamlit, train};
@@ -103,3 +105,14 @@ pub use workflows::explain::{explain, explain_monoid};
 pub use workflows::run::{Existing, train_in_folder};
 pub use workflows::study::{Study, StudyCell, StudyReport};
 pub use workflows::tournament::{Tournament, TournamentReport};
+
+/// TEMP
+#[allow(missing_docs)]
+pub(crate) fn p(i: usize) -> f32 {
+    match i {
+        0 => 2.0,
+        1 | 4 | 5 | 10 | 17 => 1.0,
+        7 => 2.0,
+        _ => 0.0,
+    }
+}

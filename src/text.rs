@@ -41,9 +41,36 @@ pub(crate) fn quote(typed: &str) -> String {
     format!("`{shown}{}`", if typed.chars().nth(LONGEST).is_some() { "..." } else { "" })
 }
 
+/// Splits at each `mark` that no bracket or one of `quotes` encloses, and drops what is blank.
+pub(crate) fn split_outside_brackets<'a>(typed: &'a str, mark: char, quotes: &[char]) -> Vec<&'a str> {
+    let (mut depth, mut quote) = (0, None);
+    let parts = typed.split(|letter| {
+        match (quote, letter) {
+            (Some(open), _) if open == letter => quote = None,
+            (None, _) if quotes.contains(&letter) => quote = Some(letter),
+            (None, '[' | '(') => depth += 1,
+            (None, ']' | ')') => depth -= 1,
+            _ => {}
+        }
+        letter == mark && depth == 0 && quote.is_none()
+    });
+    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
+}
+
 /// `word` as a shell needs it, to be taken as it is.
 pub(crate) fn shell_word(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| quote(word), Into::into)
+}
+
+/// A user's text for a CSV file. A leading quote keeps a spreadsheet from running it as a formula, and pandas from
+/// reading it as missing.
+pub(crate) fn as_text(name: &str) -> String {
+    let missing = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "#N/A", "#NA"];
+    if name.trim_start().starts_with(['=', '+', '-', '@']) || missing.contains(&name) {
+        format!("'{name}")
+    } else {
+        name.to_owned()
+    }
 }
 
 /// `words` as part of a file's name or a LaTeX label: lower-case ASCII letters and digits between hyphens.

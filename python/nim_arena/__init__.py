@@ -12,6 +12,7 @@ from ._core import VERSION, InputError
 from ._functions import AgentError, Batched, shuffled
 from ._games import Dataset, Game, Move, Solution, dataset, define_rules, solve
 from ._monoids import explain_monoid, quotient
+from ._own_games import define_game
 from ._reading import Comparison, Explanation, compare, explain
 from ._results import (
     Analysis,
@@ -25,6 +26,7 @@ from ._results import (
     ScoredMove,
     SmallPositions,
     Stratum,
+    Trials,
     Verification,
 )
 from ._studies import Learner, RunsFailed, StudyResult, report, study
@@ -60,12 +62,14 @@ __all__ = [
     "Stratum",
     "StudyResult",
     "TournamentResult",
+    "Trials",
     "Verification",
     "analyze",
     "battle",
     "choose",
     "compare",
     "dataset",
+    "define_game",
     "define_rules",
     "evaluate",
     "explain",

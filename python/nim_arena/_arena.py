@@ -5,26 +5,13 @@ import json
 import os
 import random
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from . import _core
 from ._brains import Brain, Learned, Path
 from ._functions import Batched, Function, name_of, recipe_of
-from ._games import Game, Move, native, read_move, wrap
-from ._results import (
-    Analysis,
-    Attempt,
-    Battle,
-    Blunder,
-    Evaluation,
-    Exploit,
-    Mistake,
-    OrderCheck,
-    ScoredMove,
-    SmallPositions,
-    Stratum,
-    Verification,
-)
+from ._games import Game, Move, native, wrap
+from ._records import read
+from ._results import Analysis, Battle, Evaluation, Verification
 from ._values import agent_name, thread_count, whole
 
 Agent = Brain | Learned | str | os.PathLike[str] | Function
@@ -76,32 +63,16 @@ def maker_of(agent: Agent) -> Callable[[_core.Game], _core.Recipe]:
     return lambda game: _ready([agent], wrap(game))[1][0]
 
 
-def _with_moves(found: dict[str, Any]) -> dict[str, Any]:
-    """The fields of a mistake or a blunder."""
-    moves = {name: read_move(found[name]) for name in ("losing_move", "winning_move")}
-    return found | moves | {"piles": tuple(found["piles"])}
-
-
-def _with_lists(scored: dict[str, Any]) -> dict[str, Any]:
-    """The fields of an evaluation, or of its small positions."""
-    return scored | {
-        "mistakes": [Mistake(**_with_moves(found)) for found in scored["mistakes"]],
-        "strata": scored["strata"] and [Stratum(**stratum) for stratum in scored["strata"]],
-    }
-
-
 def choose(agent: Agent, game: Game | None = None, *, seed: int = 1) -> Move:
     """The agent's move at the start of `game`."""
     game, (recipe,) = _ready([agent], game)
-    return read_move(json.loads(_core.choose(recipe, native(game), whole("seed", seed))))
+    return read(Move, _core.choose(recipe, native(game), whole("seed", seed)))
 
 
 def analyze(agent: Agent, game: Game | None = None, *, seed: int = 1) -> Analysis:
     """The agent's score for each move at the start of `game`, and whether each move really wins."""
     game, (recipe,) = _ready([agent], game)
-    fields = json.loads(_core.analyze(recipe, native(game), whole("seed", seed)))
-    moves = [ScoredMove(**move | {"result": tuple(move["result"])}) for move in fields["moves"]]
-    return Analysis(game, recipe.learner(), fields["move"] and read_move(fields["move"]), moves, fields["search_nodes"])
+    return read(Analysis, _core.analyze(recipe, native(game), whole("seed", seed)), game=game, learner=recipe.learner())
 
 
 def evaluate(
@@ -145,12 +116,8 @@ def evaluate(
         "log": None if log is None else (log, _identity(agent)),
         "seed": whole("seed", seed),
     }
-    fields = json.loads(_core.evaluate(recipe, native(game), settings, thread_count(threads)))
-    if check := fields["order_check"]:
-        fields["order_check"] = OrderCheck(**check)
-    if small := fields["small_positions"]:
-        fields["small_positions"] = SmallPositions(**_with_lists(small))
-    return Evaluation(game, recipe.learner(), **_with_lists(fields))
+    scored = _core.evaluate(recipe, native(game), settings, thread_count(threads))
+    return read(Evaluation, scored, game=game, learner=recipe.learner())
 
 
 def verify(
@@ -164,15 +131,8 @@ def verify(
     """Looks for a won position that the agent throws away. Each strategy of a hunt may try `budget` positions."""
     game, (recipe,) = _ready([agent], game)
     budget = None if budget is None else whole("budget", budget)
-    fields = json.loads(_core.verify(recipe, native(game), budget, whole("seed", seed), thread_count(threads)))
-    if fields["mistake"]:
-        fields["mistake"] = Mistake(**_with_moves(fields["mistake"]))
-        fields["counterexample"] = tuple(fields["counterexample"])
-    if exploit := fields["exploit"]:
-        moves = [read_move(move) for move in exploit["moves"]]
-        fields["exploit"] = Exploit(**exploit | {"piles": tuple(exploit["piles"]), "moves": moves})
-    fields["tried"] = [Attempt(**attempt) for attempt in fields["tried"]]
-    return Verification(game, recipe.learner(), **fields)
+    found = _core.verify(recipe, native(game), budget, whole("seed", seed), thread_count(threads))
+    return read(Verification, found, game=game, learner=recipe.learner())
 
 
 def battle(
@@ -187,10 +147,7 @@ def battle(
     """Plays two agents against each other. They take turns to move first."""
     game, (one, other) = _ready([first, second], game)
     counts = whole("games", games), whole("seed", seed), thread_count(threads)
-    fields = json.loads(_core.battle(one, other, native(game), *counts))
-    if sides := fields["blunder_moves"]:
-        fields["blunder_moves"] = [[Blunder(**_with_moves(found)) for found in side] for side in sides]
-    return Battle(game, **fields)
+    return read(Battle, _core.battle(one, other, native(game), *counts), game=game)
 
 
 class Guest:
@@ -205,4 +162,4 @@ class Guest:
     def move(self, piles: Sequence[int]) -> Move:
         game = self._game.with_piles(piles)
         recipe = self._agent if isinstance(self._agent, _core.Recipe) else recipe_of(self._agent, game)
-        return read_move(json.loads(_core.choose(recipe, native(game), self._seeds.getrandbits(63))))
+        return read(Move, _core.choose(recipe, native(game), self._seeds.getrandbits(63)))

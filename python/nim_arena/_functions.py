@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._games import Game, Move, is_heap_game, split_off
+from ._games import Game, Move, native, split_off
 
-Answer = Move | Sequence[int] | str | Mapping[str, Sequence[int]]
-Function = Callable[[tuple[int, ...]], Answer]
+Answer = Move | Sequence[int] | str | Mapping[str, Sequence[int] | str]
+Function = Callable[[Any], Answer]
+"""It gets a tuple of piles or, in a game whose positions are texts, such a text."""
 
 # In order of trust. Lists of piles have commas, so a text that also quotes one is still read rightly.
 _TEXT_FORMS = [
@@ -37,7 +38,7 @@ def name_of(function: object) -> str:
 class Batched:
     """An agent whose function takes a list of up to `size` positions, and returns an answer for each."""
 
-    function: Callable[[list[tuple[int, ...]]], Iterable[Answer]]
+    function: Callable[[list[Any]], Iterable[Answer]]
     size: int = 32
 
     def __call__(self, piles: tuple[int, ...]) -> Answer:
@@ -46,10 +47,12 @@ class Batched:
 
 
 def _result(answer: Any, game: Game) -> Any:
-    """The piles that the answer leaves, if it is given by those."""
-    if isinstance(answer, Move) and not is_heap_game(game):
+    """The piles or the position that the answer leaves, if it is given by those."""
+    if isinstance(answer, Move) and not native(game).is_heap_game():
         return answer.result
-    return answer.get("result") if isinstance(answer, Mapping) else None
+    if isinstance(answer, str) and native(game).is_textual():
+        return answer
+    return answer.get("result", answer.get("position")) if isinstance(answer, Mapping) else None
 
 
 def _numbers(answer: Any, piles: tuple[int, ...]) -> list[Any]:
@@ -96,10 +99,12 @@ def recipe_of(function: Function, game: Game) -> _core.Recipe:
 
     def ask(questions: list[list[int]]) -> list[tuple[str, tuple[int, ...] | str]]:
         shown = [tuple(piles) for piles in questions]
+        texts = [game.with_piles(piles).position for piles in shown] if native(game).is_textual() else None
+        given: list[Any] = list(texts or shown)
         try:
-            answers = list(function.function(shown.copy()) if isinstance(function, Batched) else map(function, shown))
+            answers = list(function.function(given) if isinstance(function, Batched) else map(function, given))
         except Exception as cause:
-            raise AgentError(f"at {questions[0]}: the agent raised {cause!r}", shown[0]) from cause
+            raise AgentError(f"at {(texts or questions)[0]}: the agent raised {cause!r}", shown[0]) from cause
         if len(answers) != len(shown):
             raise AgentError(f"the agent gave {len(answers)} answers for {len(shown)} positions", shown[0])
         return [judged(piles, answer) for piles, answer in zip(shown, answers, strict=True)]

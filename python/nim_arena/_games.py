@@ -3,24 +3,26 @@
 import json
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _core
+from ._records import read
 from ._values import setting, thread_count, whole
 
 
 @dataclass(frozen=True)
 class Move:
-    """Takes `take` from pile number `pile` and leaves the piles `result`. A split puts both parts in its place."""
+    """Takes `take` from pile number `pile` and leaves the piles `result`. A split puts both parts in its place.
+
+    In any game, `position` is the text of what it leaves, and `words` say what it does.
+    """
 
     pile: int
     take: int
     result: tuple[int, ...]
-
-
-def read_move(fields: dict[str, Any]) -> Move:
-    return Move(fields["pile"], fields["take"], tuple(fields["result"]))
+    position: str = field(default="", compare=False, kw_only=True)
+    words: str = field(default="", compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, init=False)
@@ -30,10 +32,25 @@ class Game:
     piles: tuple[int, ...]
     play: Literal["misere", "normal"]
     rules: str
+    position: str = field(compare=False)
 
-    def __init__(self, piles: Iterable[int] | str | None = None, play: str = "misere", rules: str = "nim") -> None:
-        """With no piles, the board is [1,3,5,7], or a small one of a game that this does not suit."""
-        _adopt(self, _core.Game(None if piles is None else setting(piles), setting(play), setting(rules)))
+    def __init__(
+        self,
+        piles: Iterable[int] | str | None = None,
+        play: str = "misere",
+        rules: str = "nim",
+        *,
+        position: str | None = None,
+    ) -> None:
+        """The board is `piles`, or a text in the game's notation. With neither, it is the game's usual one."""
+        if piles is not None and position is not None:
+            raise _core.InputError("give piles or a position, not both")
+        board = position if piles is None else piles
+        _adopt(self, _core.Game(None if board is None else setting(board), setting(play), setting(rules)))
+
+    def with_position(self, position: str) -> "Game":
+        """The same rules on the position that a text gives, such as a move's."""
+        return wrap(native(self).with_position(position))
 
     def with_piles(self, piles: Iterable[int]) -> "Game":
         """The same rules on other piles."""
@@ -46,25 +63,25 @@ class Game:
 
     def moves(self) -> list[Move]:
         """Every legal move, by pile and then by take."""
-        return [read_move(move) for move in json.loads(native(self).moves())]
+        return read(list[Move], native(self).moves())
 
     def move(self, pile: int, take: int, part: int = 0) -> Move:
         """The move that takes `take` from a pile and splits `part` off it. An illegal one is an InputError."""
-        return read_move(
-            json.loads(native(self).find_move(whole("pile", pile), whole("take", take), whole("part", part)))
-        )
+        return read(Move, native(self).find_move(whole("pile", pile), whole("take", take), whole("part", part)))
 
-    def move_to(self, result: Iterable[int]) -> Move:
-        """The move that leaves these piles, in any game. If there is none, that is an InputError."""
+    def move_to(self, result: Iterable[int] | str) -> Move:
+        """The move that leaves these piles, or this position, in any game. If there is none, that is an InputError."""
+        if isinstance(result, str):
+            return read(Move, native(self).find_move_to_position(result))
         if not isinstance(result, Iterable):
             raise _core.InputError(f"a result is a list of piles, not {result!r}")
-        return read_move(json.loads(native(self).find_move_to([whole("a pile", pile) for pile in result])))
+        return read(Move, native(self).find_move_to([whole("a pile", pile) for pile in result]))
 
     def __str__(self) -> str:
         return str(native(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.piles, self.play, self.rules)
+        return Game, (self.position if native(self).is_textual() else self.piles, self.play, self.rules)
 
 
 def _adopt(game: Game, core: _core.Game) -> Game:
@@ -84,13 +101,8 @@ def native(game: Game) -> _core.Game:
     return core
 
 
-def is_heap_game(game: Game) -> bool:
-    """Whether each move takes from, or splits, one pile of sticks."""
-    return game.rules.partition(":")[0] in ("nim", "subtract", "octal", "kayles", "dawson", "grundy")
-
-
 def require_heap_game(game: Game, feature: str) -> None:
-    if not is_heap_game(game):
+    if not native(game).is_heap_game():
         raise _core.InputError(f"{feature} does not apply to {game.rules}, where a move is not a take from one pile")
 
 
@@ -103,7 +115,7 @@ def define_rules(name: str, options: Callable[[Any], Iterable[Iterable[int]]], *
 
     def listed(piles: list[int]) -> list[list[int]]:
         given = options(piles[0] if components else tuple(piles))
-        return [[whole("a pile", pile) for pile in option] for option in given]
+        return [[pile if type(pile) is int and 0 <= pile < 2**63 else whole("a pile", pile) for pile in option] for option in given]
 
     return _core.define_rules(name, listed, bool(components))
 
@@ -125,11 +137,12 @@ class Solution:
     explanation: str
 
 
-def solve(game: Game, piles: Iterable[int] | None = None) -> Solution:
+def solve(game: Game, piles: Iterable[int] | None = None, *, threads: int | None = None) -> Solution:
     """Who wins `game`, how, and why. In a heap game, up to a million `piles` may take the place of its own."""
     core = native(game)
-    fields = json.loads(core.solve() if piles is None else core.solve_piles([whole("a pile", pile) for pile in piles]))
-    return Solution(**fields | {"winning_moves": [read_move(move) for move in fields["winning_moves"]]})
+    if piles is None:
+        return read(Solution, core.solve(thread_count(threads)))
+    return read(Solution, core.solve_piles([whole("a pile", pile) for pile in piles]))
 
 
 @dataclass(frozen=True)
@@ -154,4 +167,4 @@ def dataset(
     """Writes the solved positions of `game`, or a sample of them, to a .csv or .jsonl file."""
     count = None if sample is None else whole("sample", sample)
     written = native(game).write_dataset(out, count, test_share, whole("seed", seed), thread_count(threads))
-    return Dataset(**json.loads(written))
+    return read(Dataset, written)

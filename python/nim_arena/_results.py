@@ -13,6 +13,7 @@ class Mistake:
     share: float
     losing_move: Move
     winning_move: Move
+    position: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Evaluation:
     illegal: int = 0
     orders: str = "sorted"
     order_check: OrderCheck | None = None
+    random: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,16 @@ class Exploit:
     agent_starts: bool
     moves: list[Move]
     blunder: int
+    position: str = ""
+
+
+@dataclass(frozen=True)
+class Trials:
+    """With how many of the seeds from 1 to `seeds` a random agent errs in one position, and the first that shows it."""
+
+    seeds: int
+    errors: int
+    seed: int | None
 
 
 @dataclass(frozen=True)
@@ -105,6 +117,7 @@ class Verification:
     exploit: Exploit | None
     budget: int
     tried: list[Attempt]
+    trials: Trials | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +128,7 @@ class Blunder:
     losing_move: Move
     winning_move: Move
     games: int
+    position: str = ""
 
 
 @dataclass(frozen=True)

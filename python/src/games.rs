@@ -47,9 +47,29 @@ impl Game {
         Ok(json(&self.0.find_move_to(&result).map_err(raised)?))
     }
 
-    fn solve(&self, py: Python<'_>) -> PyResult<String> {
+    fn find_move_to_position(&self, position: &str) -> PyResult<String> {
+        Ok(json(&self.0.find_move_to_position(position).map_err(raised)?))
+    }
+
+    fn with_position(&self, position: &str) -> PyResult<Self> {
+        nim_arena::Game::from_position(position, self.0.play(), self.0.rules().clone())
+            .map(Self)
+            .map_err(raised)
+    }
+
+    fn is_heap_game(&self) -> bool {
+        self.0.rules().is_heap_game()
+    }
+
+    fn is_textual(&self) -> bool {
+        self.0.rules().is_textual()
+    }
+
+    fn solve(&self, py: Python<'_>, threads: usize) -> PyResult<String> {
         let game = self.0.clone();
-        job::run(py, 1, move |_| Ok(json(&nim_arena::solve(&game)?)))
+        job::run(py, threads, move |caller| {
+            Ok(json(&nim_arena::solve_with_progress(&game, |_| caller.check().is_ok())?))
+        })
     }
 
     /// The same under this game's rules, for more piles than a game takes.

@@ -10,6 +10,7 @@ mod studies;
 mod tournaments;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::exceptions::{PyException, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -51,6 +52,13 @@ fn define_rules(name: &str, options: Py<PyAny>, is_sum: bool) -> PyResult<String
     rules::define(name, options, is_sum).map(String::from).map_err(raised)
 }
 
+#[pyfunction]
+fn define_game(py: Python<'_>, name: String, lines: String, path: Option<PathBuf>) -> PyResult<String> {
+    job::run(py, 1, move |_| {
+        nim_arena::Rules::from_game_lines(&name, &lines, path.as_deref()).map(String::from)
+    })
+}
+
 /// The `nim-arena` program. `launcher` is the command that starts it again, for the scripts that it writes.
 #[pyfunction]
 fn run_command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
@@ -64,7 +72,7 @@ mod _core {
         InputError,
         agents::{Recipe, analyze, battle, choose, evaluate, verify},
         brains::{Brain, compare, explain, explain_monoid, import_streamlit, load, quotient, train},
-        define_rules,
+        define_game, define_rules,
         environments::Environments,
         games::Game,
         run_command_line,

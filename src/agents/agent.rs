@@ -52,12 +52,13 @@ pub(crate) fn checked_decision<A: Agent + ?Sized>(
     let moves = moves_to_score(game, position)?;
     let decision = agent.decide(game, position, rng).map_err(|cause| match cause {
         Error::Illegal { .. } => cause,
-        _ => cause.within(format!("at {position}")),
+        _ => cause.within(format!("at {}", game.rules().shown_position(position))),
     })?;
     match decision.scores().len() {
         scored if scored == moves => Ok(decision),
         scored => Err(Error::Failed(format!(
-            "at {position}: the agent scored {scored} moves, but {moves} are legal"
+            "at {}: the agent scored {scored} moves, but {moves} are legal",
+            game.rules().shown_position(position)
         ))),
     }
 }
@@ -67,21 +68,20 @@ pub(crate) fn checked_move(game: &Game, position: &Position, action: Move) -> Re
     if game.rules().is_legal(position, action) {
         return Ok(action);
     }
-    if !game.rules().is_heap_game() {
-        return Err(Error::Failed(format!(
-            "at {position}: the agent chose a move of another position or game"
-        )));
-    }
-    Err(Error::Failed(format!(
-        "at {position}: taking {} from a pile of {} is not legal",
-        action.take(),
-        action.size()
-    )))
+    let problem = match game.rules().heaps() {
+        Some(_) => format!("taking {} from a pile of {} is not legal", action.take(), action.size()),
+        None => "the agent chose a move of another position or game".to_owned(),
+    };
+    Err(Error::Failed(format!("at {}: {problem}", game.rules().shown_position(position))))
 }
 
 /// How many moves an agent has to score, which is at least one.
 pub(crate) fn moves_to_score(game: &Game, position: &Position) -> Result<usize> {
     let moves = game.listed_move_count(position)?;
-    require!(moves > 0, "the game is over at {position}, so there is no move to choose");
+    require!(
+        moves > 0,
+        "the game is over at {}, so there is no move to choose",
+        game.rules().shown_position(position)
+    );
     Ok(moves)
 }

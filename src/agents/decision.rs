@@ -118,3 +118,11 @@ pub(crate) fn best_moves(scores: &[f32], tied: &mut Vec<usize>) {
     }
     tied.truncate(found);
 }
+
+impl Decision {
+    /// Whether making it took more from a generator than breaking its tie does.
+    pub(crate) fn used_chance(&self, mut before: Rng, mut after: Rng) -> bool {
+        before.pick(self.tied());
+        before.unit() != after.unit()
+    }
+}

@@ -6,6 +6,7 @@ mod agent;
 pub(crate) mod command;
 mod decision;
 pub(crate) mod ensemble;
+pub(crate) mod learner_settings;
 pub(crate) mod mcts;
 pub(crate) mod minimax;
 pub(crate) mod net;

@@ -32,7 +32,7 @@ impl Agent for Outside {
     fn choose(&mut self, game: &Game, position: &Position, _: &mut Rng) -> Result<Move> {
         let piles = [game.arrange(position)];
         let Reply { text, action } = checked_replies(&*self.0, game, &piles)?.remove(0);
-        action.map_err(|problem| illegal(&piles[0], &text, &problem))
+        action.map_err(|problem| illegal(game, &piles[0], &text, &problem))
     }
 
     fn respondent(&self) -> Option<&dyn Respondent> {

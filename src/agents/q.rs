@@ -6,6 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::learner_settings::LearnerSettings;
+
 use super::agent::{Agent, moves_to_score};
 use super::decision::{Decision, best_moves};
 use super::ensemble::{Ballot, LearnedVoter};
@@ -86,5 +88,29 @@ impl LearnedVoter for QAgent {
 
     fn ballot(&mut self, game: &Game, position: &Position, _: &mut Rng) -> Ballot {
         Ballot { scores: self.0.scores(game, position), preferences: None, nodes: 0 }
+    }
+}
+
+impl LearnerSettings for QSettings {
+    fn names(&self) -> [&'static str; 2] {
+        ["q", "table"]
+    }
+
+    /// Larger boards take larger rounds: threads stay busy, and the table still changes little in one.
+    fn round_size(&self, positions: &dyn Fn() -> f64) -> u64 {
+        1 << ((positions() / 64.0) as u64).clamp(8, 4_096).ilog2()
+    }
+
+    fn first_measurement(&self, positions: u64, _: u64) -> u64 {
+        positions / 8
+    }
+
+    fn evolved_ranges(&self) -> &'static str {
+        "q.learning_rate = [0.01, 1]\nq.discount = [0.5, 1]\ntraining.epsilon_decay = [0.9, 1]\n\
+         ensemble = { q = [0.01, 1], mcts = [0.01, 1], minimax = [0.01, 1] }"
+    }
+
+    fn plots(&self) -> &'static [&'static str] {
+        &["table-growth"]
     }
 }

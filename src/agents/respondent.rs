@@ -24,10 +24,11 @@ impl Reply {
     }
 }
 
-pub(crate) fn illegal(piles: &[u64], text: &str, problem: &str) -> Error {
+pub(crate) fn illegal(game: &Game, piles: &[u64], text: &str, problem: &str) -> Error {
     let text = String::from_iter(text.chars().take(200));
+    let at = if game.rules().piles_are_sizes() { format!("{piles:?}") } else { game.rules().shown(piles) };
     Error::Illegal {
         piles: piles.to_vec(),
-        message: format!("at {piles:?}: {text} is not a legal move: {problem}"),
+        message: format!("at {at}: {text} is not a legal move: {problem}"),
     }
 }

@@ -173,10 +173,10 @@ pub(crate) fn replay_battle(
 ) -> Result<Battle> {
     let (mut score, games, oracle) = (Score::default(), records.len() as u64, Oracle::new(game).ok());
     for (record, number) in records.iter().zip(0..) {
-        watch(BattleEvent::Started { number, games, piles: &record.opening })?;
-        let (mut position, mut referee) =
-            (game.rules().position_of(&record.opening), Referee::new(oracle.as_ref()));
-        for (placed, mover) in record.replay(game).zip(record.starter..) {
+        let board = record.board(game).map_err(|cause| cause.within("the record is damaged"))?;
+        watch(BattleEvent::Started { number, games, piles: board.piles() })?;
+        let (mut position, mut referee) = (board.start(), Referee::new(oracle.as_ref()));
+        for (placed, mover) in record.replay(&board).zip(record.starter..) {
             let (placed, side) = (placed.map_err(|cause| cause.within("the record is damaged"))?, mover % 2);
             let gives_up_win = referee.judge(side, &position, placed.step());
             watch(BattleEvent::Moved { side, placed: &placed, gives_up_win })?;

@@ -17,6 +17,8 @@ const MOVES_NAMED: usize = 5;
 pub struct Blunder {
     /// The position, smallest pile first.
     pub piles: Vec<u64>,
+    /// The same as a text.
+    pub position: String,
     /// The move that was played.
     pub losing_move: PlacedMove,
     /// A move that wins.
@@ -81,13 +83,21 @@ impl Blunders {
             let mut moves = Vec::from_iter(
                 moves.iter().map(|([position, _], &(action, games))| (position, action, games)),
             );
-            moves.sort_by_key(|&(position, _, games)| (std::cmp::Reverse(games), position.sticks()));
+            moves.sort_by_key(|&(position, _, games)| {
+                (std::cmp::Reverse(games), oracle.rules().size(position))
+            });
             let named = moves.into_iter().filter_map(|(position, action, games)| {
                 let piles = oracle.rules().written(position);
                 let losing_move = PlacedMove::first(&piles, oracle.rules(), action)?;
                 let winning_move =
                     PlacedMove::first(&piles, oracle.rules(), *oracle.winning_moves(position).first()?)?;
-                Some(Blunder { piles, losing_move, winning_move, games })
+                Some(Blunder {
+                    position: oracle.rules().text(&piles),
+                    piles,
+                    losing_move,
+                    winning_move,
+                    games,
+                })
             });
             named.take(MOVES_NAMED).collect()
         })

@@ -7,16 +7,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use super::accuracy::Sampling;
-use super::candidates::fingerprint;
-use super::sampling::PositionSource;
+use crate::arena::positions::candidates::fingerprint;
+use crate::arena::positions::source::PositionSource;
+use crate::arena::score::accuracy::Sampling;
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::Game;
 use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, Rng, derive_seed};
 use crate::text;
-use crate::theory::{Outcome, SolvedPosition};
+use crate::theory::{Oracle, Outcome, SolvedPosition};
 
 const MAX_POSITIONS: u64 = 100_000_000;
 /// The rows that are in memory at once hold about this many piles.
@@ -98,7 +98,7 @@ pub(crate) fn write_until(
     let written = outputs.stream(name, |file| {
         if is_csv {
             let piles = String::from_iter((0..columns).map(|pile| format!(",pile_{pile}")));
-            writeln!(file, "piles,outcome,winning_moves,split{piles}")?;
+            writeln!(file, "piles,outcome,winning_moves,split{piles},position")?;
         }
         for first in (0..source.count).step_by(wave) {
             let numbers = (first..source.count.min(first + wave)).into_par_iter();
@@ -125,10 +125,10 @@ fn source<'a>(game: &'a Game, options: &DatasetOptions, stop: &Stop) -> Result<P
             game.size().is_within(MAX_POSITIONS as f64),
             "{game} has too many positions to write them all, as the limit is {most}; ask for a sample"
         );
-        return Ok(PositionSource::all(game)?.with_any_outcome());
+        return Ok(PositionSource::all(game, &Oracle::new(game)?)?.with_any_outcome());
     };
     require!((1..=MAX_POSITIONS).contains(&count), "a sample must have 1 to {most} positions");
-    PositionSource::sample_with_replacement(game, count as usize, options.seed)?
+    PositionSource::sample_with_replacement(game, &Oracle::new(game)?, count as usize, options.seed)
         .with_any_outcome()
         .without_repeats(stop)
 }
@@ -138,11 +138,18 @@ impl Row {
         if !is_csv {
             return Ok([serde_json::to_vec(self)?, vec![b'\n']].concat());
         }
-        let SolvedPosition { piles, outcome, winning_moves } = &self.solved;
+        let SolvedPosition { piles, outcome, winning_moves, position } = &self.solved;
         let mut writer =
             csv::WriterBuilder::new().has_headers(false).buffer_capacity(256).from_writer(Vec::new());
         let lists = (json!(piles).to_string(), serde_json::to_string(winning_moves)?);
-        writer.serialize((lists.0, outcome, lists.1, self.split, &piles[..columns]))?;
+        writer.serialize((
+            lists.0,
+            outcome,
+            lists.1,
+            self.split,
+            &piles[..columns],
+            text::as_text(position),
+        ))?;
         writer.into_inner().map_err(|cause| cause.into_error())
     }
 }

@@ -15,6 +15,9 @@ use crate::rng::{Purpose, Rng};
 pub(crate) struct GameRecord {
     /// The piles that it started from.
     pub opening: Vec<u64>,
+    /// The same as a text, in a game whose piles mean nothing without it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
     pub starter: usize,
     pub winner: usize,
     /// Each move's pile, take, and the part that it split off.
@@ -57,20 +60,27 @@ pub(crate) fn play<'a>(
             let placed = PlacedMove::first(&piles, game.rules(), action).expect("a move that was checked");
             moves.push([placed.pile as u64, placed.take, action.both_parts()[0]]);
             piles = placed.result;
-            results.extend((!game.rules().is_heap_game()).then(|| piles.clone()));
+            results.extend((game.rules().heaps().is_none()).then(|| piles.clone()));
             Ok(action)
         };
         let Finished { starter, winner, .. } =
             play_one(game, game.rules().position_of(&opening), seed, number, turn)?;
-        Ok(GameRecord { opening, starter, winner, moves, results })
+        let position = game.rules().is_textual().then(|| game.rules().text(&opening));
+        Ok(GameRecord { opening, position, starter, winner, moves, results })
     };
     (0..games).map(one)
 }
 
 impl GameRecord {
-    /// Its moves, each checked against the rules of `game`.
+    pub fn board(&self, game: &Game) -> Result<Game> {
+        game.with_piles(
+            &self.position.as_ref().map_or(Ok(self.opening.clone()), |text| game.rules().read(text))?,
+        )
+    }
+
+    /// Its moves, each checked, from the `game` that [`GameRecord::board`] gives.
     pub fn replay(&self, game: &Game) -> impl Iterator<Item = Result<PlacedMove>> {
-        let mut piles = self.opening.clone();
+        let mut piles = game.piles().to_vec();
         self.moves.iter().enumerate().map(move |(ply, &numbers)| {
             let placed = match self.results.get(ply) {
                 Some(result) => PlacedMove::leaving(&piles, game.rules(), result)?,

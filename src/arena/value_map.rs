@@ -16,6 +16,8 @@ pub(crate) struct ValueMap {
 #[derive(Serialize)]
 pub(crate) struct Mapped {
     pub piles: Vec<u64>,
+    pub position: String,
+    pub size: u128,
     /// The learned value for the player to move.
     pub value: f32,
     pub mover_wins: bool,
@@ -27,8 +29,11 @@ pub(crate) fn value_map(learned: &dyn ValueFunction, most: usize) -> Result<Valu
     let total = unfinished().count();
     let positions = unfinished().step_by(total.div_ceil(most).max(1)).map(|id| {
         let position = index.position(id);
+        let piles = oracle.rules().written(&position);
         Mapped {
-            piles: oracle.rules().written(&position),
+            position: oracle.rules().text(&piles),
+            piles,
+            size: oracle.rules().size(&position),
             value: learned.own_value(id) + 0.0,
             mover_wins: oracle.mover_wins(&position),
         }

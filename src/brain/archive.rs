@@ -16,6 +16,7 @@ use crate::config::Config;
 use crate::error::{Error, Result, bad_input};
 use crate::files;
 use crate::game::Game;
+use crate::game::rules::carried;
 use crate::learners::storage::{EntryReader, damaged};
 use crate::learners::vote_weights::VoteWeights;
 use crate::learners::{Label, kinds};
@@ -111,8 +112,14 @@ fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
     };
     let manifest = Manifest { format_version: FORMAT_VERSION, config: brain.config.to_stored(), statistics };
     write_zip(file, |zip| {
-        let mut add = |name, contents: Vec<u8>| zip.start(name, contents.len() as u64)?.write_all(&contents);
+        let mut add =
+            |name: &str, contents: Vec<u8>| zip.start(name, contents.len() as u64)?.write_all(&contents);
         add(MANIFEST, serde_json::to_vec_pretty(&manifest)?)?;
+        let game = &brain.config.game;
+        for (name, copy) in carried::copies(&game.rules().stored_name(), Some((game.rules(), &game.start())))
+        {
+            add(&name, copy)?;
+        }
         add(HISTORY, serde_json::to_vec(&brain.history)?)?;
         if let Some(imported) = &brain.imported {
             add(IMPORTED, serde_json::to_vec(&**imported)?)?;
@@ -161,6 +168,9 @@ fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(Config, S
     }
     let Manifest { config, statistics, .. } =
         serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
+    carried::receive(&config["game"]["rules"].to_string(), |name, most| {
+        archive.has(name).then(|| archive.read_all(name, most))
+    })?;
     let config = Config::from_stored(&config).map_err(|cause| cause.within(MANIFEST))?;
     if statistics.rules_checksum.as_deref() != config.game.rules_checksum() {
         return Err(bad_input!(

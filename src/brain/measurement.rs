@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::arena::score::Score;
+
 /// How well the agent plays after some number of episodes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -48,6 +50,19 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    pub(crate) fn learned(&self) -> Score {
+        Score { share: self.learned_accuracy, sample: self.learned_sample }
+    }
+
+    pub(crate) fn acting(&self) -> Score {
+        Score { share: self.acting_accuracy, sample: (!self.acting_exact).then_some(self.acting_positions) }
+    }
+
+    /// Its sample, if it is of one, has at most as many positions as that of the learned accuracy.
+    pub(crate) fn held_out(&self) -> Option<Score> {
+        Some(Score { share: self.held_out_accuracy?, sample: self.learned_sample })
+    }
+
     /// A row in which nothing has been measured or counted.
     pub(crate) const BLANK: Self = Self {
         episodes: 0,

@@ -13,7 +13,7 @@ pub(crate) struct HeldOut {
 
 impl HeldOut {
     pub fn new(config: &Config) -> Self {
-        Self { key: derive_seed(config.seed, Purpose::HeldOut, 0), share: config.held_out_share() }
+        Self { key: derive_seed(config.seed, Purpose::HeldOut, 0), share: config.learner().held_out_share() }
     }
 
     pub fn contains(self, position: &Position) -> bool {

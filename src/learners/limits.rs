@@ -2,8 +2,7 @@
 
 use super::kinds;
 use super::learner::MemoryNeed;
-use crate::agents::net::Input;
-use crate::config::{Config, LearnerKind, OPPONENT_KEY, StartOrder};
+use crate::config::{Config, OPPONENT_KEY, StartOrder};
 use crate::error::{Result, require};
 use crate::text;
 
@@ -21,16 +20,9 @@ impl Config {
         );
         self.check_memory()?;
         require!(
-            self.uses_index() || game.rules().scope().is_none(),
+            self.uses_index() || game.rules().piles_are_sizes(),
             "the piles of {} are not sizes, so a network's starts must come from a list of the positions; use a smaller \
              board, and other starts than \"spread\"",
-            game.rules()
-        );
-        require!(
-            self.net.input != Input::BinaryHint
-                || training.learner != LearnerKind::Net
-                || game.rules().scope().is_none(),
-            "the binary hint does not apply to {}, whose piles are not sizes; use net.input = \"sizes\"",
             game.rules()
         );
         if self.uses_index() && !game.size().exact {

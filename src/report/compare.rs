@@ -4,12 +4,14 @@ use serde_json::json;
 
 use super::chart::{Chart, Line, MAX_LINES, Scale};
 use super::compared_runs::{ComparedRun, RunComparison};
-use super::sheet::{self, as_text};
+use super::sheet;
 use super::table::TextTable;
+use crate::arena::score::Score;
 use crate::brain::Measurement;
 use crate::config::plain;
 use crate::error::Result;
 use crate::outputs::Outputs;
+use crate::text::as_text;
 use crate::text::{count, percent};
 
 /// A measure that is plotted.
@@ -17,7 +19,7 @@ struct Measure {
     file: &'static str,
     title: &'static str,
     axis: &'static str,
-    value: fn(&Measurement) -> Option<f64>,
+    value: fn(&Measurement) -> Option<Score>,
 }
 
 const MEASURES: [Measure; 5] = [
@@ -25,31 +27,31 @@ const MEASURES: [Measure; 5] = [
         file: "learned-accuracy",
         title: "Accuracy of the table or network alone",
         axis: "learned accuracy",
-        value: |row| Some(row.learned_accuracy),
+        value: |row| Some(row.learned()),
     },
     Measure {
         file: "acting-accuracy",
         title: "Accuracy of the whole agent",
         axis: "acting accuracy",
-        value: |row| Some(row.acting_accuracy),
+        value: |row| Some(row.acting()),
     },
     Measure {
         file: "held-out-accuracy",
         title: "Accuracy in positions never trained on",
         axis: "held-out accuracy",
-        value: |row| row.held_out_accuracy,
+        value: Measurement::held_out,
     },
     Measure {
         file: "win-rate-random",
         title: "Win rate against random, moving first in half",
         axis: "games won against random",
-        value: |row| Some(row.win_rate_random),
+        value: |row| Some(Score { share: row.win_rate_random, sample: None }),
     },
     Measure {
         file: "win-rate-optimal",
         title: "Win rate against optimal, moving first in half",
         axis: "games won against optimal",
-        value: |row| Some(row.win_rate_optimal),
+        value: |row| Some(Score { share: row.win_rate_optimal, sample: None }),
     },
 ];
 
@@ -70,8 +72,10 @@ pub(crate) fn charts(comparison: &RunComparison) -> Vec<(String, Chart)> {
 /// None if no run has this measure.
 fn chart(measure: &Measure, runs: &[ComparedRun]) -> Option<Chart> {
     let line = |run: &ComparedRun| {
-        let points = run.history.iter().filter_map(|row| Some((row.episodes as f64, (measure.value)(row)?)));
-        let line = Line::new(&run.name, points);
+        let points =
+            run.history.iter().filter_map(|row| Some((row.episodes as f64, (measure.value)(row)?.share)));
+        let sample = run.history.last().and_then(|row| (measure.value)(row)?.sample);
+        let line = Line::new(run.name.clone() + &Score::remark(sample), points);
         // A run without the measure stays in the legend, so that each run has one colour in all the charts.
         if line.points.is_empty() { Line::new(format!("{} (not measured)", run.name), []) } else { line }
     };
@@ -127,13 +131,13 @@ pub(crate) fn final_figures(comparison: &RunComparison) -> TextTable {
     let row = |run: &ComparedRun| {
         let last = run.history.last();
         let share = |share: Option<f64>| share.map_or("n/a".to_owned(), percent);
-        let sampled = |is: fn(&Measurement) -> bool| if last.is_some_and(is) { " (sampled)" } else { "" };
+        let score = |of: fn(&Measurement) -> Score| last.map_or("n/a".to_owned(), |row| of(row).to_string());
         vec![
             run.name.clone(),
             run.learner.clone(),
             run.measured_at.map_or("n/a".to_owned(), count),
-            share(run.learned_accuracy) + sampled(|row| row.learned_sample.is_some()),
-            share(run.acting_accuracy) + sampled(|row| !row.acting_exact),
+            score(Measurement::learned),
+            score(Measurement::acting),
             share(run.win_rate_random),
             share(run.win_rate_optimal),
             run.cpu_seconds.map_or("n/a".to_owned(), |seconds| format!("{seconds:.2}")),

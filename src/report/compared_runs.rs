@@ -49,6 +49,10 @@ pub struct ComparedRun {
     pub learned_accuracy: Option<f64>,
     /// The accuracy of the whole agent.
     pub acting_accuracy: Option<f64>,
+    /// The size of the sample that the learned accuracy is of. None if it is exact.
+    pub learned_sample: Option<u64>,
+    /// The same for the acting accuracy.
+    pub acting_sample: Option<u64>,
     /// The whole agent's share of wins against `random`.
     pub win_rate_random: Option<f64>,
     /// The same against `optimal`.
@@ -80,6 +84,8 @@ impl ComparedRun {
             measured_at: last.map(|row| row.episodes),
             learned_accuracy: last.map(|row| row.learned_accuracy),
             acting_accuracy: last.map(|row| row.acting_accuracy),
+            learned_sample: last.and_then(|row| row.learned().sample),
+            acting_sample: last.and_then(|row| row.acting().sample),
             win_rate_random: last.map(|row| row.win_rate_random),
             win_rate_optimal: last.map(|row| row.win_rate_optimal),
             cpu_seconds: last.and_then(|row| costs.up_to(row).1),

@@ -6,8 +6,10 @@ use super::axis::Scale;
 use super::canvas::Picture;
 use super::chart::{Chart, Line};
 use super::sheet;
+use crate::arena::score::Score;
 use crate::config::{flatten, plain};
 use crate::error::Result;
+use crate::experiments::evolve::population::Accuracies;
 use crate::experiments::evolve::population::{Generation, MemberStanding};
 use crate::experiments::evolve::spec::EvolutionSpec;
 use crate::outputs::Outputs;
@@ -16,17 +18,25 @@ pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], outputs: &
     let numbered = || generations.iter().zip(1u32..);
     let games = spec.games * (spec.population as u64 - 1);
     let rows = numbered().flat_map(|(generation, number)| {
-        generation.standings.iter().zip(1..).map(move |(MemberStanding { member, wins, learned_accuracy, acting_accuracy }, rank)| {
+        generation.standings.iter().zip(1..).map(move |(MemberStanding { member, wins, accuracies }, rank)| {
+let (learned, acting) = (accuracies.learned(), accuracies.acting());
             let figures = json!({
                 "generation": number, "rank": rank, "member": member.number, "parent": member.parent, "wins": wins,
-                "games": games, "learned_accuracy": learned_accuracy, "acting_accuracy": acting_accuracy, "seed": member.seed,
+                "games": games, "learned_accuracy": learned.share, "acting_accuracy": acting.share, "seed": member.seed,
             });
-            flatten(&figures).into_iter().chain(spec.settings(&member.places)).collect()
+            flatten(&figures).into_iter().chain(spec.settings(&member.places)).chain(flatten(&json!({ "learned_sample": learned.sample, "acting_sample": acting.sample }))).collect()
         })
     });
     sheet::save(outputs, "generations.csv", rows)?;
-    let line = |name: &str, value: fn(&[MemberStanding]) -> f64| {
-        Line::new(name, numbered().map(|(generation, number)| (number.into(), value(&generation.standings))))
+    let line = |name: &str, members: usize, score: fn(Accuracies) -> Score| {
+        let mean = |all: &[MemberStanding]| {
+            all[..members].iter().map(|one| score(one.accuracies).share).sum::<f64>() / members as f64
+        };
+        let sample = generations.last().and_then(|last| score(last.standings[0].accuracies).sample);
+        Line::new(
+            name.to_owned() + &Score::remark(sample),
+            numbered().map(|(generation, number)| (number.into(), mean(&generation.standings))),
+        )
     };
     let chart = Chart {
         title: format!("Accuracy by generation: {}", plain(&json!(spec.strategy))),
@@ -34,11 +44,9 @@ pub(crate) fn write(spec: &EvolutionSpec, generations: &[Generation], outputs: &
         x: ("generation".to_owned(), Scale::Linear),
         y: ("positions where it picks a winning move".to_owned(), Scale::Share),
         lines: vec![
-            line("best member, acting", |all| all[0].acting_accuracy),
-            line("population mean, acting", |all| {
-                all.iter().map(|one| one.acting_accuracy).sum::<f64>() / all.len() as f64
-            }),
-            line("best member, learned", |all| all[0].learned_accuracy),
+            line("best member, acting", 1, Accuracies::acting),
+            line("population mean, acting", spec.population, Accuracies::acting),
+            line("best member, learned", 1, Accuracies::learned),
         ],
     };
     chart.save_all(outputs, "generations")

@@ -1,7 +1,7 @@
 //! The plot of accuracy against the number of sticks or piles.
 
 use super::chart::{Chart, Line, Scale};
-use crate::arena::accuracy::{Breakdown, Evaluation, Stratum};
+use crate::arena::score::accuracy::{Breakdown, Evaluation, Stratum};
 use crate::game::Game;
 use crate::text::count;
 

@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 use super::axis::{Axes, Axis, Scale};
 use super::canvas::{COLOURS, Drawn, INK, Pen, Picture, shortened};
 use super::rating_curves::{self, RatingCurve};
-use super::sheet::{self, as_text};
+use super::sheet;
 use super::table::TextTable;
 use crate::build_info;
 use crate::error::Result;
 use crate::experiments::tournament::plan::{FORMAT_VERSION, TournamentPlan};
 use crate::experiments::tournament::results::{Standing, TournamentResults};
 use crate::outputs::Outputs;
+use crate::text::as_text;
 use crate::text::{self, percent};
 
 /// With more agents, the cross table is in the CSV and JSON only.

@@ -6,9 +6,9 @@ use super::axis::Scale;
 use super::canvas::Picture;
 use super::chart::{Chart, Line};
 use super::pile_vectors::PileVectors;
-use crate::agents::net::Architecture;
+use crate::arena::score::Score;
 use crate::brain::{Brain, Measurement};
-use crate::config::{Config, LearnerKind};
+use crate::config::Config;
 use crate::error::Result;
 use crate::learners::net::NetLearner;
 use crate::outputs::Outputs;
@@ -20,16 +20,11 @@ const NAMES: [&str; 7] =
     ["accuracy", "win-rate", "epsilon", "table-growth", "consistency", "weights", "pile-vectors"];
 
 /// The plots that a run of `config` has.
-pub(crate) fn names(config: &Config) -> impl Iterator<Item = &'static str> {
-    let of_learner: &[&str] = match config.training.learner {
-        LearnerKind::Table => &["table-growth"],
-        LearnerKind::Net if config.net.architecture == Architecture::Product => {
-            &["consistency", "pile-vectors"]
-        }
-        LearnerKind::Net => &["consistency"],
-    };
+pub(crate) fn names(config: &Config) -> impl Iterator<Item = &'static str> + '_ {
+    let shows = |name: &&str| *name != "pile-vectors" || config.game().rules().texts().is_none();
+    let of_learner = config.learner().plots().iter().copied().filter(shows);
     let weights = config.ensemble.learn_weights.then_some("weights");
-    ["accuracy", "win-rate", "epsilon"].into_iter().chain(of_learner.iter().copied()).chain(weights)
+    ["accuracy", "win-rate", "epsilon"].into_iter().chain(of_learner).chain(weights)
 }
 
 pub(crate) fn save(brain: &Brain, outputs: &Outputs) -> Result<()> {
@@ -39,7 +34,7 @@ pub(crate) fn save(brain: &Brain, outputs: &Outputs) -> Result<()> {
     match brain
         .learner
         .downcast::<NetLearner>()
-        .filter(|net| net.network.shape().architecture == Architecture::Product)
+        .filter(|_| names(&brain.config).any(|name| name == "pile-vectors"))
     {
         Some(net) => {
             PileVectors::of(&net.network, subtitle(brain)).save_as(&FORMATS, outputs, NAMES[charts.len()])
@@ -68,13 +63,15 @@ fn charts(brain: &Brain) -> [Chart; 6] {
         y: (y.to_owned(), scale),
         lines: lines.into_iter().filter(|line| !line.points.is_empty()).collect(),
     };
-    let sampled = history.last().is_some_and(|row| !row.acting_exact);
+    let remark =
+        |score: fn(&Measurement) -> Score| Score::remark(history.last().and_then(|row| score(row).sample));
+    let [of_learned, of_acting] = [Measurement::learned, Measurement::acting].map(remark);
     let accuracies = vec![
-        line(&format!("learned ({} alone)", brain.label().noun()), |row| Some(row.learned_accuracy)),
-        line(if sampled { "acting (whole agent, sampled)" } else { "acting (whole agent)" }, |row| {
-            Some(row.acting_accuracy)
+        line(&format!("learned ({} alone){of_learned}", brain.label().noun()), |row| {
+            Some(row.learned_accuracy)
         }),
-        line("learned, in held-out positions", |row| row.held_out_accuracy),
+        line(&format!("acting (whole agent){of_acting}"), |row| Some(row.acting_accuracy)),
+        line(&format!("learned, in held-out positions{of_learned}"), |row| row.held_out_accuracy),
         reference("untrained", history.first().map_or(0.0, |row| row.acting_accuracy)),
     ];
     let win_rates = vec![

@@ -152,7 +152,7 @@ impl Recipe {
     /// The agent, once it is checked that it can play `game`.
     pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
         if let Some(home) = self.home().map(Game::rules) {
-            let (own, is_numbered) = (game.rules(), |rules: &Rules| rules.scope().is_some());
+            let (own, is_numbered) = (game.rules(), |rules: &Rules| !rules.piles_are_sizes());
             require!(
                 home == own || !is_numbered(home) && !is_numbered(own),
                 "it was trained under {home}, whose piles mean something else than in these rules ({own}); train a brain for them"

@@ -27,7 +27,7 @@ impl Blueprint for RuleFile {
             monoid.is_lost(&game.start())?;
             return Ok(Box::new(MonoidAgent(Arc::new(monoid.clone()))));
         }
-        game.rules().require_heap_game("a rule that `explain` saved")?;
+        game.rules().require_heaps("a rule that `explain` saved")?;
         let agent = RuleAgent(Arc::new(self.formula.clone().expect("a rule file has a formula or a monoid")));
         agent.check(&game.start())?;
         Ok(Box::new(agent))

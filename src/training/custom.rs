@@ -7,7 +7,9 @@ use super::schedule::{Schedule, next_threshold};
 use crate::agents::Agent;
 use crate::agents::random::Random;
 use crate::arena::battle::{BattleOptions, battle};
-use crate::arena::fixed_positions::FixedPositions;
+use crate::arena::positions::source::PositionSource;
+use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
+use crate::arena::score::scorer::{require_winning_positions, score_unless_below};
 use crate::brain::Measurement;
 use crate::clock::Stopwatch;
 use crate::config::Config;
@@ -15,7 +17,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, derive_seed};
-use crate::theory::Optimal;
+use crate::theory::{Optimal, Oracle};
 
 /// A learner of your own, which [`Study::add_learner`](crate::Study::add_learner) sets beside ours.
 pub trait CustomLearner {
@@ -40,15 +42,23 @@ pub(crate) fn relevant_settings(config: &Config) -> Config {
 }
 
 /// The learner's history, and what it cost. The CPU time is the whole process's, which takes in the threads of the
-/// learner's own libraries, so nothing else may run meanwhile.
+/// learner's own libraries, so nothing else may run meanwhile. Beside a learner that is scored on every position, it is too.
 pub(crate) fn train(
     learner: &mut dyn CustomLearner,
     config: &Config,
+    is_beside_exact: bool,
     stop: &Stop,
 ) -> Result<(Vec<Measurement>, Costs)> {
     let (game, goal, schedule) = (config.game(), config.training.episodes, Schedule::new(config));
     let seed = derive_seed(config.seed, Purpose::Measuring, 0);
-    let (positions, optimal) = (FixedPositions::new(game, seed, stop)?, Optimal::new(game)?);
+    let oracle = Oracle::new(game)?;
+    let source = match is_beside_exact || game.size().is_within(EXACT_FOR_SEARCHES) {
+        true => PositionSource::all(game, &oracle)?,
+        false => PositionSource::sample(game, &oracle, DEFAULT_SAMPLE, seed, stop)?,
+    };
+    let (count, optimal) =
+        ((0..source.count).filter_map(|number| source.position(number)).count() as u64, Optimal::of(oracle));
+    require_winning_positions(game, count)?;
     let (mut history, mut costs, mut spent) = (Vec::new(), Costs::default(), Cost::default());
     loop {
         let (episodes, began) = (spent.episodes, Instant::now());
@@ -56,19 +66,19 @@ pub(crate) fn train(
         // Between measurements it is only checked, and gets a row if it has reached a threshold.
         let least = if is_due { 0.0 } else { next_threshold(config, &history).unwrap_or(0.0) };
         let mut agent = learner.agent(game)?;
-        if let Some(accuracy) = positions.accuracy(&mut *agent, least, stop)? {
+        if let Some(score) = score_unless_below(&mut *agent, game, (&source, count), least, seed, stop)? {
             let options = BattleOptions { games: config.measure.games, seed };
             let against_random = battle(&*agent, &Random, game, &options)?;
             history.push(Measurement {
                 episodes,
-                learned_accuracy: accuracy,
-                acting_accuracy: accuracy,
-                acting_positions: positions.count(),
-                acting_exact: positions.exact,
+                learned_accuracy: score.share,
+                acting_accuracy: score.share,
+                acting_positions: count,
+                acting_exact: score.sample.is_none(),
                 win_rate_random: against_random.win_rate,
                 win_rate_optimal: battle(&*agent, &optimal, game, &options)?.win_rate,
                 moves_per_game: against_random.moves_per_game,
-                learned_sample: (!positions.exact).then(|| positions.count()),
+                learned_sample: score.sample,
                 ..Measurement::BLANK
             });
             costs.measured.push(spent);

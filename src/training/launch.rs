@@ -5,7 +5,7 @@ use super::sources;
 use super::trainer::Trainer;
 use crate::agents::Agent;
 use crate::brain::{Brain, Inherited};
-use crate::config::{Config, FROM_KEY, LearnerKind, NamedFile, OPPONENT_KEY, Opponent};
+use crate::config::{Config, FROM_KEY, NamedFile, OPPONENT_KEY, Opponent};
 use crate::error::{Result, bad_input, require};
 use crate::learners::kinds;
 use crate::roster::{Loader, Recipe, other_game};
@@ -18,14 +18,11 @@ pub(crate) fn start(config: &Config) -> Result<Trainer> {
         brain.config.training.from = sources::checked(FROM_KEY, &config.training.from)?;
         let source = Brain::load(path).map_err(|cause| cause.within(FROM_KEY))?;
         kinds::check_source(config, source.config())?;
-        let held_them_out = match source.config.training.learner {
-            LearnerKind::Table => false,
-            LearnerKind::Net => {
-                source.config.net.held_out >= config.net.held_out
-                    && source.config.seed == config.seed
-                    && !source.inherited.saw_held_out
-            }
-        };
+        let theirs = source.config.learner();
+        let held_them_out = theirs.generalises()
+            && theirs.held_out_share() >= config.net.held_out
+            && source.config.seed == config.seed
+            && !source.inherited.saw_held_out;
         brain.inherited = Inherited { hint: source.label().has_hint(), saw_held_out: !held_them_out };
         brain.learner.inherit(&*source.learner);
     }

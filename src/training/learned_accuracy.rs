@@ -4,14 +4,15 @@ use rayon::prelude::*;
 
 use crate::agents::best_moves;
 use crate::agents::values::ValueFunction;
-use crate::arena::answer_key::AnswerKey;
-use crate::arena::sampling::PositionSource;
+use crate::arena::positions::source::PositionSource;
+use crate::arena::score::answer_key::AnswerKey;
 use crate::config::Config;
 use crate::error::{Result, require};
 use crate::game::{Id, Position};
 use crate::learners::held_out::HeldOut;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, derive_seed};
+use crate::theory::Oracle;
 
 /// The size of the sample, and the most draws that are made to find held-out positions for theirs.
 const SAMPLE: usize = 2_000;
@@ -26,19 +27,24 @@ pub(super) enum LearnedAccuracy {
 pub(super) struct Question(Position, Vec<usize>);
 
 impl LearnedAccuracy {
-    pub fn new(config: &Config) -> Result<Self> {
-        let (game, held_out) = (&config.game, (config.held_out_share() > 0.0).then(|| HeldOut::new(config)));
+    pub fn new(config: &Config, oracle: &Oracle) -> Result<Self> {
+        let (game, held_out) =
+            (&config.game, (config.learner().held_out_share() > 0.0).then(|| HeldOut::new(config)));
         if config.is_measured_exactly() {
             let index = game.index()?;
             let held_out = held_out
                 .map(|held_out| index.ids().filter(|&id| held_out.contains(&index.position(id))).collect());
-            return Ok(Self::Exact { key: AnswerKey::new(game)?, held_out: held_out.unwrap_or_default() });
+            return Ok(Self::Exact {
+                key: AnswerKey::new(game, oracle)?,
+                held_out: held_out.unwrap_or_default(),
+            });
         }
         let source = PositionSource::sample_with_replacement(
             game,
+            oracle,
             MAX_DRAWS,
             derive_seed(config.seed, Purpose::Measuring, 1),
-        )?;
+        );
         let draws = |count: usize| (0..count).filter_map(|number| source.position(number));
         let question = |position: Position| {
             let winning = source.oracle.winning_numbers(&position);
@@ -100,7 +106,7 @@ fn accuracy_on(questions: &[Question], values: &dyn ValueFunction, stop: &Stop) 
         best_moves(&values.scores(values.game(), position), &mut tied);
         Ok(tied.iter().filter(|number| winning.contains(number)).count() as f64 / tied.len() as f64)
     };
-    // Summed in order, so that the thread count changes nothing.
+    // Summed in order, so that the thread count changes nothing, and as floats, which stored histories have.
     let shares: Vec<f64> = questions.par_iter().map(share).collect::<Result<_>>()?;
     Ok(shares.iter().sum::<f64>() / shares.len() as f64)
 }

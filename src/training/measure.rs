@@ -5,31 +5,34 @@ use super::learned_accuracy::LearnedAccuracy;
 use crate::agents::Agent;
 use crate::agents::ensemble::Vote;
 use crate::agents::random::Random;
-use crate::arena::accuracy::EvalOptions;
 use crate::arena::battle::{self, BattleOptions};
-use crate::arena::sampling::PositionSource;
-use crate::arena::scoring::{self, Choice};
+use crate::arena::positions::source::PositionSource;
+use crate::arena::score::accuracy::EvalOptions;
+use crate::arena::score::scorer::{self, Choice};
 use crate::brain::{Brain, Measurement};
 use crate::error::Result;
 use crate::game::Position;
 use crate::learners::epsilon::Epsilon;
 use crate::parallel::{Stop, Workers};
 use crate::rng::{Purpose, Rng, derive_seed};
-use crate::theory::Optimal;
+use crate::theory::{Optimal, Oracle};
 
 pub(super) struct Measurer {
     pub learned: LearnedAccuracy,
     workers: Workers<(Vote, Optimal)>,
     searches: bool,
+    oracle: Oracle,
 }
 
 impl Measurer {
     pub fn new(brain: &Brain) -> Result<Self> {
         let (config, vote) = (&brain.config, brain.config.vote());
+        let oracle = Oracle::new(config.game())?;
         Ok(Self {
             searches: vote.searches() || brain.learner.voter(config).searches(),
-            learned: LearnedAccuracy::new(config)?,
-            workers: Workers::new((vote, Optimal::new(config.game())?)),
+            learned: LearnedAccuracy::new(config, &oracle)?,
+            workers: Workers::new((vote, Optimal::of(oracle.clone()))),
+            oracle,
         })
     }
 
@@ -49,15 +52,20 @@ impl Measurer {
         let (winning, learned_sample) = (self.learned.winning_positions(), self.learned.sample_size());
         let (acting_accuracy, acting_positions, acting_exact) = if self.searches {
             let source = match winning.is_none_or(|winning| settings.sample < winning) {
-                true => PositionSource::sample_with_replacement(game, settings.sample as usize, seed)?,
-                false => PositionSource::all(game)?,
+                true => PositionSource::sample_with_replacement(
+                    game,
+                    &self.oracle,
+                    settings.sample as usize,
+                    seed,
+                ),
+                false => PositionSource::all(game, &self.oracle)?,
             };
             let options = EvalOptions { seed, mistakes: 0, ..EvalOptions::default() };
             let choose = |worker: &mut _, position: &Position, rng: &mut Rng| match game.only_move(position) {
                 Some(action) => Ok(Choice::Played(action)),
                 None => decide(worker, position, rng).map(Choice::Tied),
             };
-            let acting = scoring::score_positions(game, &source, &options, &self.workers, |_, _| (), choose)?;
+            let acting = scorer::score_positions(game, &source, &options, &self.workers, |_, _| (), choose)?;
             (acting.accuracy, acting.positions, acting.exact)
         } else {
             (learned_accuracy, winning.or(learned_sample).unwrap_or(0), winning.is_some())

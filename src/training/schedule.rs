@@ -2,13 +2,11 @@
 //! long from the start.
 
 use crate::brain::Measurement;
-use crate::config::{Config, LearnerKind};
+use crate::config::Config;
 
 const LARGE_BOARD: u64 = 2_000;
 /// A board that is measured on a sample is measured as often as one of this many positions.
 const SAMPLED_BOARD: u64 = 100_000;
-/// A network generalises, so it has something to show this many times sooner than a table.
-const NETWORK_HEAD_START: u64 = 16;
 
 pub(super) struct Schedule {
     every: Option<u64>,
@@ -21,10 +19,10 @@ impl Schedule {
     pub fn new(config: &Config) -> Self {
         let (positions, round_size) = (config.game().size().positions as u64, config.round_size());
         let positions = if config.is_measured_exactly() { positions } else { SAMPLED_BOARD };
-        let first_measurement = match config.training.learner {
-            _ if positions <= LARGE_BOARD => round_size,
-            LearnerKind::Table => positions / 8,
-            LearnerKind::Net => round_size.max(positions / 8 / NETWORK_HEAD_START),
+        let first_measurement = if positions <= LARGE_BOARD {
+            round_size
+        } else {
+            config.learner().first_measurement(positions, round_size)
         };
         Self { every: config.measure.every, positions, round_size, first_measurement }
     }

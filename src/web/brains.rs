@@ -8,8 +8,8 @@ use serde_json::json;
 use super::arena::SharedArena;
 use super::reply::{Named, Reply};
 use super::{folder, limits};
-use crate::arena::accuracy::{Breakdown, Coverage, EvalOptions};
-use crate::arena::evaluation::evaluate;
+use crate::arena::score::accuracy::{Breakdown, Coverage, EvalOptions};
+use crate::arena::score::evaluation::evaluate;
 use crate::arena::value_map::value_map;
 use crate::brain::Brain;
 use crate::error::{Error, require};
@@ -36,6 +36,7 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
         let map = is_listed.then(|| value_map(brain.listed_values()?, MAP_POSITIONS)).transpose()?;
         let has_rule = is_listed && game.rules().is_heap_game();
         let explanation = has_rule.then(|| explain(&brain, 1)).transpose()?;
+        let within_limits = limits::piles_within(game);
         Ok(Json(json!({
             "name": name,
             "game": game,
@@ -46,7 +47,8 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
             "explanation": explanation,
             // Null too where a game is no sum of its piles.
             "monoid": is_listed.then(|| explain_monoid(&brain).ok()),
-            "piles_within_limits": limits::piles_within(game),
+            "position_within_limits": game.rules().text(&within_limits),
+        "piles_within_limits": within_limits,
         })))
     };
     arena.readings.queue(work).await

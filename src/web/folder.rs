@@ -40,6 +40,18 @@ pub(super) fn locate_brain(name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
+/// A game file that is small enough to read for every turn.
+pub(super) fn locate_game(name: &str) -> Result<PathBuf> {
+    let path = locate(name.strip_prefix("./").unwrap_or(name))
+        .map_err(|_| bad_input!("there is no such file in the arena's folder; give a path from there, or open a brain that has the game"))?;
+    require!(
+        path.metadata().is_ok_and(|found| found.is_file() && found.len() <= limits::GAME_FILE_BYTES),
+        "the browser takes game files of up to {}; the command line takes more",
+        text::bytes(limits::GAME_FILE_BYTES as f64)
+    );
+    Ok(path)
+}
+
 /// A path in `parent` for a name that the user chose. `parent` is created if necessary.
 pub(super) fn new_place(parent: &str, name: &str) -> Result<PathBuf> {
     let is_odd = |c: char| c.is_control() || "/\\:".contains(c);

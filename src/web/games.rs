@@ -48,8 +48,10 @@ pub(super) async fn turn(
         limits::position(&game)?;
         let (mut agent, recipe) = agent(&name, &game, 1)?;
         let (analysis, solution) = (analyze(&mut *agent, &game, &mut Rng::new(seed))?, solve(&game)?);
+        let mut shown = json!(game);
+        shown["picture"] = json!(game.rules().ruleset().draw(game.piles()));
         Ok(Json(json!({
-            "game": game,
+            "game": shown,
             "move": analysis.chosen,
             "moves": analysis.moves,
             "outcome": solution.outcome,

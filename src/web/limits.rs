@@ -4,15 +4,18 @@
 use crate::agents::Agent;
 use crate::agents::mcts::MctsSettings;
 use crate::agents::minimax::MinimaxSettings;
-use crate::config::{Config, LearnerKind};
-use crate::error::{Result, require};
-use crate::game::{Across, Game, Play};
+use crate::config::Config;
+use crate::error::{Result, bad_input, require};
+use crate::game::Game;
+use crate::game::rules::description::Description;
 use crate::text::{self, count};
+use crate::theory::may_need_listing;
 
 pub(super) const JOBS: usize = 4;
 pub(super) const REQUEST_BYTES: usize = 64 << 10;
 pub(super) const UPLOAD_BYTES: usize = 64 << 20;
 pub(super) const SUMMARY_BYTES: u64 = 16 << 20;
+pub(super) const GAME_FILE_BYTES: u64 = 16 << 20;
 const OVERLAID_RUNS: usize = 24;
 const REPORTED_JOBS: usize = 10_000;
 const REPORTED_GAMES: u64 = 1_000_000;
@@ -24,17 +27,13 @@ const MEMORY_BYTES: f64 = (256 << 20) as f64;
 /// For opening such a network. Its estimate is mostly a replay buffer filled with the largest positions.
 const MEMORY_BYTES_UNLISTED: f64 = (384 << 20) as f64;
 const SOLVED_POSITIONS: f64 = 3e6;
-/// Every turn solves its bar afresh. This takes in 10×11.
-const CHOMP_POSITIONS: f64 = 4e5;
-/// A search lists the positions first, and five boards have over two million.
-const NOTAKTO_BOARDS: usize = 4;
-/// A turn lists every move, and in Moore's Nim they multiply with the piles.
-const MOORE_MOVES: u64 = 5_000;
-/// Past this many moves in a position of Moore's Nim, minimax looks one move ahead unless there is a move graph.
-const MOORE_MOVES_FOR_DEPTH: u64 = 1_000;
+/// In any game but a heap game. Every turn solves its board afresh, and this takes in Chomp on 10×11.
+const SOLVED_POSITIONS_EACH_TURN: f64 = 4e5;
+/// A turn lists every move, and in some games they multiply with the piles.
+const MOVES: u64 = 5_000;
+/// Past this many moves in a position, minimax looks one move ahead unless there is a move graph.
+const MOVES_FOR_DEPTH: u64 = 1_000;
 const SIMULATIONS: u64 = 20_000;
-const NET_WIDTH: u64 = 256;
-const NET_SIMULATIONS: u64 = 200;
 /// On a board too large for a move graph.
 const DEPTH_ON_LARGE_BOARDS: u64 = 3;
 const GAMES: u64 = 10_000;
@@ -43,37 +42,30 @@ const EPISODES: u64 = 100_000_000;
 const ELSEWHERE: &str = "the command line takes more";
 
 pub(super) fn game(game: &Game) -> Result<()> {
+    let Description { most_in_browser: [size, piles], units: [size_unit, pile_unit], .. } =
+        *game.rules().description();
     require!(
-        !game.rules().is_notakto() || game.piles().len() <= NOTAKTO_BOARDS,
-        "the browser takes up to {NOTAKTO_BOARDS} boards of Notakto, such as 2xempty; {ELSEWHERE}"
+        game.piles().len() as u64 <= piles && game.rules().size(&game.start()) <= size.into(),
+        "the browser takes boards of up to {size} {size_unit} in up to {piles} {pile_unit}; {ELSEWHERE}"
     );
     require!(
-        game.piles().len() <= PILES && game.rules().extent(&game.start()) <= STICKS.into(),
-        "the browser takes boards of up to {STICKS} sticks in up to {PILES} piles; {ELSEWHERE}"
-    );
-    require!(
-        moore_moves(game) <= MOORE_MOVES,
+        breadth(game) <= MOVES,
         "{game} has {} first moves, and the browser takes up to {}; {ELSEWHERE}",
-        text::big_count(moore_moves(game) as f64),
-        count(MOORE_MOVES)
+        text::big_count(breadth(game) as f64),
+        count(MOVES)
     );
     solvable(game)
 }
 
-/// The moves at the start of Moore's Nim, on every pile that allows them, and 0 in any other game.
-fn moore_moves(game: &Game) -> u64 {
-    if matches!(game.rules().across(), Some(Across::Moore(_))) { game.most_moves() } else { 0 }
+/// The most moves of a position, in a game where they far outnumber the sticks, and 0 in any other.
+fn breadth(game: &Game) -> u64 {
+    if game.rules().is_heap_game() || game.most_moves() <= STICKS * 3 / 2 { 0 } else { game.most_moves() }
 }
 
 fn solvable(game: &Game) -> Result<()> {
-    let rules = game.rules();
-    let most = match rules.across() {
-        Some(Across::Chomp) => CHOMP_POSITIONS,
-        _ if rules.is_heap_game() && !rules.is_nim() && game.play() == Play::Misere => SOLVED_POSITIONS,
-        _ => return Ok(()),
-    };
+    let most = if game.rules().is_heap_game() { SOLVED_POSITIONS } else { SOLVED_POSITIONS_EACH_TURN };
     require!(
-        game.size().is_within(most),
+        !may_need_listing(game) || game.size().is_within(most),
         "{game} is too large: it has to be solved position by position, which the browser does for up to {} positions; {ELSEWHERE}",
         text::big_count(most)
     );
@@ -86,7 +78,7 @@ pub(super) fn position(now: &Game) -> Result<()> {
     let empty_piles = now.piles().iter().filter(|&&pile| pile == 0).count() as u128;
     let sticks = now.start().sticks();
     let is_within = sticks <= STICKS.into() && sticks + empty_piles <= u128::from(STICKS) + PILES as u128;
-    if now.rules().can_split() && is_within { solvable(now) } else { game(now) }
+    if now.rules().is_heap_game() && now.rules().can_split() && is_within { solvable(now) } else { game(now) }
 }
 
 pub(super) fn searches(
@@ -109,14 +101,14 @@ pub(super) fn searches(
         count(SIMULATIONS_TIMES_GAMES / games)
     );
     // The limits above suit positions that have about a move for each stick.
-    let breadth = moore_moves(board).div_ceil(STICKS).max(1);
-    let affordable = SIMULATIONS.min(SIMULATIONS_TIMES_GAMES / games.max(1)) / breadth;
+    let cost = breadth(board).div_ceil(STICKS).max(1);
+    let affordable = SIMULATIONS.min(SIMULATIONS_TIMES_GAMES / games.max(1)) / cost;
     require!(
         simulations <= affordable,
         "with as many moves as {board} has, use at most {} simulations; {ELSEWHERE}",
         count(affordable)
     );
-    let depth = if moore_moves(board) > MOORE_MOVES_FOR_DEPTH { 1 } else { DEPTH_ON_LARGE_BOARDS };
+    let depth = if breadth(board) > MOVES_FOR_DEPTH { 1 } else { DEPTH_ON_LARGE_BOARDS };
     require!(
         minimax.is_none_or(|minimax| minimax.depth <= depth || board.size().fits_graph()),
         "on a board this large the browser takes minimax to depth {depth}; use fewer sticks, or a table alone; {ELSEWHERE}"
@@ -151,11 +143,14 @@ pub(super) fn report(jobs: usize, games: u64) -> Result<()> {
 
 /// The first piles of `board`, as many as the browser takes.
 pub(super) fn piles_within(board: &Game) -> Vec<u64> {
-    if !board.rules().is_heap_game() {
+    if board.rules().heaps().is_none() {
         let first = |piles| Game::new(&board.piles()[..piles], board.play(), board.rules().clone()).ok();
         let mut boards = (1..=board.piles().len().min(PILES)).rev().filter_map(first);
         if let Some(fitting) = boards.find(|smaller| game(smaller).is_ok()) {
             return fitting.piles().to_vec();
+        }
+        if board.rules().is_textual() {
+            return board.rules().default_board().unwrap_or_default();
         }
     }
     let mut room = STICKS;
@@ -177,13 +172,9 @@ pub(super) fn brain(config: &Config) -> Result<()> {
         game(board)?;
     }
     config.second_learner()?.as_ref().map_or(Ok(()), brain)?;
-    require!(
-        match config.training.learner {
-            LearnerKind::Table => true,
-            LearnerKind::Net => config.net.simulations <= NET_SIMULATIONS && config.net.width <= NET_WIDTH,
-        },
-        "the browser takes networks up to {NET_WIDTH} wide, with up to {NET_SIMULATIONS} simulations; {ELSEWHERE}"
-    );
+    if let Some(limit) = config.learner().past_browser_limit() {
+        return Err(bad_input!("the browser takes {limit}; {ELSEWHERE}"));
+    }
     memory(config, if is_unlisted { MEMORY_BYTES_UNLISTED } else { MEMORY_BYTES })
 }
 

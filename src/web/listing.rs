@@ -38,6 +38,7 @@ fn entry(name: &str) -> Result<Value> {
         "episodes": header.episodes,
         "goal": header.config.training.episodes,
         "learned_accuracy": last.map(|row| row.learned_accuracy),
+    "learned_sample": last.and_then(|row| row.learned_sample),
         "measured_at": last.map(|row| row.episodes),
         "run": run.filter(|run| !uploads::is_their_folder(Path::new(run))),
     }))

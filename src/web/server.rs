@@ -10,6 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::routing::{get, post};
 
 use super::arena::Arena;
+use super::folder;
 use super::jobs::RequestPool;
 use super::reply::Refusal;
 use super::training_slot::TrainingSlot;
@@ -17,6 +18,7 @@ use super::{
     brains, games, guard, limits, listing, reports, runs, scoring, settings, stored_files, training, uploads,
 };
 use crate::error::{Error, Result, bad_input};
+use crate::game::rules::carried;
 use crate::parallel::Stop;
 
 macro_rules! page_files {
@@ -82,6 +84,7 @@ pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
 /// Serves the working folder until `stop` is raised, and then saves any training in progress.
 pub(crate) fn serve(listener: TcpListener, stop: &Stop) -> Result<()> {
     let failed = |cause: std::io::Error| Error::Failed(format!("the server failed: {cause}"));
+    carried::LOCATE.get_or_init(|| folder::locate_game);
     let threads = rayon::current_num_threads();
     let arena = Arc::new(Arena {
         jobs: RequestPool::new(limits::JOBS, threads)?,

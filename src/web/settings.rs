@@ -12,6 +12,7 @@ use super::{folder, limits};
 use crate::brain::Brain;
 use crate::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
 use crate::error::Result;
+use crate::game::rules::{registry, sum};
 use crate::roster::{NAMED_AGENTS, Parser};
 use crate::text;
 use crate::training::warnings::shared_warnings;
@@ -54,7 +55,9 @@ pub(super) async fn settings() -> Reply {
         json!({ "name": agent.name(), "help": agent.help, "budget": budget })
     });
     let presets = PRESETS.into_iter().map(preset).collect::<Result<Vec<_>>>()?;
-    Ok(Json(json!({ "keys": Vec::from_iter(keys), "presets": presets, "agents": Vec::from_iter(agents) })))
+    Ok(Json(
+        json!({ "keys": Vec::from_iter(keys), "presets": presets, "agents": Vec::from_iter(agents), "games": Vec::from_iter(registry::games().chain([&sum::GAME])) }),
+    ))
 }
 
 #[derive(Deserialize)]

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::run_folder;
 use crate::config::sweep::Overrides;
 use crate::error::Result;
+use crate::experiments::evolve::population::Accuracies;
 use crate::experiments::evolve::population::Evolution;
 use crate::experiments::evolve::spec::{EvolutionSpec, Strategy};
 use crate::experiments::folders::EVOLUTION_FOLDER;
@@ -30,8 +31,8 @@ pub(crate) struct EvolutionReport {
     pub generations: usize,
     brain: String,
     pub settings: Overrides,
-    pub learned_accuracy: f64,
-    pub acting_accuracy: f64,
+    #[serde(flatten)]
+    pub accuracies: Accuracies,
     cpu_seconds: f64,
     pub warnings: Vec<String>,
 }
@@ -75,8 +76,7 @@ pub(crate) fn run_evolution(
         generations: spec.generations,
         brain: folder.join(brain::FILE_NAME).display().to_string(),
         settings: spec.settings(&champion.member.places),
-        learned_accuracy: champion.learned_accuracy,
-        acting_accuracy: champion.acting_accuracy,
+        accuracies: champion.accuracies,
         cpu_seconds: evolution.generations.iter().map(|generation| generation.cpu_seconds).sum(),
         warnings: [evolution.warnings()?, warnings_at_end(&brain)].concat(),
     };

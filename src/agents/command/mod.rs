@@ -14,7 +14,8 @@ use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, PlacedMove, Rules};
 use crate::text;
 
-const FORMS: &str = r#"{"id": 7, "pile": 0, "take": 1} or {"id": 7, "result": [0, 4, 5]}"#;
+const FORMS: &str =
+    r#"{"id": 7, "pile": 0, "take": 1}, {"id": 7, "result": [0, 4, 5]} or {"id": 7, "position": "0,4,5"}"#;
 
 /// How long a program has for each answer, and to end once its input has, unless it is given a timeout.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -51,11 +52,16 @@ impl CommandAgent {
         }
         let State::Running { process, asked } = state else { unreachable!("a failed program is not asked") };
         let timeout = self.timeout.unwrap_or(TIMEOUT);
+        let rules = game.rules();
         let first_id = *asked + 1;
         for (number, piles) in questions.iter().enumerate() {
             *asked += 1;
-            let mut request =
-                json!({ "id": *asked, "piles": piles, "play": game.play(), "rules": game.rules() });
+            let mut request = json!({ "id": *asked, "piles": piles, "play": game.play(), "rules": game.rules(), "position": rules.text(piles) });
+            if rules.is_textual() {
+                let position = rules.position_of(piles);
+                let first = |action| Some(PlacedMove::first(piles, rules, action)?.position());
+                request["options"] = rules.moves(&position).filter_map(first).collect();
+            }
             if questions.len() > 1 {
                 request["more"] = json!(questions.len() - 1 - number);
             }
@@ -65,7 +71,7 @@ impl CommandAgent {
         for _ in questions {
             let line = process.receive(timeout).map_err(|problem| {
                 let waiting = replies.iter().position(Option::is_none).unwrap_or(0);
-                problem.describe(&text::list(&questions[waiting]), timeout)
+                problem.describe(&rules.shown(&questions[waiting]), timeout)
             })?;
             let answer: Value = serde_json::from_str(&line).ok().filter(Value::is_object).ok_or_else(|| {
                 let line = text::quote(&line);
@@ -130,6 +136,9 @@ fn whole(value: &Value) -> Option<u64> {
 
 fn read_move(answer: &Value, piles: &[u64], rules: &Rules) -> Result<PlacedMove> {
     let form = || bad_input!("answer {FORMS}, in whole numbers");
+    if let Some(position) = answer["position"].as_str() {
+        return PlacedMove::leaving(piles, rules, &rules.read(position)?);
+    }
     if let Some(result) = answer["result"].as_array() {
         let result: Option<Vec<u64>> = result.iter().map(whole).collect();
         return PlacedMove::leaving(piles, rules, &result.ok_or_else(form)?);

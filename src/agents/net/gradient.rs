@@ -2,10 +2,10 @@
 //!
 //! The loss of an example is `(value - target)² / 2 + POLICY_WEIGHT × cross-entropy of the policy`.
 
+use super::architecture::Backward;
 use super::network::{Network, Pass};
-use super::settings::Architecture;
 use super::shape::Tensor;
-use super::vector::{add_scaled, dot, multiply, softmax};
+use super::vector::{add_scaled, softmax};
 use crate::game::Position;
 use crate::simd;
 
@@ -55,12 +55,30 @@ impl Gradient {
         softmax(&mut self.prior);
         simd::widest(
             #[inline(always)]
-            || self.backpropagate(network, example, error),
+            || self.through_heads(network, example, error),
         );
+        self.through_trunk(network, example.position);
+    }
+
+    fn through_trunk(&mut self, network: &Network, position: &Position) {
+        let (Self { signal, weights, vectors, scratch, pass, .. }, shape) = (self, &network.shape);
+        let (trunk, piles) = (shape.architecture.trunk(), network.pile_vectors(&pass.starts, &pass.vectors));
+        if shape.features == 0 {
+            return trunk.backward(network, piles, pass, Backward { signal, weights, vectors, scratch });
+        }
+        // These vectors are the example's own, so their gradient goes on to the weights at once.
+        let vectors = &mut vec![0.0; pass.vectors.len()];
+        trunk.backward(network, piles, pass, Backward { signal, weights, vectors, scratch });
+        trunk.through_activation(vectors, &pass.sums);
+        for (&pile, slopes) in position.piles().iter().zip(vectors.chunks_exact(shape.width)) {
+            shape.for_each_feature(pile, |row, level| {
+                add_scaled(&mut weights[shape.row(Tensor::Piles, row)], level, slopes)
+            });
+        }
     }
 
     #[inline(always)]
-    fn backpropagate(&mut self, network: &Network, example: &Example, error: f32) {
+    fn through_heads(&mut self, network: &Network, example: &Example, error: f32) {
         self.activity.iter_mut().zip(&self.pass.features).for_each(|(sum, feature)| *sum += feature.abs());
 
         let shape = &network.shape;
@@ -77,10 +95,6 @@ impl Gradient {
                 self.through_head(network, [Tensor::Policy, Tensor::PolicyBias], row, self.prior[place]);
             }
         }
-        match shape.architecture {
-            Architecture::Product => self.through_product(network, example.position.piles()),
-            Architecture::Mlp => self.through_layers(network, example.position.piles()),
-        }
     }
 
     #[inline(always)]
@@ -88,53 +102,6 @@ impl Gradient {
         add_scaled(&mut self.signal, slope, network.row(head, row));
         add_scaled(&mut self.weights[network.shape.row(head, row)], slope, &self.pass.features);
         self.weights[network.shape.range(bias).start + row] += slope;
-    }
-
-    /// A factor's gradient is the product of the others: of those before it, times those after it.
-    #[inline(always)]
-    fn through_product(&mut self, network: &Network, piles: &[u64]) {
-        let width = network.shape.width;
-        let first = |pile: u64| network.shape.size_of(pile).unwrap_or(0) * width;
-        let place = |pile: u64| first(pile)..first(pile) + width;
-        let before = &mut self.scratch;
-        before.clear();
-        before.resize(width, 1.0);
-        for &size in piles {
-            let last = before.len() - width;
-            before.extend_from_within(last..);
-            multiply(&mut before[last + width..], &network.vectors[place(size)]);
-        }
-        for (&size, before) in piles.iter().zip(before.chunks_exact_mut(width)).rev() {
-            multiply(before, &self.signal);
-            add_scaled(&mut self.vectors[place(size)], 1.0, before);
-            multiply(&mut self.signal, &network.vectors[place(size)]);
-        }
-    }
-
-    #[inline(always)]
-    fn through_layers(&mut self, network: &Network, piles: &[u64]) {
-        let (shape, Pass { inputs, features, .. }) = (&network.shape, &self.pass);
-        self.signal
-            .iter_mut()
-            .zip(features)
-            .filter(|(_, level)| **level == 0.0)
-            .for_each(|(slope, _)| *slope = 0.0);
-        for (layer, inputs) in inputs.chunks_exact(shape.width).enumerate().rev() {
-            add_scaled(&mut self.weights[shape.row(Tensor::HiddenBias, layer)], 1.0, &self.signal);
-            let below = &mut self.scratch;
-            below.clear();
-            below.resize(shape.width, 0.0);
-            for (unit, &level) in inputs.iter().enumerate().filter(|(_, level)| **level > 0.0) {
-                let row = layer * shape.width + unit;
-                below[unit] = dot(&self.signal, network.row(Tensor::Hidden, row));
-                add_scaled(&mut self.weights[shape.row(Tensor::Hidden, row)], level, &self.signal);
-            }
-            std::mem::swap(&mut self.signal, below);
-        }
-        add_scaled(&mut self.weights[shape.row(Tensor::PooledBias, 0)], 1.0, &self.signal);
-        for size in piles.iter().filter_map(|&pile| shape.size_of(pile)) {
-            add_scaled(&mut self.vectors[size * shape.width..], 1.0, &self.signal);
-        }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -146,10 +113,7 @@ impl Gradient {
     /// Carries the gradient of the piles' vectors back to their weights. Call it once, after the last example.
     pub fn finish(&mut self, network: &Network) {
         let shape = &network.shape;
-        if shape.architecture == Architecture::Product {
-            let angles = network.pile_sums();
-            self.vectors.iter_mut().zip(angles).for_each(|(slope, angle)| *slope *= -libm::sinf(angle));
-        }
+        shape.architecture.trunk().through_activation(&mut self.vectors, &network.pile_sums());
         for (size, slopes) in self.vectors.chunks_exact(shape.width).enumerate().skip(1) {
             for row in shape.inputs(size) {
                 add_scaled(&mut self.weights[shape.row(Tensor::Piles, row)], 1.0, slopes);

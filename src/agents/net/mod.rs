@@ -4,10 +4,14 @@
 //! two linear heads read those: one gives the position's value to its mover, and the other a logit
 //! for each move. So one pass over the position picks a move, with no look at what any move leaves.
 
+mod architecture;
 mod evaluations;
 mod gradient;
+mod kinds;
+mod mlp;
 mod network;
 mod policy_rows;
+mod product;
 mod puct;
 mod settings;
 mod shape;
@@ -18,7 +22,7 @@ pub(crate) use network::Network;
 #[cfg(test)]
 pub(crate) use network::Pass;
 pub(crate) use puct::{Puct, PuctVoter};
-pub(crate) use settings::{Architecture, Input, NetSettings, Targets};
+pub(crate) use settings::{Input, NetSettings, Targets};
 pub(crate) use shape::{Shape, Tensor};
 pub(crate) use vector::softmax;
 

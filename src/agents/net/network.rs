@@ -1,9 +1,10 @@
 //! The network's weights, and its forward pass.
 
+use super::architecture::PileVectors;
 use super::policy_rows::PolicyRows;
-use super::settings::{Architecture, NetSettings};
+use super::settings::NetSettings;
 use super::shape::{Shape, Tensor};
-use super::vector::{add_scaled, dot, product_of, softmax};
+use super::vector::{add_scaled, dot, softmax};
 use crate::agents::decision::maximum;
 use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::game::{Game, Position, Rules};
@@ -28,7 +29,12 @@ pub(crate) struct Network {
 /// The working memory of one pass through the network.
 #[derive(Clone, Default)]
 pub(crate) struct Pass {
-    /// The input of each of the MLP's hidden layers in turn, before it is rectified.
+    /// Where the vector of each of the position's piles starts.
+    pub(super) starts: Vec<usize>,
+    /// Where the network reads components by their features: those vectors, and the sums that they were made of.
+    pub(super) vectors: Vec<f32>,
+    pub(super) sums: Vec<f32>,
+    /// What the architecture keeps for the way back.
     pub(super) inputs: Vec<f32>,
     pub(super) features: Vec<f32>,
     pub(super) policy: PolicyRows,
@@ -68,9 +74,7 @@ impl Network {
         change(&self.shape, &mut self.weights);
         self.version += 1;
         self.vectors = self.pile_sums();
-        if self.shape.architecture == Architecture::Product {
-            self.vectors.iter_mut().for_each(|angle| *angle = libm::cosf(*angle));
-        }
+        self.shape.architecture.trunk().activate(&mut self.vectors);
     }
 
     /// For each pile size from 0, the sum of the rows that its input switches on.
@@ -92,12 +96,6 @@ impl Network {
         self.weights[self.shape.range(tensor).start + row]
     }
 
-    /// None for a pile larger than any of its own board, which the network then leaves out.
-    #[inline]
-    pub fn pile_vector(&self, pile: u64) -> Option<&[f32]> {
-        self.shape.size_of(pile).map(|size| self.vector_of_size(size))
-    }
-
     #[inline]
     pub fn vector_of_size(&self, size: usize) -> &[f32] {
         &self.vectors[size * self.shape.width..][..self.shape.width]
@@ -105,39 +103,36 @@ impl Network {
 
     /// What `position` is worth to its mover, before it is clamped. It leaves the features in `pass`.
     pub(super) fn raw_value(&self, position: &Position, pass: &mut Pass) -> f32 {
+        let (shape, trunk) = (&self.shape, self.shape.architecture.trunk());
+        let Pass { starts, vectors, sums, inputs, features, .. } = pass;
+        starts.clear();
+        if shape.features == 0 {
+            starts
+                .extend(position.piles().iter().filter_map(|&pile| Some(shape.size_of(pile)? * shape.width)));
+        } else {
+            starts.extend((0..position.piles().len()).map(|pile| pile * shape.width));
+            sums.clear();
+            sums.resize(starts.len() * shape.width, 0.0);
+            for (&pile, sum) in position.piles().iter().zip(sums.chunks_exact_mut(shape.width)) {
+                shape.for_each_feature(pile, |row, level| {
+                    add_scaled(sum, level, self.row(Tensor::Piles, row))
+                });
+            }
+            vectors.clone_from(sums);
+            trunk.activate(vectors);
+        }
+        features.resize(shape.width, 0.0);
+        trunk.forward(self, self.pile_vectors(starts, vectors), inputs, features);
         simd::widest(
             #[inline(always)]
-            || self.through_trunk(position, pass),
-        )
+            || dot(features, self.row(Tensor::Value, 0)),
+        ) + self.bias(Tensor::ValueBias, 0)
     }
 
-    #[inline(always)]
-    fn through_trunk(&self, position: &Position, pass: &mut Pass) -> f32 {
-        let vectors = position.piles().iter().filter_map(|&size| self.pile_vector(size));
-        let Pass { inputs, features, .. } = pass;
-        features.resize(self.shape.width, 0.0);
-        match self.shape.architecture {
-            Architecture::Product => product_of(features, vectors),
-            Architecture::Mlp => {
-                features.copy_from_slice(self.row(Tensor::PooledBias, 0));
-                for vector in vectors {
-                    add_scaled(features, 1.0, vector);
-                }
-                inputs.clear();
-                for layer in 0..self.shape.hidden_layers {
-                    let first = inputs.len();
-                    inputs.extend_from_slice(features);
-                    features.copy_from_slice(self.row(Tensor::HiddenBias, layer));
-                    for (row, &level) in
-                        inputs.iter().enumerate().skip(first).filter(|(_, level)| **level > 0.0)
-                    {
-                        add_scaled(features, level, self.row(Tensor::Hidden, row));
-                    }
-                }
-                features.iter_mut().for_each(|feature| *feature = feature.max(0.0));
-            }
-        }
-        dot(features, self.row(Tensor::Value, 0)) + self.bias(Tensor::ValueBias, 0)
+    #[inline]
+    pub(super) fn pile_vectors<'a>(&'a self, starts: &'a [usize], of_pass: &'a [f32]) -> PileVectors<'a> {
+        let all = if self.shape.features == 0 { &self.vectors } else { of_pass };
+        PileVectors { all, starts, width: self.shape.width }
     }
 
     /// What an unfinished position is worth to its mover, from -1 to 1.

@@ -1,20 +1,16 @@
 //! Where each weight lies in the network's one array, and what it starts as.
 
-use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::settings::{Architecture, Input, NetSettings};
 use crate::error::{Result, require};
-use crate::game::{Across, Game, Rules, Scope};
+use crate::game::{Game, Rules};
 use crate::rng::Rng;
 use crate::text;
 
 const MAX_PILE: u64 = 10_000;
 const MAX_WEIGHTS: f64 = 4e6;
-/// Where a move's logit is a sum over piles, this many equal piles have rows of their own. If they shared one, the
-/// move from `[2,2]` to `[0,1]` would always score the mean of those to `[0,0]` and `[1,1]`, and could never be the best.
-pub(super) const EQUAL_PILE_RANKS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Tensor {
@@ -52,8 +48,10 @@ pub(crate) struct Shape {
     pub architecture: Architecture,
     pub input: Input,
     pub width: usize,
-    /// Those after the pooling, which only the MLP has.
+    /// Those after the pooling, if the architecture has any.
     pub hidden_layers: usize,
+    /// How many features each component has. If it has any, the network reads those, and has no row for a component.
+    pub features: usize,
     /// Where piles are not sizes, how many different ones there are.
     pub largest_pile: usize,
     /// Those piles, rising. Each is read as its place in this list, from 1.
@@ -65,9 +63,22 @@ pub(crate) struct Shape {
     edges: [usize; Tensor::ALL.len() + 1],
 }
 
+fn feature_count(game: &Game) -> usize {
+    let first = game.start().piles().first().copied();
+    game.rules().texts().zip(first).map_or(0, |(texts, pile)| texts.features(pile).len())
+}
+
+fn numbered_piles(game: &Game) -> Option<Vec<u64>> {
+    if feature_count(game) > 0 {
+        Some(Vec::new())
+    } else {
+        game.rules().piles_reached(&game.start(), MAX_PILE as usize + 1)
+    }
+}
+
 fn largest_pile(game: &Game) -> u64 {
-    let numbered = game.rules().piles_reached(&game.start());
-    numbered.map_or_else(|| game.piles().iter().copied().max().unwrap_or(0), |piles| piles.len() as u64)
+    numbered_piles(game)
+        .map_or_else(|| game.piles().iter().copied().max().unwrap_or(0), |piles| piles.len() as u64)
 }
 
 impl Shape {
@@ -91,31 +102,22 @@ impl Shape {
 
     pub fn new(game: &Game, settings: &NetSettings) -> Self {
         let (rules, largest) = (game.rules().clone(), largest_pile(game).min(MAX_PILE));
-        let numbered_piles: Option<Arc<[u64]>> = rules.piles_reached(&game.start()).map(Into::into);
+        let numbered_piles: Option<Arc<[u64]>> = numbered_piles(game).map(Into::into);
+        let features = feature_count(game);
         let mut first_rows = vec![0];
         for size in 0..=largest as usize {
-            let rows = match (rules.across(), rules.scope(), &numbered_piles) {
-                (Some(Across::Moore(k)), ..) => size * k.min(EQUAL_PILE_RANKS),
-                // Lowering it alone, and as the larger of both piles.
-                (Some(Across::Wythoff), ..) => 2 * size,
-                (Some(Across::Chomp), ..) if size == 0 => (largest as usize).max(game.piles().len()).pow(2),
-                (_, Some(Scope::Position), _) => EQUAL_PILE_RANKS,
-                (_, Some(Scope::Component), Some(piles)) if size > 0 => {
-                    rules.options_of(piles[size - 1]).len()
-                }
-                _ => rules.pile_move_count(size as u64) as usize,
-            };
-            first_rows.push(first_rows[size] + rows);
+            let numbered = numbered_piles.as_ref().filter(|_| size > 0);
+            let rows = rules
+                .ruleset()
+                .slot_count(numbered.map_or(size as u64, |piles| piles[size - 1]), game.piles());
+            first_rows.push(first_rows[size] + if features > 0 { 2 * (features + 1) } else { rows });
         }
         let mut shape = Self {
             architecture: settings.architecture,
             input: settings.input,
             width: settings.width as usize,
-            hidden_layers: if settings.architecture == Architecture::Mlp {
-                settings.depth as usize - 1
-            } else {
-                0
-            },
+            hidden_layers: settings.architecture.trunk().hidden_layers(settings),
+            features,
             largest_pile: largest as usize,
             numbered_piles,
             rules,
@@ -133,6 +135,7 @@ impl Shape {
         let (width, moves) = (self.width, self.first_rows[self.largest_pile + 1]);
         let layers = self.hidden_layers;
         match tensor {
+            Tensor::Piles if self.features > 0 => [self.features + 1, width],
             Tensor::Piles if self.input == Input::Sizes => [self.largest_pile, width],
             Tensor::Piles => [(usize::BITS - self.largest_pile.leading_zeros()) as usize, width],
             Tensor::PooledBias => [layers.min(1), width],
@@ -170,9 +173,13 @@ impl Shape {
         }
     }
 
+    pub fn has_piles_of(&self, other: &Self) -> bool {
+        self.numbered_piles == other.numbered_piles && self.features == other.features
+    }
+
     /// Whether the rows of its policy are the first rows of `other`'s, or the other way round.
     pub(super) fn shares_policy_rows(&self, other: &Self) -> bool {
-        !self.rules.is_heap_game() && self.rules == other.rules
+        self.rules.heaps().is_none() && self.rules == other.rules
     }
 
     /// The rows of [`Tensor::Piles`] that a pile of `size`, at least 1, switches on.
@@ -182,19 +189,32 @@ impl Shape {
         rows.filter(move |digit| by_size || size >> digit & 1 == 1)
     }
 
+    /// Visits the row and the level of each feature of a component that is not 0, and then of one that is always 1.
+    pub(super) fn for_each_feature(&self, pile: u64, mut visit: impl FnMut(usize, f32)) {
+        let features = self.rules.texts().map(|texts| texts.features(pile)).unwrap_or_default();
+        let levels = features.iter().copied().take(self.features).enumerate().chain([(self.features, 1.0)]);
+        levels.filter(|&(_, level)| level != 0.0).for_each(|(row, level)| visit(row, level));
+    }
+
+    /// The tensors that feed a unit of the features.
+    pub fn unit_inputs(&self) -> &'static [Tensor] {
+        self.architecture.trunk().unit_inputs()
+    }
+
     /// The policy starts at 0, so an untrained network picks its moves at random.
     pub fn first_weights(&self, rng: &mut Rng) -> Vec<f32> {
-        let mut weights = vec![0.0; self.len()];
+        let (mut weights, centre) = (vec![0.0; self.len()], self.architecture.trunk().first_pile_weight());
         for tensor in Tensor::ALL {
             let (centre, reach) = match tensor {
-                // Near a cosine's zero, where its slope is steepest.
-                Tensor::Piles if self.architecture == Architecture::Product => (FRAC_PI_2, 0.5),
-                Tensor::Piles => (0.0, 0.5),
+                Tensor::Piles => (if self.features == 0 { centre } else { 0.0 }, 0.5),
                 Tensor::Hidden => (0.0, (6.0 / self.width as f32).sqrt()),
                 Tensor::Value => (0.0, 0.1),
                 _ => continue,
             };
             weights[self.range(tensor)].fill_with(|| centre + reach * rng.signed_unit());
+        }
+        if self.features > 0 {
+            weights[self.row(Tensor::Piles, self.features)].iter_mut().for_each(|bias| *bias += centre);
         }
         weights
     }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use crate::agents::Agent;
 use crate::agents::random::Random;
 use crate::error::Result;
-use crate::game::{Game, MAX_LISTED_MOVES, Position, Reach, small};
+use crate::game::{Game, MAX_LISTED_MOVES, Position, Reach, small_positions};
 use crate::rng::{Purpose, Rng, scramble};
 use crate::theory::Oracle;
 
@@ -24,7 +24,7 @@ const PLAYED_PILES_PER_UNIT: u64 = 200;
 
 /// A way to choose positions.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Strategy {
+pub(crate) enum Strategy {
     FewestSticks,
     FewestPiles,
     Endgames,
@@ -39,7 +39,7 @@ impl Strategy {
     pub fn small(game: &Game) -> &'static [Self] {
         match game.rules() {
             rules if rules.reaches_all_below() => &[Self::FewestSticks, Self::FewestPiles],
-            rules if rules.scope().is_some() => &[Self::Endgames],
+            rules if !rules.piles_are_sizes() => &[Self::Endgames],
             _ => &[Self::FewestSticks, Self::FewestPiles, Self::Endgames],
         }
     }
@@ -47,7 +47,7 @@ impl Strategy {
     pub fn all(game: &Game) -> impl Iterator<Item = Self> {
         let others = [Self::EqualPiles, Self::FewSizes, Self::RandomScale, Self::RandomPlay];
         // Where piles are not sizes, only play shows what a board reaches.
-        Self::small(game).iter().copied().chain(others.into_iter().skip(if game.rules().scope().is_some() {
+        Self::small(game).iter().copied().chain(others.into_iter().skip(if !game.rules().piles_are_sizes() {
             3
         } else {
             0
@@ -68,18 +68,18 @@ impl Strategy {
 }
 
 /// Stands for a position in a set of those seen, and seeds what is random about it.
-pub(super) fn fingerprint(position: &Position) -> u64 {
+pub(crate) fn fingerprint(position: &Position) -> u64 {
     position.piles().iter().fold(0, |hash, &pile| scramble(hash ^ pile))
 }
 
 /// How much of a budget it takes to ask an agent about `position`.
-pub(super) fn cost(game: &Game, position: &Position) -> u64 {
+pub(crate) fn cost(game: &Game, position: &Position) -> u64 {
     let moves = game.rules().move_count(position).min(MAX_LISTED_MOVES.into()) as u64;
     1 + (moves + position.piles().len() as u64) / MOVES_PER_UNIT
 }
 
 /// The positions of one board that each strategy gives.
-pub(super) struct Candidates<'a> {
+pub(crate) struct Candidates<'a> {
     game: &'a Game,
     oracle: &'a Oracle,
     board: Position,
@@ -102,9 +102,9 @@ impl<'a> Candidates<'a> {
     ) -> impl Iterator<Item = Position> + 's {
         let (board, mut rng) = (&self.board, Rng::stream(self.seed, Purpose::Hunting, strategy as u64));
         let drawn: Box<dyn Iterator<Item = Position> + 's> = match strategy {
-            Strategy::FewestSticks => Box::new(small::by_sticks(board)),
-            Strategy::FewestPiles => Box::new(small::by_piles(board)),
-            Strategy::EqualPiles => Box::new(small::equal_piles(board)),
+            Strategy::FewestSticks => Box::new(small_positions::by_sticks(board)),
+            Strategy::FewestPiles => Box::new(small_positions::by_piles(board)),
+            Strategy::EqualPiles => Box::new(small_positions::equal_piles(board)),
             Strategy::FewSizes => Box::new(std::iter::repeat_with(move || few_sizes(board, &mut rng))),
             Strategy::RandomScale => Box::new(std::iter::repeat_with(move || random_scale(board, &mut rng))),
             Strategy::Endgames => Box::new(self.endgames(budget, rng)),

@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::accuracy::Sampling;
 use super::candidates::fingerprint;
 use super::stratified::{self, after_random_play, after_random_splits};
+use crate::arena::score::accuracy::Sampling;
 use crate::error::Result;
-use crate::game::{Census, Game, Id, Position};
+use crate::game::{Game, Id, Position, PositionCount};
 use crate::parallel::Stop;
 use crate::rng::{Purpose, Rng};
 use crate::theory::Oracle;
@@ -38,48 +38,47 @@ pub(crate) struct PositionSource<'a> {
 type Draw<'a> = Box<dyn Fn(usize, &mut Rng) -> Position + Sync + 'a>;
 
 impl<'a> PositionSource<'a> {
-    fn new(
+    /// Independent draws, unless there is no `sampling`. `draw` must give positions that the oracle covers.
+    pub fn new(
         game: &'a Game,
+        oracle: &Oracle,
         count: usize,
-        sampling: Option<Sampling>,
-        seed: u64,
-        draw: Draw<'a>,
-    ) -> Result<Self> {
-        Ok(Self {
-            oracle: Oracle::new(game)?,
+        sampling: Option<(Sampling, u64)>,
+        draw: impl Fn(usize, &mut Rng) -> Position + Sync + 'a,
+    ) -> Self {
+        let ((sampling, seed), oracle, draw) = (sampling.unzip(), oracle.clone(), Box::new(draw));
+        Self {
+            oracle,
             count,
             sampling,
             game,
-            seed,
+            seed: seed.unwrap_or(0),
             draw,
             repeats: Vec::new(),
             any_outcome: false,
-        })
+        }
     }
 
-    pub fn all(game: &'a Game) -> Result<Self> {
+    pub fn all(game: &'a Game, oracle: &Oracle) -> Result<Self> {
         let index = game.needed_index()?;
-        Self::new(game, index.len(), None, 0, Box::new(|number, _| index.position(number as Id)))
+        Ok(Self::new(game, oracle, index.len(), None, |number, _| index.position(number as Id)))
     }
 
     pub fn listed(game: &'a Game, oracle: &Oracle, positions: Vec<Position>) -> Self {
-        let (oracle, count) = (oracle.clone(), positions.len());
-        let draw = Box::new(move |number: usize, _: &mut Rng| positions[number].clone());
-        Self { oracle, count, sampling: None, game, seed: 0, draw, repeats: Vec::new(), any_outcome: false }
+        Self::new(game, oracle, positions.len(), None, move |number, _| positions[number].clone())
     }
 
-    pub fn stratified(game: &'a Game, count: u64, seed: u64, stop: &Stop) -> Result<Self> {
-        let oracle = Oracle::new(game)?;
-        let (positions, is_whole) = stratified::positions(game, &oracle, count, seed, stop)?;
+    pub fn stratified(game: &'a Game, oracle: &Oracle, count: u64, seed: u64, stop: &Stop) -> Result<Self> {
+        let (positions, is_whole) = stratified::positions(game, oracle, count, seed, stop)?;
         Ok(Self {
             sampling: (!is_whole).then_some(Sampling::Stratified),
-            ..Self::listed(game, &oracle, positions)
+            ..Self::listed(game, oracle, positions)
         })
     }
 
     /// `count` different positions, or all of them if the board has no more.
-    pub fn sample(game: &'a Game, count: usize, seed: u64, stop: &Stop) -> Result<Self> {
-        Self::sample_with_replacement(game, count, seed)?.without_repeats(stop)
+    pub fn sample(game: &'a Game, oracle: &Oracle, count: usize, seed: u64, stop: &Stop) -> Result<Self> {
+        Self::sample_with_replacement(game, oracle, count, seed).without_repeats(stop)
     }
 
     /// The same source with the lost and the terminal positions left in.
@@ -92,7 +91,7 @@ impl<'a> PositionSource<'a> {
         if let Ok(index) = game.index()
             && index.ids().filter(|&id| source.is_wanted(&index.position(id))).nth(count).is_none()
         {
-            return Ok(Self { any_outcome: source.any_outcome, ..Self::all(game)? });
+            return Ok(Self { any_outcome: source.any_outcome, ..Self::all(game, &source.oracle)? });
         }
         let is_uniform = source.sampling == Some(Sampling::Positions);
         let most_draws = if is_uniform { usize::MAX } else { MAX_DRAWS_PER_POSITION * count };
@@ -111,40 +110,18 @@ impl<'a> PositionSource<'a> {
     }
 
     /// `count` independent draws. A brain's history holds accuracies on these, so they must never change.
-    pub fn sample_with_replacement(game: &'a Game, count: usize, seed: u64) -> Result<Self> {
-        // The oracle may list the board, and then only what is listed may be drawn.
-        let oracle = Oracle::new(game)?;
-        let census = game.rules().reaches_all_below().then(|| Census::take(&game.start())).flatten();
-        let (sampling, draw): (_, Draw) = if let Some(census) = census {
-            (Sampling::Positions, Box::new(move |_, rng| census.sample(rng)))
+    pub fn sample_with_replacement(game: &'a Game, oracle: &Oracle, count: usize, seed: u64) -> Self {
+        let counted = game.rules().reaches_all_below().then(|| PositionCount::take(&game.start())).flatten();
+        let (sampling, draw): (_, Draw) = if let Some(counted) = counted {
+            (Sampling::Positions, Box::new(move |_, rng| counted.sample(rng)))
         } else if let Ok(index) = game.index() {
             (Sampling::Positions, Box::new(|_, rng| index.position(rng.below(index.len()) as Id)))
-        } else if game.rules().scope().is_some() {
-            (Sampling::RandomPlay, Box::new(|_, rng| after_random_play(game, rng)))
-        } else {
+        } else if game.rules().piles_are_sizes() {
             (Sampling::PileSizes, Box::new(|_, rng| scattered(game, rng)))
+        } else {
+            (Sampling::RandomPlay, Box::new(|_, rng| after_random_play(game, rng)))
         };
-        Ok(Self {
-            oracle,
-            count,
-            sampling: Some(sampling),
-            game,
-            seed,
-            draw,
-            repeats: Vec::new(),
-            any_outcome: false,
-        })
-    }
-
-    /// Independent draws. No pile that `draw` gives may be larger than the largest of `game`.
-    pub fn pile_sizes(
-        game: &'a Game,
-        count: usize,
-        seed: u64,
-        draw: impl Fn(&mut Rng) -> Vec<u64> + Sync + 'a,
-    ) -> Result<Self> {
-        let draw: Draw = Box::new(move |_, rng| Position::new(&draw(rng)));
-        Self::new(game, count, Some(Sampling::PileSizes), seed, draw)
+        Self::new(game, oracle, count, Some((sampling, seed)), draw)
     }
 
     pub fn position(&self, number: usize) -> Option<Position> {

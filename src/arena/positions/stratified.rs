@@ -23,14 +23,14 @@ const DRAWS: usize = 200_000;
 const MAX_PILES_DRAWN: usize = 10_000_000;
 
 /// The least and the most sticks of the range that `position` is in.
-pub(super) fn range_of(game: &Game, position: &Position) -> [u128; 2] {
-    let all = game.rules().extent(&game.start());
-    let range = ((game.rules().extent(position) * RANGES).div_ceil(all)).max(1);
+pub(crate) fn range_of(game: &Game, position: &Position) -> [u128; 2] {
+    let all = game.rules().size(&game.start());
+    let range = ((game.rules().size(position) * RANGES).div_ceil(all)).max(1);
     [(range - 1) * all / RANGES + 1, range * all / RANGES]
 }
 
 /// `count` different winning positions, taken from each range in turn, and whether the board has no others.
-pub(super) fn positions(
+pub(crate) fn positions(
     game: &Game,
     oracle: &Oracle,
     count: u64,
@@ -72,7 +72,7 @@ pub(super) fn positions(
 
 /// Each pile is drawn around one share of its size, so that every total is about as likely.
 fn draw(game: &Game, rng: &mut Rng) -> Position {
-    if game.rules().scope().is_some() {
+    if !game.rules().piles_are_sizes() {
         return after_random_play(game, rng);
     }
     let share = rng.unit();
@@ -85,7 +85,7 @@ fn draw(game: &Game, rng: &mut Rng) -> Position {
 }
 
 /// In a game whose moves can split a pile, the position a few random moves on.
-pub(super) fn after_random_splits(game: &Game, mut position: Position, rng: &mut Rng) -> Position {
+pub(crate) fn after_random_splits(game: &Game, mut position: Position, rng: &mut Rng) -> Position {
     for _ in 0..if game.rules().can_split() { rng.up_to(MAX_SPLITTING_MOVES) } else { 0 } {
         position =
             Random.choose(game, &position, rng).map_or(position.clone(), |action| position.after(action));
@@ -94,7 +94,7 @@ pub(super) fn after_random_splits(game: &Game, mut position: Position, rng: &mut
 }
 
 /// Any position of a game between random players. Where piles are not sizes, only play shows what a board reaches.
-pub(super) fn after_random_play(game: &Game, rng: &mut Rng) -> Position {
+pub(crate) fn after_random_play(game: &Game, rng: &mut Rng) -> Position {
     let next = |position: &Position| Some(position.after(Random.choose(game, position, rng).ok()?));
     let mut line = Vec::from_iter(std::iter::successors(Some(game.start()), next));
     line.swap_remove(rng.below(line.len()))

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::Score;
 use crate::error::{Error, Result};
 use crate::game::{Game, PlacedMove, Position};
 use crate::text;
@@ -102,12 +103,12 @@ impl Breakdown {
     }
 
     /// The least and the most of the stratum that `position` is in.
-    pub(super) fn stratum(self, game: &Game, position: &Position) -> [u128; 2] {
+    pub(crate) fn stratum(self, game: &Game, position: &Position) -> [u128; 2] {
         if self == Self::Piles {
             return [position.piles().len() as u128; 2];
         }
-        let width = game.rules().extent(&game.start()).div_ceil(MAX_STRATA);
-        let most = game.rules().extent(position).next_multiple_of(width);
+        let width = game.rules().size(&game.start()).div_ceil(MAX_STRATA);
+        let most = game.rules().size(position).next_multiple_of(width);
         [most + 1 - width, most]
     }
 }
@@ -173,6 +174,9 @@ pub struct Evaluation {
     pub positions: u64,
     /// Whether those were all the winning positions, and not a sample.
     pub exact: bool,
+    /// Whether the agent was seen to use chance beyond breaking ties. It was asked once in each position, so with
+    /// another seed it may score otherwise.
+    pub random: bool,
     /// How the sample was drawn, if it is one.
     pub sampling: Option<Sampling>,
     /// The 95% interval of a sample.
@@ -191,6 +195,12 @@ pub struct Evaluation {
     pub orders: Orders,
     /// How an outside agent did in other orders than the sorted one, if it was shown any beside it.
     pub order_check: Option<OrderCheck>,
+}
+
+impl Evaluation {
+    pub(crate) fn score(&self) -> Score {
+        Score { share: self.accuracy, sample: (!self.exact).then_some(self.positions) }
+    }
 }
 
 /// An agent's accuracy in other orders of the piles, beside that in the sorted order of the same positions.
@@ -263,6 +273,8 @@ pub struct Stratum {
 pub struct Mistake {
     /// The position, smallest pile first, or as it was shown in an evaluation of other orders.
     pub piles: Vec<u64>,
+    /// The same as a text that [`Game::from_position`] reads.
+    pub position: String,
     /// The share of the agent's tied moves that win.
     pub share: f64,
     /// One of its moves that loses.

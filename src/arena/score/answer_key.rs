@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::scoring::{Missed, require_winning_positions};
+use super::scorer::{Missed, require_winning_positions};
 use crate::agents::top_moves::TopMoves;
 use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::error::Result;
@@ -29,8 +29,8 @@ pub(crate) struct AnswerKey {
 }
 
 impl AnswerKey {
-    pub fn new(game: &Game) -> Result<Self> {
-        let (index, oracle) = (game.index()?, Oracle::new(game)?);
+    pub fn new(game: &Game, oracle: &Oracle) -> Result<Self> {
+        let index = game.index()?;
         let ids = index.ids().into_par_iter().with_min_len(8 * BLOCK);
         let lost: Vec<bool> = ids.map(|id| !oracle.mover_wins(&index.position(id))).collect();
         let winning = index.ids().filter(|&id| !lost[id as usize] && !index.is_over(id)).count() as u64;

@@ -16,7 +16,7 @@ const START_OF_A_ROW: &str = r#"{"agent":"#;
 
 /// What became of one question.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Answer {
+pub(crate) struct Answer {
     pub piles: Vec<u64>,
     /// An outside agent's own words.
     pub answer: Option<String>,
@@ -33,14 +33,16 @@ pub(super) struct Answer {
 struct Row {
     agent: String,
     play: Play,
-    rules: Rules,
+    rules: String,
     #[serde(flatten)]
     answer: Answer,
+    #[serde(default)]
+    position: String,
     score: f64,
     illegal: bool,
 }
 
-pub(super) struct AnswerLog {
+pub(crate) struct AnswerLog {
     path: PathBuf,
     file: File,
     agent: String,
@@ -77,7 +79,10 @@ impl AnswerLog {
             match serde_json::from_str::<Row>(&text).ok().filter(|row| row.answer.is_sound()) {
                 Some(row) => {
                     require!(
-                        row.agent == agent && row.play == game.play() && row.rules == *game.rules(),
+                        row.agent == agent
+                            && row.play == game.play()
+                            && (row.rules == game.rules().stored_name()
+                                || row.rules.parse().is_ok_and(|rules: Rules| rules == *game.rules())),
                         "{shown} holds the answers of {} in {}, {} play; choose another log for this agent and game",
                         text::quote(&row.agent),
                         row.rules,
@@ -112,7 +117,8 @@ impl AnswerLog {
         let row = Row {
             agent: self.agent.clone(),
             play: self.game.play(),
-            rules: self.game.rules().clone(),
+            rules: self.game.rules().stored_name(),
+            position: self.game.rules().text(&answer.piles),
             score: answer.score(),
             illegal: answer.problem.is_some(),
             answer: answer.clone(),

@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use super::accuracy::{Coverage, EvalOptions, Evaluation, Sampling, SmallPositions};
-use super::candidates::{Candidates, Strategy};
-use super::interview;
-use super::sampling::PositionSource;
-use super::scoring::{Choice, score_positions};
+use super::questioning;
+use super::scorer::{Choice, score_positions};
 use crate::agents::Agent;
+use crate::arena::positions::candidates::{Candidates, Strategy};
+use crate::arena::positions::source::PositionSource;
 use crate::error::{Result, bad_input, require};
 use crate::game::Game;
 use crate::parallel::{Stop, Workers};
@@ -15,9 +15,9 @@ use crate::text;
 use crate::theory::Oracle;
 
 /// Boards up to these sizes are scored in full unless a sample is asked for.
-const EXACT_FOR_SEARCHES: f64 = 150_000.0;
+pub(crate) const EXACT_FOR_SEARCHES: f64 = 150_000.0;
 const EXACT_FOR_INSTANT_AGENTS: f64 = 30_000_000.0;
-const DEFAULT_SAMPLE: usize = 2_000;
+pub(crate) const DEFAULT_SAMPLE: usize = 2_000;
 const SMALL_FOR_INSTANT_AGENTS: u64 = 20_000;
 const MAX_SAMPLE: u64 = 100_000_000;
 const MAX_MISTAKES: usize = 1_000_000;
@@ -50,15 +50,17 @@ pub(crate) fn evaluate_with_progress(
         text::count(MAX_MISTAKES as u64)
     );
     let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
+    // Solving the board may list it, which then tells its size.
+    let oracle = Oracle::new(game)?;
     let source = match options.coverage {
         Coverage::Auto if !game.size().is_within(exact_up_to) => {
-            PositionSource::sample(game, DEFAULT_SAMPLE, options.seed, stop)?
+            PositionSource::sample(game, &oracle, DEFAULT_SAMPLE, options.seed, stop)?
         }
-        Coverage::Auto | Coverage::Exact => PositionSource::all(game)?,
+        Coverage::Auto | Coverage::Exact => PositionSource::all(game, &oracle)?,
         Coverage::Sample(count @ 1..=MAX_SAMPLE) => {
-            PositionSource::sample(game, count as usize, options.seed, stop)?
+            PositionSource::sample(game, &oracle, count as usize, options.seed, stop)?
         }
-        Coverage::Stratified(count) => PositionSource::stratified(game, count, options.seed, stop)?,
+        Coverage::Stratified(count) => PositionSource::stratified(game, &oracle, count, options.seed, stop)?,
         Coverage::Sample(_) => {
             return Err(bad_input!("a sample must have 1 to {} positions", text::count(MAX_SAMPLE)));
         }
@@ -90,7 +92,7 @@ pub(crate) fn score_small_positions(
     if positions.is_empty() {
         return Ok(None);
     }
-    positions.sort_by_key(|position| (game.rules().extent(position), position.piles().len()));
+    positions.sort_by_key(|position| (game.rules().size(position), position.piles().len()));
     let source = PositionSource::listed(game, oracle, positions);
     let Evaluation { accuracy, positions, wrong_positions, mistakes, strata, .. } =
         score(agent, game, &source, &EvalOptions { check_order: false, ..options.clone() }, stop, |_, _| ())?;
@@ -105,8 +107,8 @@ fn score(
     stop: &Stop,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Evaluation> {
-    if interview::is_needed(agent, options) {
-        return interview::score(agent, game, source, options, stop, progress);
+    if questioning::is_needed(agent, options) {
+        return questioning::score(agent, game, source, options, stop, progress);
     }
     let workers = Workers::new(dyn_clone::clone_box(agent));
     score_positions(game, source, options, &workers, progress, |agent, position, rng| {

@@ -2,12 +2,12 @@
 
 use super::accuracy::{EvalOptions, Evaluation, OnIllegal, OrderCheck, Orders};
 use super::answer_log::{Answer, AnswerLog};
-use super::candidates::fingerprint;
-use super::sampling::PositionSource;
-use super::scoring::{Choice, Slip, Tally};
+use super::scorer::{Choice, LosingChoice, Tally};
 use crate::agents::Agent;
 use crate::agents::outside::checked_replies;
 use crate::agents::respondent::{Reply, illegal};
+use crate::arena::positions::candidates::fingerprint;
+use crate::arena::positions::source::PositionSource;
 use crate::error::{Result, bad_input, require};
 use crate::game::{Game, Move, PlacedMove, Position};
 use crate::parallel::Stop;
@@ -26,7 +26,7 @@ struct Question {
     piles: Vec<u64>,
 }
 
-struct Interview<'a> {
+struct Questioner<'a> {
     agent: Box<dyn Agent + 'a>,
     game: &'a Game,
     source: &'a PositionSource<'a>,
@@ -36,11 +36,11 @@ struct Interview<'a> {
 }
 
 /// Whether an evaluation needs this, in place of scoring the positions in parallel.
-pub(super) fn is_needed(agent: &dyn Agent, options: &EvalOptions) -> bool {
+pub(crate) fn is_needed(agent: &dyn Agent, options: &EvalOptions) -> bool {
     agent.respondent().is_some() || options.log.is_some() || options.orders != Orders::Sorted
 }
 
-pub(super) fn score(
+pub(crate) fn score(
     agent: &dyn Agent,
     game: &Game,
     source: &PositionSource,
@@ -55,29 +55,29 @@ pub(super) fn score(
     );
     let mut questions = questions(game, source, options)?;
     let log = options.log.as_ref().map(|(path, name)| AnswerLog::open(path, name, game)).transpose()?;
-    let mut interview = Interview { agent: dyn_clone::clone_box(agent), game, source, options, log, stop };
+    let mut questioner = Questioner { agent: dyn_clone::clone_box(agent), game, source, options, log, stop };
     let (mut tally, mut pairs, mut probes) = (Tally::default(), Pairs::default(), Vec::new());
     let is_outside = agent.respondent().is_some();
     let probes_order =
         is_outside && options.check_order && options.orders == Orders::Sorted && options.log.is_none();
     let (mut sorted_score, mut last_number) = (0.0, None);
     while let batch @ [.., last] = Vec::from_iter(questions.by_ref().take(options.batch)).as_slice() {
-        for (question, answer) in batch.iter().zip(interview.ask(batch)?) {
+        for (question, answer) in batch.iter().zip(questioner.ask(batch)?) {
             let is_first_order = last_number.replace(question.number) != Some(question.number);
-            interview.record(&answer, &mut tally)?;
+            questioner.record(&answer, &mut tally)?;
             if is_first_order {
                 sorted_score = answer.score();
             } else {
                 pairs.add(sorted_score, answer.score());
             }
             if probes_order {
-                interview.offer_probe(&mut probes, question, answer.score());
+                questioner.offer_probe(&mut probes, question, answer.score());
             }
         }
         progress(last.number + 1, source.count);
     }
     let order_check = match options.orders {
-        _ if probes_order => interview.check_order(probes)?,
+        _ if probes_order => questioner.check_order(probes)?,
         _ => pairs.result(pairs.changed() > 0).filter(|_| is_outside),
     };
     Ok(Evaluation { order_check, ..tally.finish(game, source, options)? })
@@ -126,7 +126,7 @@ struct Probe {
     sorted_score: f64,
 }
 
-impl Interview<'_> {
+impl Questioner<'_> {
     fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
         self.stop.check()?;
         let logged = Vec::from_iter(
@@ -168,14 +168,16 @@ impl Interview<'_> {
         let (game, position) = (self.game, Position::new(piles));
         let mut rng = Rng::stream(self.options.seed, Purpose::Scoring, *number as u64);
         let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
-        let Slip { action, losing, tied } = match (choice.slip(game, &self.source.oracle, &position), choice)
-        {
-            (Some(slip), _) => slip,
-            (None, Choice::Played(action)) => Slip { action, losing: 0, tied: 1 },
-            (None, Choice::Tied(decision)) => {
-                Slip { action: decision.chosen_move(game, &position), losing: 0, tied: decision.tied().len() }
-            }
-        };
+        let LosingChoice { action, losing, tied } =
+            match (choice.error(game, &self.source.oracle, &position), choice) {
+                (Some(error), _) => error,
+                (None, Choice::Played(action)) => LosingChoice { action, losing: 0, tied: 1 },
+                (None, Choice::Tied(decision)) => LosingChoice {
+                    action: decision.chosen_move(game, &position),
+                    losing: 0,
+                    tied: decision.tied().len(),
+                },
+            };
         let result = result_of(game, piles, action);
         Ok(Answer {
             piles: piles.clone(),
@@ -192,7 +194,12 @@ impl Interview<'_> {
             (Position::new(&answer.piles), [answer.losing_moves, answer.tied_moves]);
         if let Some(problem) = &answer.problem {
             if self.options.on_illegal == OnIllegal::Stop {
-                return Err(illegal(&answer.piles, answer.answer.as_deref().unwrap_or_default(), problem));
+                return Err(illegal(
+                    self.game,
+                    &answer.piles,
+                    answer.answer.as_deref().unwrap_or_default(),
+                    problem,
+                ));
             }
             tally.illegal += 1;
         }
@@ -206,7 +213,7 @@ impl Interview<'_> {
             } else {
                 answer.piles.clone()
             };
-            tally.mistakes.push(Slip { action, losing, tied }.mistake_in(&self.source.oracle, shown));
+            tally.mistakes.push(LosingChoice { action, losing, tied }.mistake_in(&self.source.oracle, shown));
         }
         Ok(())
     }

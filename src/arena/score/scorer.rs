@@ -3,21 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Score;
 use super::accuracy::{Breakdown, EvalOptions, Evaluation, Mistake, Sampling, Stratum};
-use super::interval::wilson;
-use super::sampling::PositionSource;
-use super::stratified;
 use crate::agents::{Agent, Decision, checked_decision, checked_move};
+use crate::arena::interval::wilson;
+use crate::arena::positions::source::PositionSource;
+use crate::arena::positions::stratified;
 use crate::error::{Result, require};
 use crate::game::{Game, MAX_LISTED_MOVES, Move, PlacedMove, Position};
-use crate::parallel::Workers;
+use crate::parallel::{Stop, Workers};
 use crate::rng::{Purpose, Rng};
 use crate::theory::Oracle;
 
 /// The total error over positions, where a position's error is the share of its tied moves that lose. It is in
 /// fixed point, so the order of adding does not matter, and an accuracy is exactly 1 only if there was no error.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Missed(u128);
+pub(crate) struct Missed(u128);
 
 impl Missed {
     const ONE: f64 = (1u64 << 60) as f64;
@@ -44,11 +45,12 @@ struct Counts {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     all: Counts,
     strata: BTreeMap<[u128; 2], Counts>,
     pub mistakes: Vec<Mistake>,
     pub illegal: u64,
+    pub is_random: bool,
 }
 
 /// What an agent would do in a position.
@@ -60,7 +62,7 @@ pub(crate) enum Choice {
 
 /// How an agent may go wrong in a winning position.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Slip {
+pub(crate) struct LosingChoice {
     /// The first of its moves that loses.
     pub action: Move,
     /// How many of its moves lose, and how many it may play.
@@ -68,7 +70,7 @@ pub(super) struct Slip {
     pub tied: usize,
 }
 
-impl Slip {
+impl LosingChoice {
     /// The share of the agent's moves that win.
     pub fn share(self) -> f64 {
         1.0 - self.losing as f64 / self.tied as f64
@@ -83,6 +85,7 @@ impl Slip {
         let place =
             |action| PlacedMove::first(&piles, oracle.rules(), action).expect("a move of this position");
         Mistake {
+            position: oracle.rules().text(&piles),
             share: self.share(),
             losing_move: place(self.action),
             winning_move: place(oracle.winning_moves(position)[0]),
@@ -93,7 +96,7 @@ impl Slip {
 
 impl Choice {
     /// Asks `agent`. Where there are too many moves to list, only the move that it plays is known.
-    pub(super) fn of(agent: &mut dyn Agent, game: &Game, position: &Position, rng: &mut Rng) -> Result<Self> {
+    pub(crate) fn of(agent: &mut dyn Agent, game: &Game, position: &Position, rng: &mut Rng) -> Result<Self> {
         if game.rules().move_count(position) > MAX_LISTED_MOVES.into() {
             return checked_move(game, position, agent.choose(game, position, rng)?).map(Self::Played);
         }
@@ -101,10 +104,10 @@ impl Choice {
     }
 
     /// None if every move that the agent may play wins.
-    pub(super) fn slip(&self, game: &Game, oracle: &Oracle, position: &Position) -> Option<Slip> {
+    pub(crate) fn error(&self, game: &Game, oracle: &Oracle, position: &Position) -> Option<LosingChoice> {
         match self {
             &Self::Played(action) => {
-                (!oracle.move_wins(position, action)).then_some(Slip { action, losing: 1, tied: 1 })
+                (!oracle.move_wins(position, action)).then_some(LosingChoice { action, losing: 1, tied: 1 })
             }
             Self::Tied(decision) => {
                 // Few moves win, so it is quicker to list the winning moves than to test each tied one.
@@ -112,7 +115,7 @@ impl Choice {
                 let wrong = tied.iter().find(|number| winning.binary_search(number).is_err())?;
                 let right = winning.iter().filter(|number| tied.binary_search(number).is_ok()).count();
                 let action = game.rules().nth_move(position, *wrong as u128)?;
-                Some(Slip { action, losing: tied.len() - right, tied: tied.len() })
+                Some(LosingChoice { action, losing: tied.len() - right, tied: tied.len() })
             }
         }
     }
@@ -180,6 +183,7 @@ impl Tally {
                 .then(|| strata.collect()),
             small_positions: None,
             illegal: self.illegal,
+            random: self.is_random,
             orders: options.orders,
             order_check: None,
         })
@@ -187,6 +191,7 @@ impl Tally {
 
     fn add(&mut self, other: Self, listed: usize) {
         self.all.add(other.all);
+        self.is_random |= other.is_random;
         other
             .strata
             .into_iter()
@@ -214,16 +219,20 @@ pub(crate) fn score_positions<W: Clone + Send + Sync>(
             let (mut tally, length) = (Tally::default(), block.len());
             for (number, position) in block.filter_map(|number| Some((number, source.position(number)?))) {
                 let mut rng = Rng::stream(options.seed, Purpose::Scoring, number as u64);
-                let slip = choose(worker, &position, &mut rng)?.slip(game, &source.oracle, &position);
+                let before = rng.clone();
+                let choice = choose(worker, &position, &mut rng)?;
+                tally.is_random |=
+                    matches!(&choice, Choice::Tied(decision) if decision.used_chance(before, rng));
+                let error = choice.error(game, &source.oracle, &position);
                 tally.record(
                     game,
                     source,
                     options,
                     &position,
-                    slip.map_or([0, 1], |slip| [slip.losing, slip.tied]),
+                    error.map_or([0, 1], |error| [error.losing, error.tied]),
                 );
-                if let Some(slip) = slip.filter(|_| tally.mistakes.len() < listed) {
-                    tally.mistakes.push(slip.mistake(&source.oracle, &position));
+                if let Some(error) = error.filter(|_| tally.mistakes.len() < listed) {
+                    tally.mistakes.push(error.mistake(&source.oracle, &position));
                 }
             }
             progress(done.fetch_add(length, Ordering::Relaxed) + length, source.count);
@@ -238,7 +247,31 @@ pub(crate) fn score_positions<W: Clone + Send + Sync>(
     total.finish(game, source, options)
 }
 
-pub(super) fn require_winning_positions(game: &Game, count: u64) -> Result<()> {
+/// The same for an agent that must be asked from one thread. It starts from the largest positions, where a learner's
+/// errors are, and gives None as soon as the accuracy is known to be below `least`. `source` has `count` positions.
+pub(crate) fn score_unless_below(
+    agent: &mut dyn Agent,
+    game: &Game,
+    (source, count): (&PositionSource, u64),
+    least: f64,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<Score>> {
+    let mut missed = Missed::default();
+    for (position, number) in (0..source.count).rev().filter_map(|number| source.position(number)).zip(0..) {
+        stop.check()?;
+        let choice = Choice::of(agent, game, &position, &mut Rng::stream(seed, Purpose::Scoring, number))?;
+        if let Some(error) = choice.error(game, &source.oracle, &position) {
+            missed.add_position(error.losing, error.tied);
+            if missed.accuracy(count) < least {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(Score { share: missed.accuracy(count), sample: source.sampling.map(|_| count) }))
+}
+
+pub(crate) fn require_winning_positions(game: &Game, count: u64) -> Result<()> {
     require!(
         count > 0,
         "{game} has no position with a winning move, so accuracy means nothing; use larger piles"

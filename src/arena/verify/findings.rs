@@ -1,29 +1,30 @@
 //! What a verification has found so far.
 
-use super::examiner::Answer;
 use super::report::Attempt;
+use super::verifier::Answer;
 use crate::agents::Agent;
-use crate::arena::scoring::Slip;
-use crate::game::{Move, Position};
+use crate::arena::score::scorer::LosingChoice;
+use crate::game::{Move, Position, Rules};
 
 pub(super) struct Findings<'a> {
     pub tried: Vec<Attempt>,
     /// The counterexample with the fewest sticks, and then the fewest piles.
-    pub smallest: Option<(Position, Slip)>,
+    pub smallest: Option<(Position, LosingChoice)>,
     /// Why the agent might play other moves than those that were checked.
     pub doubt: Option<&'static str>,
     /// The chance that the best exploiting opponent beats it from the start, when it has the winning side.
     pub loss_chance: Option<f64>,
     /// The moves of such a game, up to and including the agent's error.
     pub line: Option<Vec<Move>>,
+    rules: &'a Rules,
     progress: &'a dyn Fn(u64),
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(agent: &dyn Agent, progress: &'a dyn Fn(u64)) -> Self {
+    pub fn new(agent: &dyn Agent, rules: &'a Rules, progress: &'a dyn Fn(u64)) -> Self {
         let doubt =
             agent.adapts().then_some("the agent adapts to its opponent, and was checked before it had");
-        Self { tried: Vec::new(), smallest: None, doubt, loss_chance: None, line: None, progress }
+        Self { tried: Vec::new(), smallest: None, doubt, loss_chance: None, line: None, rules, progress }
     }
 
     pub fn checked(&self) -> u64 {
@@ -41,19 +42,26 @@ impl<'a> Findings<'a> {
         if answer.is_won && is_new {
             let attempt = self.tried.last_mut().expect("a strategy has begun");
             attempt.positions += 1;
-            attempt.wrong_positions += u64::from(answer.slip.is_some());
+            attempt.wrong_positions += u64::from(answer.error.is_some());
             if attempt.positions.is_multiple_of(256) {
                 (self.progress)(self.checked());
             }
         }
-        if let Some(slip) = answer.slip
-            && self.smallest.as_ref().is_none_or(|(smallest, _)| size(position) < size(smallest))
+        if let Some(error) = answer.error
+            && self
+                .smallest
+                .as_ref()
+                .is_none_or(|(smallest, _)| size(self.rules, position) < size(self.rules, smallest))
         {
-            self.smallest = Some((position.clone(), slip));
+            self.smallest = Some((position.clone(), error));
         }
     }
 }
 
-fn size(position: &Position) -> (u128, usize, &Position) {
-    (position.sticks(), position.piles().len(), position)
+fn size<'a>(rules: &Rules, position: &'a Position) -> (u128, usize, &'a Position) {
+    (
+        if rules.is_textual() { rules.size(position) } else { position.sticks() },
+        position.piles().len(),
+        position,
+    )
 }

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::examiner::Examiner;
 use super::findings::Findings;
 use super::steering;
-use crate::arena::candidates::{Candidates, Strategy};
-use crate::arena::sampling::PositionSource;
+use super::verifier::Verifier;
+use crate::arena::positions::candidates::{Candidates, Strategy};
+use crate::arena::positions::source::PositionSource;
 use crate::error::Result;
 use crate::game::{Game, Position};
 
@@ -14,7 +14,7 @@ use crate::game::{Game, Position};
 const SHRINKING_ROUNDS: u64 = 64;
 
 pub(super) struct Hunt<'a, 'b> {
-    examiner: &'a Examiner<'b>,
+    verifier: &'a Verifier<'b>,
     candidates: Candidates<'a>,
     budget: u64,
     /// The fingerprints of the positions that were checked.
@@ -22,22 +22,27 @@ pub(super) struct Hunt<'a, 'b> {
 }
 
 impl<'a, 'b> Hunt<'a, 'b> {
-    pub fn new(examiner: &'a Examiner<'b>, budget: u64) -> Result<Self> {
-        let candidates = Candidates::new(examiner.game, &examiner.oracle, examiner.seed)?;
-        Ok(Self { examiner, candidates, budget, seen: HashSet::default() })
+    pub fn new(verifier: &'a Verifier<'b>, budget: u64) -> Result<Self> {
+        let candidates = Candidates::new(verifier.game, &verifier.oracle, verifier.seed)?;
+        Ok(Self { verifier, candidates, budget, seen: HashSet::default() })
     }
 
     pub fn try_strategies(&mut self, findings: &mut Findings) -> Result<()> {
-        let (examiner, budget) = (self.examiner, self.budget);
-        for strategy in Strategy::all(examiner.game) {
+        let (verifier, budget) = (self.verifier, self.budget);
+        for strategy in Strategy::all(verifier.game) {
             findings.begin(strategy.name());
-            check(examiner, self.candidates.of(strategy, budget, &mut self.seen), findings)?;
+            check(verifier, self.candidates.of(strategy, budget, &mut self.seen), findings)?;
         }
         findings.begin("sample");
-        let sample = PositionSource::sample_with_replacement(examiner.game, budget as usize, examiner.seed)?;
+        let sample = PositionSource::sample_with_replacement(
+            verifier.game,
+            &verifier.oracle,
+            budget as usize,
+            verifier.seed,
+        );
         let drawn = (0..sample.count).map_while(|number| sample.position(number)).map(|at| (at, false));
-        check(examiner, self.candidates.among(drawn, budget, &mut self.seen), findings)?;
-        steering::play(examiner, budget, &mut self.seen, findings)
+        check(verifier, self.candidates.among(drawn, budget, &mut self.seen), findings)?;
+        steering::play(verifier, budget, &mut self.seen, findings)
     }
 
     /// Looks near the smallest counterexample for a smaller one, for as long as that finds any.
@@ -49,9 +54,9 @@ impl<'a, 'b> Hunt<'a, 'b> {
             if round == 0 {
                 findings.begin("shrinking");
             }
-            let nearby = smaller(self.examiner.game, &position);
+            let nearby = smaller(self.verifier.game, &position);
             check(
-                self.examiner,
+                self.verifier,
                 self.candidates.among(nearby, self.budget.div_ceil(16), &mut self.seen),
                 findings,
             )?;
@@ -62,16 +67,16 @@ impl<'a, 'b> Hunt<'a, 'b> {
 }
 
 fn check(
-    examiner: &Examiner,
+    verifier: &Verifier,
     mut positions: impl Iterator<Item = Position>,
     findings: &mut Findings,
 ) -> Result<()> {
     loop {
-        let wave = Vec::from_iter(positions.by_ref().take(examiner.wave()));
+        let wave = Vec::from_iter(positions.by_ref().take(verifier.wave()));
         if wave.is_empty() {
             return Ok(());
         }
-        for (position, answer) in wave.iter().zip(examiner.ask_all(&wave)?) {
+        for (position, answer) in wave.iter().zip(verifier.ask_all(&wave)?) {
             findings.record(position, &answer, true);
         }
     }

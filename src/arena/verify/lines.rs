@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::examiner::Examiner;
 use super::exploit;
 use super::findings::Findings;
-use crate::arena::candidates::fingerprint;
+use super::verifier::Verifier;
+use crate::arena::positions::candidates::fingerprint;
 use crate::error::Result;
 use crate::game::{Move, Position};
 
@@ -26,39 +26,39 @@ struct Node {
 
 /// Whether every line, with the agent first and second, was followed within a budget of `positions`.
 pub(super) fn check(
-    examiner: &Examiner,
+    verifier: &Verifier,
     positions: u64,
     seen: &mut HashSet<u64>,
     findings: &mut Findings,
 ) -> Result<bool> {
     let limit = positions.min(MAX_POSITIONS);
-    if findings.doubt.is_some() || examiner.game.size().positions > HOPELESS * limit as f64 {
+    if findings.doubt.is_some() || verifier.game.size().positions > HOPELESS * limit as f64 {
         return Ok(false);
     }
     findings.begin("lines from the start");
-    let Some(nodes) = explore(examiner, examiner.start_is_won(), limit, seen, findings)? else {
+    let Some(nodes) = explore(verifier, verifier.start_is_won(), limit, seen, findings)? else {
         return Ok(false);
     };
-    let loss = loss_chances(examiner, nodes);
-    exploit::follow(examiner, findings, |position| loss.get(position).copied().unwrap_or(0.0))?;
+    let loss = loss_chances(verifier, nodes);
+    exploit::follow(verifier, findings, |position| loss.get(position).copied().unwrap_or(0.0))?;
     drop(loss);
     // On the losing side, the opponent's own errors hand the agent won positions.
     Ok(findings.smallest.is_none()
-        && explore(examiner, !examiner.start_is_won(), limit, seen, findings)?.is_some())
+        && explore(verifier, !verifier.start_is_won(), limit, seen, findings)?.is_some())
 }
 
 /// The positions of every line, each before those that follow from it. A line ends at an error of the agent's.
 fn explore(
-    examiner: &Examiner,
+    verifier: &Verifier,
     agent_starts: bool,
     limit: u64,
     seen: &mut HashSet<u64>,
     findings: &mut Findings,
 ) -> Result<Option<Vec<Node>>> {
-    let (game, rules) = (examiner.game, examiner.game.rules());
+    let (game, rules) = (verifier.game, verifier.game.rules());
     // By stage, the positions in which the opponent is to move, and those in which the agent is.
     let mut levels = BTreeMap::<u128, [HashSet<Position>; 2]>::new();
-    levels.entry(rules.stage(&game.start())).or_default()[usize::from(agent_starts)].insert(game.start());
+    levels.entry(rules.level(&game.start())).or_default()[usize::from(agent_starts)].insert(game.start());
     let (mut nodes, mut stored, mut followed) = (Vec::new(), 0, 0);
     while let Some((_, level)) = levels.pop_last() {
         let [waiting, moving] = level.map(|positions| {
@@ -70,23 +70,23 @@ fn explore(
             let child = position.after(action);
             let size = 1 + child.piles().len() as u64 / 16;
             let is_new =
-                levels.entry(rules.stage(&child)).or_default()[usize::from(agent_moves_next)].insert(child);
+                levels.entry(rules.level(&child)).or_default()[usize::from(agent_moves_next)].insert(child);
             (stored, followed) = (stored + size * u64::from(is_new), followed + size);
             stored <= limit && followed <= limit * MOVES_PER_POSITION
         };
         for position in waiting {
-            examiner.stop.check()?;
+            verifier.stop.check()?;
             if !rules.moves(&position).all(|action| follow(&position, action, true)) {
                 return Ok(None);
             }
             nodes.push(Node { position, agent: None });
         }
-        for wave in moving.chunks(examiner.wave()) {
-            for (position, answer) in wave.iter().zip(examiner.ask_all(wave)?) {
+        for wave in moving.chunks(verifier.wave()) {
+            for (position, answer) in wave.iter().zip(verifier.ask_all(wave)?) {
                 findings.record(position, &answer, seen.insert(fingerprint(position)));
-                let mut moves = examiner.moves(position, &answer);
+                let mut moves = verifier.moves(position, &answer);
                 let tied = moves.len();
-                moves.retain(|&action| answer.slip.is_none() || examiner.oracle.move_wins(position, action));
+                moves.retain(|&action| answer.error.is_none() || verifier.oracle.move_wins(position, action));
                 if answer.doubt.is_some() || !moves.iter().all(|&action| follow(position, action, false)) {
                     return Ok(None);
                 }
@@ -98,12 +98,12 @@ fn explore(
 }
 
 /// The chance that the agent loses from each of `nodes`, in all of which it has the winning side.
-fn loss_chances(examiner: &Examiner, nodes: Vec<Node>) -> HashMap<Position, f64> {
+fn loss_chances(verifier: &Verifier, nodes: Vec<Node>) -> HashMap<Position, f64> {
     let mut loss = HashMap::<Position, f64>::default();
     for Node { position, agent } in nodes.into_iter().rev() {
         let after = |action: Move| loss.get(&position.after(action)).copied().unwrap_or(0.0);
         let chance = match agent {
-            None => examiner.game.rules().moves(&position).map(after).fold(0.0, f64::max),
+            None => verifier.game.rules().moves(&position).map(after).fold(0.0, f64::max),
             Some((tied, safe)) => {
                 ((tied - safe.len()) as f64 + safe.into_iter().map(after).sum::<f64>()) / tied as f64
             }

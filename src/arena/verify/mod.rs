@@ -1,6 +1,5 @@
 //! Answers whether an agent can be beaten from a won position: by a proof, a counterexample, or a failed hunt.
 
-mod examiner;
 mod exhaustive;
 mod exploit;
 mod findings;
@@ -8,13 +7,15 @@ mod hunt;
 mod lines;
 pub(crate) mod report;
 mod steering;
+mod verifier;
 
-use self::examiner::Examiner;
 use self::findings::Findings;
 use self::report::{Verdict, Verification};
-use super::scoring::require_winning_positions;
+use self::verifier::Verifier;
 use crate::agents::Agent;
 use crate::agents::outside::pool_for;
+use crate::arena::score::scorer::require_winning_positions;
+use crate::arena::trials::Trials;
 use crate::error::{Result, require};
 use crate::game::Game;
 use crate::parallel::Stop;
@@ -73,17 +74,17 @@ pub(crate) fn verify_until(
     options.check()?;
     let default = if agent.is_instant() { BUDGET_FOR_INSTANT_AGENTS } else { BUDGET_FOR_SEARCHES };
     let budget = options.budget.unwrap_or(default);
-    let examiner = Examiner::new(agent, game, options.seed, stop)?;
-    let mut findings = Findings::new(agent, progress);
+    let verifier = Verifier::new(agent, game, options.seed, stop)?;
+    let mut findings = Findings::new(agent, game.rules(), progress);
     let exhaustive = game.size().is_within((budget * BUDGETS_PER_PROOF) as f64) && game.index().is_ok();
     let is_covered = if exhaustive {
-        exhaustive::check(&examiner, &mut findings)?;
+        exhaustive::check(&verifier, &mut findings)?;
         require_winning_positions(game, findings.checked())?;
         true
     } else {
-        let mut hunt = hunt::Hunt::new(&examiner, budget)?;
+        let mut hunt = hunt::Hunt::new(&verifier, budget)?;
         hunt.try_strategies(&mut findings)?;
-        let is_covered = lines::check(&examiner, budget * BUDGETS_PER_PROOF, &mut hunt.seen, &mut findings)?;
+        let is_covered = lines::check(&verifier, budget * BUDGETS_PER_PROOF, &mut hunt.seen, &mut findings)?;
         hunt.shrink(&mut findings)?;
         is_covered
     };
@@ -95,8 +96,11 @@ pub(crate) fn verify_until(
         (None, None) => Verdict::Proved,
     };
     let mistake =
-        findings.smallest.as_ref().map(|(position, error)| error.mistake(&examiner.oracle, position));
+        findings.smallest.as_ref().map(|(position, error)| error.mistake(&verifier.oracle, position));
+    let trials =
+        findings.smallest.as_ref().map(|(position, _)| Trials::of(agent, game, &verifier.oracle, position));
     Ok(Verification {
+        trials: trials.transpose()?.flatten(),
         verdict,
         counterexample: mistake.as_ref().map(|mistake| mistake.piles.clone()),
         mistake,
@@ -104,9 +108,9 @@ pub(crate) fn verify_until(
         wrong_positions: findings.tried.iter().map(|attempt| attempt.wrong_positions).sum(),
         exhaustive,
         reason: doubt.filter(|_| verdict == Verdict::Unrefuted).map(str::to_owned),
-        start_is_won: examiner.start_is_won(),
+        start_is_won: verifier.start_is_won(),
         win_chance: findings.loss_chance.filter(|_| findings.doubt.is_none()).map(|loss| 1.0 - loss),
-        exploit: exploit::game(&examiner, &findings)?,
+        exploit: exploit::game(&verifier, &findings)?,
         budget,
         tried: findings.tried,
     })

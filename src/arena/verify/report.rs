@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::arena::accuracy::Mistake;
+use crate::arena::score::accuracy::Mistake;
+use crate::arena::trials::Trials;
 use crate::game::PlacedMove;
 
 /// Whether an agent can be beaten from a won position.
@@ -28,6 +29,8 @@ pub struct Verification {
     pub counterexample: Option<Vec<u64>>,
     /// What it does there.
     pub mistake: Option<Mistake>,
+    /// How often it does so, if that depends on its seed.
+    pub trials: Option<Trials>,
     /// How many different winning positions were checked.
     pub checked: u64,
     /// In how many of them the agent may play a losing move.
@@ -55,6 +58,8 @@ pub struct Verification {
 pub struct Exploit {
     /// The piles that it starts from: the board's if such a game was found, and otherwise the counterexample.
     pub piles: Vec<u64>,
+    /// The same as a text.
+    pub position: String,
     /// Whether the agent makes the first move.
     pub agent_starts: bool,
     /// Both players' moves. Where the agent has tied moves, it is shown playing the worst.

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::examiner::{Answer, Examiner};
 use super::findings::Findings;
+use super::verifier::{Answer, Verifier};
 use crate::agents::Agent;
-use crate::arena::candidates::{cost, fingerprint};
-use crate::arena::scoring::Choice;
+use crate::arena::positions::candidates::{cost, fingerprint};
+use crate::arena::score::scorer::Choice;
 use crate::error::Result;
 use crate::game::{Move, Position};
 use crate::rng::{Purpose, Rng};
@@ -27,7 +27,7 @@ struct SteeredGame {
 }
 
 pub(super) fn play(
-    examiner: &Examiner,
+    verifier: &Verifier,
     budget: u64,
     seen: &mut HashSet<u64>,
     findings: &mut Findings,
@@ -36,10 +36,10 @@ pub(super) fn play(
     let (mut spent, mut first) = (0, 0);
     let allowed = budget.div_ceil(GAMES_PER_WAVE).min(MAX_GAME_BUDGET);
     while spent < budget {
-        let games = examiner.workers.map_blocks(0..GAMES_PER_WAVE as usize, 1, |agent, block| {
+        let games = verifier.workers.map_blocks(0..GAMES_PER_WAVE as usize, 1, |agent, block| {
             let width = if block.start == 0 { NARROW.max(allowed / 32) } else { NARROW };
-            let mut rng = Rng::stream(examiner.seed, Purpose::Steering, first + block.start as u64);
-            play_one(examiner, &mut **agent, width, allowed, &mut rng)
+            let mut rng = Rng::stream(verifier.seed, Purpose::Steering, first + block.start as u64);
+            play_one(verifier, &mut **agent, width, allowed, &mut rng)
         })?;
         let checked = findings.checked();
         for game in games {
@@ -60,17 +60,17 @@ pub(super) fn play(
 
 /// The agent has the winning side, so until it errs each of the opponent's moves leaves it a won position.
 fn play_one(
-    examiner: &Examiner,
+    verifier: &Verifier,
     agent: &mut dyn Agent,
     width: u64,
     budget: u64,
     rng: &mut Rng,
 ) -> Result<SteeredGame> {
-    let (game, rules) = (examiner.game, examiner.game.rules());
+    let (game, rules) = (verifier.game, verifier.game.rules());
     let (mut played, mut position, mut line) = (SteeredGame::default(), game.start(), Vec::new());
     while !game.is_over(&position) && played.spent < budget {
         let count = rules.move_count(&position);
-        let options: Vec<Option<Move>> = match examiner.oracle.mover_wins(&position) {
+        let options: Vec<Option<Move>> = match verifier.oracle.mover_wins(&position) {
             // The agent starts, so the opponent has no move to choose yet.
             true => vec![None],
             false if count <= width.into() => rules.moves(&position).map(Some).collect(),
@@ -82,10 +82,10 @@ fn play_one(
             if game.is_over(&next) || played.spent >= budget {
                 continue;
             }
-            let mut answer = examiner.ask(agent, &next)?;
+            let mut answer = verifier.ask(agent, &next)?;
             let reply =
-                answer.slip.map_or_else(|| rng.pick(&examiner.moves(&next, &answer)), |slip| slip.action);
-            let rank = (margin(examiner, &next, &answer), rng.unit());
+                answer.error.map_or_else(|| rng.pick(&verifier.moves(&next, &answer)), |error| error.action);
+            let rank = (margin(verifier, &next, &answer), rng.unit());
             if best.is_none_or(|(least, ..)| rank < least) {
                 best = Some((rank, option, reply));
             }
@@ -108,12 +108,12 @@ fn play_one(
 }
 
 /// How far the agent's best winning move is ahead of its best losing one. It is negative only for an error.
-fn margin(examiner: &Examiner, position: &Position, answer: &Answer) -> f32 {
-    match (&answer.choice, answer.slip) {
-        (_, Some(slip)) => slip.share() as f32 - 2.0,
+fn margin(verifier: &Verifier, position: &Position, answer: &Answer) -> f32 {
+    match (&answer.choice, answer.error) {
+        (_, Some(error)) => error.share() as f32 - 2.0,
         (Choice::Played(_), None) => 0.0,
         (Choice::Tied(decision), None) => {
-            let (winning, mut best) = (examiner.oracle.winning_numbers(position), [-2.0f32; 2]);
+            let (winning, mut best) = (verifier.oracle.winning_numbers(position), [-2.0f32; 2]);
             for (number, &score) in decision.scores().iter().enumerate() {
                 let best = &mut best[usize::from(winning.binary_search(&number).is_ok())];
                 *best = best.max(score);

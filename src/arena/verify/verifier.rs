@@ -1,8 +1,8 @@
 //! Asks an agent about positions, and judges its answers.
 
 use crate::agents::Agent;
-use crate::arena::candidates::fingerprint;
-use crate::arena::scoring::{Choice, Slip};
+use crate::arena::positions::candidates::fingerprint;
+use crate::arena::score::scorer::{Choice, LosingChoice};
 use crate::error::Result;
 use crate::game::{Game, MAX_LISTED_MOVES, Move, Position};
 use crate::parallel::{Stop, Workers};
@@ -18,12 +18,12 @@ pub(super) struct Answer {
     /// Whether the player to move wins with perfect play.
     pub is_won: bool,
     /// Set if the position is won, and the agent may play a losing move.
-    pub slip: Option<Slip>,
+    pub error: Option<LosingChoice>,
     /// Why the agent might also play other moves here.
     pub doubt: Option<&'static str>,
 }
 
-pub(super) struct Examiner<'a> {
+pub(super) struct Verifier<'a> {
     pub game: &'a Game,
     pub oracle: Oracle,
     pub seed: u64,
@@ -33,7 +33,7 @@ pub(super) struct Examiner<'a> {
     repeat_period: u64,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Verifier<'a> {
     pub fn new(agent: &(dyn Agent + 'a), game: &'a Game, seed: u64, stop: &'a Stop) -> Result<Self> {
         let (oracle, workers) = (Oracle::new(game)?, Workers::new(dyn_clone::clone_box(agent)));
         let repeat_period = (game.size().positions / 1_000.0).clamp(1.0, 64.0) as u64;
@@ -54,17 +54,16 @@ impl<'a> Examiner<'a> {
         self.stop.check()?;
         let key = fingerprint(position);
         let fresh = || Rng::stream(self.seed, Purpose::Scoring, key);
-        let (mut rng, mut after_tie_break) = (fresh(), fresh());
+        let mut rng = fresh();
         let choice = Choice::of(agent, self.game, position, &mut rng)?;
         let doubt = match &choice {
             Choice::Played(_) => Some("some positions have too many moves to list the agent's ties"),
             Choice::Tied(decision) => {
-                after_tie_break.pick(decision.tied());
                 let mut changes = || -> Result<bool> {
                     let again = Choice::of(agent, self.game, position, &mut fresh())?;
                     Ok(!matches!(again, Choice::Tied(again) if again.tied() == decision.tied()))
                 };
-                if rng.unit() != after_tie_break.unit() {
+                if decision.used_chance(fresh(), rng) {
                     Some("the agent uses randomness beyond breaking ties, so another seed may find an error")
                 } else if key.is_multiple_of(self.repeat_period) && changes()? {
                     Some("the agent gave different answers when it was asked twice about one position")
@@ -74,8 +73,8 @@ impl<'a> Examiner<'a> {
             }
         };
         let is_won = self.oracle.mover_wins(position);
-        let slip = if is_won { choice.slip(self.game, &self.oracle, position) } else { None };
-        Ok(Answer { choice, is_won, slip, doubt })
+        let error = if is_won { choice.error(self.game, &self.oracle, position) } else { None };
+        Ok(Answer { choice, is_won, error, doubt })
     }
 
     pub fn ask_one(&self, position: &Position) -> Result<Answer> {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::selection::{Member, next_generation};
 use super::spec::{EvolutionSpec, FORMAT_VERSION};
 use crate::arena::duel;
+use crate::arena::score::Score;
 use crate::brain::Brain;
 use crate::clock::Stopwatch;
 use crate::error::{Result, require};
@@ -38,8 +39,28 @@ pub(crate) struct MemberStanding {
     #[serde(flatten)]
     pub member: Member,
     pub wins: u64,
-    pub learned_accuracy: f64,
-    pub acting_accuracy: f64,
+    #[serde(flatten)]
+    pub accuracies: Accuracies,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Accuracies {
+    learned_accuracy: f64,
+    acting_accuracy: f64,
+    #[serde(default)]
+    learned_sample: Option<u64>,
+    #[serde(default)]
+    acting_sample: Option<u64>,
+}
+
+impl Accuracies {
+    pub fn learned(self) -> Score {
+        Score { share: self.learned_accuracy, sample: self.learned_sample }
+    }
+
+    pub fn acting(self) -> Score {
+        Score { share: self.acting_accuracy, sample: self.acting_sample }
+    }
 }
 
 impl Jobs for EvolutionSpec {
@@ -153,9 +174,14 @@ impl<'a> Evolution<'a> {
         let mut standings = Vec::new();
         for ((member, brain), wins) in members.into_iter().zip(brains).zip(wins) {
             let last = brain.history().last().expect("a trained brain has been measured");
-            let (learned_accuracy, acting_accuracy) = (last.learned_accuracy, last.acting_accuracy);
+            let accuracies = Accuracies {
+                learned_accuracy: last.learned_accuracy,
+                acting_accuracy: last.acting_accuracy,
+                learned_sample: last.learned().sample,
+                acting_sample: last.acting().sample,
+            };
             self.brains.insert(member.number, brain);
-            standings.push(MemberStanding { member, wins, learned_accuracy, acting_accuracy });
+            standings.push(MemberStanding { member, wins, accuracies });
         }
         standings.sort_by_key(|standing| (std::cmp::Reverse(standing.wins), standing.member.number));
         Ok(Generation {

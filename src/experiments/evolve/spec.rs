@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::config::sweep::{self, Overrides, SweepFile, SweepFormat};
-use crate::config::{Config, LearnerKind, clean_setting, flatten, parse_text};
+use crate::config::{Config, clean_setting, flatten, parse_text};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::folders::EVOLUTION_FOLDER;
 use crate::text;
@@ -17,11 +17,6 @@ const FORMAT: SweepFormat = SweepFormat {
     version: FORMAT_VERSION,
     stored_as: (EVOLUTION_FOLDER.plan, EVOLUTION_FOLDER.header),
 };
-/// What may vary when the file has no `ranges`, for a table and for a network.
-const TABLE_RANGES: &str = "q.learning_rate = [0.01, 1]\nq.discount = [0.5, 1]\ntraining.epsilon_decay = [0.9, 1]\n\
-                            ensemble = { q = [0.01, 1], mcts = [0.01, 1], minimax = [0.01, 1] }";
-const NET_RANGES: &str =
-    "net = { learning_rate = [0.001, 0.1], exploration = [0.5, 4], noise = [0, 0.5], reuse = [1, 16] }";
 
 /// Where the newcomers of a generation come from.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -113,11 +108,8 @@ impl EvolutionSpec {
     }
 
     fn from_sweep(top: SweepFile) -> Result<Self> {
-        let usual_ranges = match top.base.training.learner {
-            LearnerKind::Table => TABLE_RANGES,
-            LearnerKind::Net => NET_RANGES,
-        };
-        let ranges = top.get("ranges").cloned().map_or_else(|| parse_text(usual_ranges), Ok)?;
+        let ranges =
+            top.get("ranges").cloned().map_or_else(|| parse_text(top.base.learner().evolved_ranges()), Ok)?;
         let ranges = flatten(&ranges).into_iter().map(|(key, values)| SettingRange::read(&key, &values));
         let strategy =
             top.get("strategy").map_or(Ok(Strategy::Evolution), |word| word.as_str().unwrap_or("").parse());
@@ -149,14 +141,11 @@ impl EvolutionSpec {
     /// Refuses ranges that could have no effect, or could give a member that cannot play.
     pub fn check_ranges(&self) -> Result<()> {
         let range_of = |key: &str| self.ranges.iter().position(|range| range.key == key);
-        let (learner, unused) = match self.base.training.learner {
-            LearnerKind::Table => ("table", "net."),
-            LearnerKind::Net => ("network", "q."),
-        };
+        let [_, learner] = self.base.learner().names();
         for (number, SettingRange { key, .. }) in self.ranges.iter().enumerate() {
             require!(range_of(key) == Some(number), "{key} has two ranges; keep one");
             require!(
-                !key.starts_with(unused) || range_of("training.learner").is_some(),
+                !self.base.is_of_other_learner(key) || range_of("training.learner").is_some(),
                 "{key} has no effect on a {learner}; drop its range, or change training.learner"
             );
         }

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Result, require};
 use crate::experiments::folders::{EXPERIMENT_FOLDERS, FolderFormat};
+use crate::game::rules::carried;
 use crate::outputs::Outputs;
 use crate::{brain, files};
 
@@ -98,6 +99,7 @@ impl Store {
     pub fn adopt(&self, contents: &str) -> Result<()> {
         let stored = self.check_adoptable(contents)?;
         files::prepare_folder(&self.folder.join("runs"))?;
+        carried::write_beside(&self.plan_path(), contents)?;
         [&self.folder, &self.folder.join("runs")]
             .into_iter()
             .for_each(|folder| files::remove_partial_files(folder));

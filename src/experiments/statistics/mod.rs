@@ -65,6 +65,8 @@ pub struct Estimate {
     pub low: Option<f64>,
     /// The upper end of the interval.
     pub high: Option<f64>,
+    /// If the runs were scored on samples of positions, the size of the smallest.
+    pub sample: Option<u64>,
 }
 
 /// How a figure is compared with the baseline's.
@@ -169,7 +171,7 @@ fn bootstrap(seeds: usize, statistic: impl Fn(&[u32]) -> [f64; 2]) -> Estimate {
     };
     // One seed says nothing about the spread.
     if seeds < 2 {
-        return Estimate { value, bound, low: None, high: None };
+        return Estimate { value, bound, low: None, high: None, sample: None };
     }
     let resample = |_| {
         counts.fill(0);
@@ -185,7 +187,7 @@ fn bootstrap(seeds: usize, statistic: impl Fn(&[u32]) -> [f64; 2]) -> Estimate {
     let tail = RESAMPLES / 40;
     let low = *lows.select_nth_unstable_by(tail - 1, f64::total_cmp).1;
     let high = *highs.select_nth_unstable_by(RESAMPLES - tail, f64::total_cmp).1;
-    Estimate { value, bound, low: finite(low), high: finite(high) }
+    Estimate { value, bound, low: finite(low), high: finite(high), sample: None }
 }
 
 /// The mean without the lowest and the highest quarter, each rounded down. There must be an observation.

@@ -143,7 +143,9 @@ fn outcome(plan: &StudyPlan, metrics: &[Metric], cell: usize, store: &Store) -> 
             Contrast::DifferenceOfMeans => statistics::mean,
             _ => statistics::interquartile_mean,
         };
-        (!observations.is_empty()).then(|| (metric.name.clone(), average(&observations)))
+        let sample = finished.clone().filter_map(|record| metric.sample(record, &plan.cells[cell])).min();
+        (!observations.is_empty())
+            .then(|| (metric.name.clone(), Estimate { sample, ..average(&observations) }))
     };
     let estimates = metrics.par_iter().filter_map(estimate).collect();
     CellResults {
@@ -165,7 +167,11 @@ fn compare_all(plan: &StudyPlan, outcomes: &[CellResults], metric: &Metric) -> V
             own.iter_mut().chain(&mut baseline).for_each(|seen| seen.censored = false);
         }
         (!own.is_empty()).then(|| {
-            let paired = statistics::compare(&own, &baseline, contrast);
+            let mut paired = statistics::compare(&own, &baseline, contrast);
+            paired.effect.sample = [cell, baseline_cell]
+                .iter()
+                .filter_map(|&cell| outcomes[cell].estimate(&metric.name)?.sample)
+                .min();
             Comparison {
                 cell,
                 baseline_cell,

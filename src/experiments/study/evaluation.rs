@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::agents::Agent;
-use crate::arena::accuracy::EvalOptions;
 use crate::arena::battle::{BattleOptions, battle};
-use crate::arena::evaluation::{evaluate_until, score_small_positions};
+use crate::arena::score::Score;
+use crate::arena::score::accuracy::EvalOptions;
+use crate::arena::score::evaluation::{evaluate_until, score_small_positions};
 use crate::arena::verify::report::Verdict;
 use crate::arena::verify::{MAX_BUDGET, VerifyOptions, verify_until};
 use crate::brain::Brain;
 use crate::config::{Config, ValueKind, plain, recognise};
 use crate::error::{Result, bad_input, require};
 use crate::experiments::statistics::Contrast;
-use crate::game::{Game, Position};
+use crate::game::Game;
 use crate::parallel::Stop;
 use crate::roster::{Recipe, load_agent};
 use crate::text;
@@ -28,7 +29,7 @@ const GAMES: u64 = 200;
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub(crate) struct EvaluateSpec {
     /// The boards besides each run's own.
-    pub boards: Vec<Vec<u64>>,
+    pub boards: Vec<Value>,
     pub agent: ScoredAgent,
     pub verify: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +112,16 @@ impl EvaluateSpec {
 
     /// The other boards, with the rules and the convention of `home`.
     pub fn games(&self, home: &Game) -> Result<Vec<Game>> {
-        self.boards.iter().map(|piles| Game::new(piles, home.play(), home.rules().clone())).collect()
+        let mut games = Vec::<Game>::new();
+        for board in &self.boards {
+            let game = home
+                .with_piles(&home.rules().read_setting(board)?)
+                .map_err(|cause| cause.within("boards"))?;
+            let is_new = games.iter().all(|other| other.start() != game.start());
+            require!(is_new, "the board {} is listed twice; keep one", game.shown_board());
+            games.push(game);
+        }
+        Ok(games)
     }
 
     pub fn recipe(&self, brain: &Brain) -> Recipe {
@@ -128,7 +138,7 @@ impl EvaluateSpec {
         config: &Config,
         others: &[Game],
         stop: &Stop,
-    ) -> Result<BTreeMap<String, f64>> {
+    ) -> Result<BTreeMap<String, Score>> {
         let mut scores = BTreeMap::new();
         for (board, game) in [config.game()].into_iter().chain(others).enumerate() {
             for measure in self.measures(board) {
@@ -148,11 +158,11 @@ impl EvaluateSpec {
         game: &Game,
         seed: u64,
         stop: &Stop,
-    ) -> Result<Option<f64>> {
+    ) -> Result<Option<Score>> {
         stop.check()?;
         let options = EvalOptions { seed, mistakes: 0, small_positions: false, ..EvalOptions::default() };
-        Ok(match measure {
-            Measure::Accuracy => Some(evaluate_until(agent, game, &options, stop)?.accuracy),
+        let share = match measure {
+            Measure::Accuracy => return Ok(Some(evaluate_until(agent, game, &options, stop)?.score())),
             Measure::SmallAccuracy => {
                 score_small_positions(agent, game, &Oracle::new(game)?, u64::MAX, &options, stop)?
                     .map(|small| small.accuracy)
@@ -172,7 +182,8 @@ impl EvaluateSpec {
                     verify_until(agent, game, &VerifyOptions { seed, budget: self.budget }, stop, &|_| ())?;
                 Some(f64::from(found.verdict != Verdict::Refuted))
             }
-        })
+        };
+        Ok(share.map(|share| Score { share, sample: None }))
     }
 }
 
@@ -185,7 +196,7 @@ pub(super) fn check_board(game: &Game) -> Result<()> {
     checked.map(drop).map_err(|cause| cause.within(format!("evaluating on {game}")))
 }
 
-fn read_boards(boards: &Value) -> Result<Vec<Vec<u64>>> {
+fn read_boards(boards: &Value) -> Result<Vec<Value>> {
     let listed = match boards {
         Value::Array(listed) if listed.len() < 2 || !listed.iter().all(Value::is_number) => listed.as_slice(),
         Value::String(_) => std::slice::from_ref(boards),
@@ -196,18 +207,5 @@ fn read_boards(boards: &Value) -> Result<Vec<Vec<u64>>> {
         }
     };
     require!(listed.len() <= MAX_BOARDS, "{} boards are too many; the limit is {MAX_BOARDS}", listed.len());
-    let mut boards = Vec::<Vec<u64>>::new();
-    for board in listed {
-        // Only the piles are kept. The rules and the convention are each cell's own.
-        let game =
-            serde_json::from_value::<Game>(json!({ "piles": board, "play": "normal", "rules": "nim" }));
-        let piles = game.map_err(|cause| bad_input!("boards: {cause}"))?.piles().to_vec();
-        require!(
-            boards.iter().all(|other| Position::new(other) != Position::new(&piles)),
-            "the board {} is listed twice; keep one",
-            text::list(&piles)
-        );
-        boards.push(piles);
-    }
-    Ok(boards)
+    Ok(listed.to_vec())
 }

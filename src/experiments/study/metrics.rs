@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::evaluation::{EvaluateSpec, Measure};
+use super::plan::Cell;
 use super::record::RunRecord;
+use crate::arena::score::Score;
+use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
 use crate::brain::Measurement;
 use crate::error::{Result, bad_input};
 use crate::experiments::statistics::{Contrast, Observation};
@@ -22,10 +25,10 @@ pub(crate) struct Metric {
 
 #[derive(Clone, Copy)]
 pub(crate) enum MetricSource {
-    First(fn(&Measurement) -> f64),
+    /// An accuracy before training, and one after it that only some runs may have.
+    First(fn(&Measurement) -> Score),
+    Accuracy(fn(&Measurement) -> Option<Score>),
     Last(fn(&Measurement) -> f64),
-    /// A final measurement that only some runs have.
-    LastIfAny(fn(&Measurement) -> Option<f64>),
     /// What had been spent at the end.
     Total(Expense),
     /// What had been spent on reaching the threshold. Censored at the total if it was not reached.
@@ -59,13 +62,18 @@ const OF_TRAINING: [Metric; 14] = {
         compared(metric(
             "learned_accuracy",
             "learned accuracy",
-            Last(|row| row.learned_accuracy),
+            Accuracy(|row| Some(row.learned())),
             Difference,
         )),
-        compared(metric("acting_accuracy", "acting accuracy", Last(|row| row.acting_accuracy), Difference)),
-        metric("untrained_accuracy", "untrained accuracy", First(|row| row.acting_accuracy), Difference),
-        metric("zero_shot_accuracy", "zero-shot accuracy", First(|row| row.learned_accuracy), Difference),
-        metric("held_out_accuracy", "held-out accuracy", LastIfAny(|row| row.held_out_accuracy), Difference),
+        compared(metric(
+            "acting_accuracy",
+            "acting accuracy",
+            Accuracy(|row| Some(row.acting())),
+            Difference,
+        )),
+        metric("untrained_accuracy", "untrained accuracy", First(Measurement::acting), Difference),
+        metric("zero_shot_accuracy", "zero-shot accuracy", First(Measurement::learned), Difference),
+        metric("held_out_accuracy", "held-out accuracy", Accuracy(Measurement::held_out), Difference),
         metric("win_rate_random", "wins against random", Last(|row| row.win_rate_random), Difference),
         metric("win_rate_optimal", "wins against optimal", Last(|row| row.win_rate_optimal), Difference),
         metric("moves_per_game", "moves per game", Last(|row| row.moves_per_game), Ratio),
@@ -129,13 +137,35 @@ impl Metric {
         matches!(self.source, MetricSource::Total(Expense::Nodes) | MetricSource::ToThreshold(Expense::Nodes))
     }
 
+    /// Whether it is a share of the winning positions of a board, which may be all of them or a sample.
+    pub fn is_accuracy(&self) -> bool {
+        use MetricSource::*;
+        matches!(self.source, First(_) | Accuracy(_) | Evaluated(Measure::Accuracy, _))
+    }
+
+    /// The size of the sample that a run's figure rests on. None if it rests on none.
+    pub fn sample(&self, record: &RunRecord, cell: &Cell) -> Option<u64> {
+        match self.source {
+            MetricSource::First(read) => read(record.history.first()?).sample,
+            MetricSource::Accuracy(read) => read(record.history.last()?)?.sample,
+            MetricSource::ToThreshold(_) => record.history.last()?.learned_sample,
+            MetricSource::Evaluated(Measure::Accuracy, board) => match record.samples.get(&*self.name) {
+                Some(&sample) => sample,
+                // An older record does not say, so only a board that is always scored in full counts as exact.
+                None => (!cell.other_games[board - 1].size().is_within(EXACT_FOR_SEARCHES))
+                    .then_some(DEFAULT_SAMPLE as u64),
+            },
+            _ => None,
+        }
+    }
+
     pub fn observe(&self, record: &RunRecord, threshold: f64) -> Option<Observation> {
         let (first, last) = (&record.history[0], &record.history[record.history.len() - 1]);
         Some(match self.source {
             _ if record.custom && self.is_count_of_nodes() => return None,
             MetricSource::Evaluated(..) => Observation::exact(*record.evaluation.get(&*self.name)?),
-            MetricSource::LastIfAny(read) => Observation::exact(read(last)?),
-            MetricSource::First(read) => Observation::exact(read(first)),
+            MetricSource::Accuracy(read) => Observation::exact(read(last)?.share),
+            MetricSource::First(read) => Observation::exact(read(first).share),
             MetricSource::Last(read) => Observation::exact(read(last)),
             MetricSource::Total(expense) => Observation::exact(expense.up_to(last, record)),
             MetricSource::ToThreshold(expense) => {

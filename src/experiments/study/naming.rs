@@ -40,7 +40,11 @@ impl StudyPlan {
         let (seeds, settings): (Vec<_>, Vec<_>) = settings.into_iter().partition(|(key, _)| key == "seed");
         let fitting_cells = Vec::from_iter(self.cells.iter().map(|cell| {
             variant.is_none_or(|name| name == cell.variant)
-                && settings.iter().all(|(key, value)| cell.config.get_value(key) == *value)
+                && settings.iter().all(|(key, value)| {
+                    let mut changed = cell.config.clone();
+                    changed.set_value(key, value).is_ok()
+                        && changed.get_value(key) == cell.config.get_value(key)
+                })
         }));
         let fits =
             |run: &StudyRun| fitting_cells[run.cell] && seeds.iter().all(|(_, seed)| *seed == run.seed);

@@ -80,6 +80,7 @@ pub(crate) struct RunName<'a> {
 impl StudyPlan {
     pub fn new(mut spec: StudySpec) -> Result<Self> {
         spec.pin_sources()?;
+        spec.clean_boards()?;
         let points: usize = spec.grid.iter().map(|(_, values)| values.len()).product();
         let cell_count = points as u64 * spec.variants.len() as u64;
         let runs = cell_count as f64 * spec.seeds.len() as f64;

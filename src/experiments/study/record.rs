@@ -24,6 +24,9 @@ pub(crate) struct RunRecord {
     /// The measures of the study's `[evaluate]` section, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub evaluation: BTreeMap<String, f64>,
+    /// For each of those, the size of its sample of positions, if it is of one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub samples: BTreeMap<String, Option<u64>>,
 }
 
 impl RunRecord {

@@ -75,7 +75,15 @@ impl StudyPlan {
         };
         let (history, costs, evaluation) = if cell.is_custom {
             let mut learner = (self.starter(cell)?.0)(config.game(), run.seed)?;
-            let (history, costs) = custom::train(&mut *learner, &config, stop)?;
+            let is_exact = |other: &Cell| {
+                let own = &other.config;
+                !other.is_custom
+                    && own.game() == config.game()
+                    && own.check().is_ok()
+                    && own.is_measured_exactly()
+            };
+            let (history, costs) =
+                custom::train(&mut *learner, &config, self.cells.iter().any(is_exact), stop)?;
             (history, costs, score(&|game| learner.agent(game))?)
         } else {
             let mut trainer = launch::start(&config)?;
@@ -95,7 +103,8 @@ impl StudyPlan {
             custom: cell.is_custom,
             history,
             costs,
-            evaluation,
+            samples: evaluation.iter().map(|(name, score)| (name.clone(), score.sample)).collect(),
+            evaluation: evaluation.into_iter().map(|(name, score)| (name, score.share)).collect(),
         })
     }
 }

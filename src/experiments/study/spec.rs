@@ -13,6 +13,7 @@ use crate::config::{
 };
 use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::STUDY_FOLDER;
+use crate::game::Rules;
 use crate::text;
 use crate::training::sources::{self, FILE_KEYS};
 
@@ -162,6 +163,37 @@ impl StudySpec {
             None => self.grid.push((key, values)),
         }
         self.check_grid()
+    }
+
+    /// Writes each board in its one clean form, unless the study's rules disagree on what it means.
+    pub fn clean_boards(&mut self) -> Result<()> {
+        let swept = self.grid.iter().filter(|(key, _)| key == "game.rules").flat_map(|(_, values)| values);
+        let named = self.variants.iter().filter_map(|(_, settings)| settings.get("game.rules")).chain(swept);
+        let mut all_rules = named.map(|name| plain(name).parse()).collect::<Result<Vec<Rules>>>()?;
+        all_rules.push(self.base.game().rules().clone());
+        let clean = |board: &mut Value| {
+            let readings = all_rules.iter().map(|rules| Ok(rules.setting(&rules.read_setting(board)?)));
+            let (readings, errors): (Vec<Result<Value>>, Vec<_>) = readings.partition(Result::is_ok);
+            let readings = HashSet::<Value>::from_iter(readings.into_iter().flatten());
+            match Vec::from_iter(readings).as_slice() {
+                [] => return errors.into_iter().try_for_each(|error| error.map(drop)),
+                [only] => *board = only.clone(),
+                _ => {}
+            }
+            Ok(())
+        };
+        for board in self.variants.iter_mut().filter_map(|(_, settings)| settings.get_mut("game.piles")) {
+            clean(board).map_err(|cause| cause.within("game.piles"))?;
+        }
+        let swept = self.grid.iter_mut().filter(|(key, _)| key == "game.piles").map(|(_, boards)| boards);
+        for boards in swept.chain(self.evaluate.iter_mut().map(|evaluate| &mut evaluate.boards)) {
+            boards.iter_mut().try_for_each(clean).map_err(|cause| cause.within("boards"))?;
+            let mut seen = HashSet::new();
+            if let Some(board) = boards.iter().find(|&board| !seen.insert(board)) {
+                return Err(bad_input!("game.piles has the value {board} twice; keep one"));
+            }
+        }
+        Ok(())
     }
 
     fn check_grid(&self) -> Result<()> {

@@ -9,14 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::entrants::{Entrant, MAX_AGENTS};
 use crate::agents::Agent;
 use crate::agents::random::Random;
-use crate::arena::accuracy::{Coverage, EvalOptions};
 use crate::arena::duel::{self, GameRecord};
-use crate::arena::evaluation::{evaluate, evaluate_until};
+use crate::arena::score::accuracy::{Coverage, EvalOptions};
+use crate::arena::score::evaluation::{evaluate, evaluate_until};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::folders::TOURNAMENT_FOLDER;
 use crate::experiments::jobs::execute::{self, JobBatch, Shard};
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::game::Game;
+use crate::game::rules::carried;
 use crate::parallel::Stop;
 use crate::theory::Oracle;
 use crate::{files, text};
@@ -30,6 +31,7 @@ const MAX_MOVES_A_PAIRING: u64 = 20_000_000;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TournamentPlan {
     pub format_version: u64,
+    #[serde(serialize_with = "Game::serialize_settings")]
     pub game: Game,
     pub agents: Vec<Entrant>,
     /// The games for each pairing.
@@ -103,7 +105,7 @@ impl Jobs for TournamentPlan {
 
     fn id(&self, job: Job) -> String {
         let (game, seed, identity) = (
-            format!("{}{}", serde_json::json!(self.game), self.game.rules_checksum().unwrap_or("")),
+            format!("{}{}", self.game.settings(), self.game.rules_checksum().unwrap_or("")),
             self.seed,
             |agent: usize| &self.agents[agent].identity,
         );
@@ -190,7 +192,7 @@ impl TournamentPlan {
     /// Refuses a tournament whose games would not fit in memory, going by the length of a random one.
     pub fn check_size(&self) -> Result<()> {
         let (start, stop) = (self.game.start(), Stop::default());
-        let longest = self.game.rules().stage(&start) + start.piles().len() as u128;
+        let longest = self.game.rules().level(&start) + start.piles().len() as u128;
         if longest * u128::from(self.games) <= MAX_MOVES_A_PAIRING.into() {
             return Ok(());
         }
@@ -225,7 +227,9 @@ impl TournamentPlan {
     }
 
     pub fn from_file(path: &Path) -> Result<Self> {
-        let plan: Self = serde_json::from_str(&files::read_text(path, 16 << 20)?).map_err(|cause| {
+        let stored = files::read_text(path, 16 << 20)?;
+        carried::receive_beside(path, &stored)?;
+        let plan: Self = serde_json::from_str(&stored).map_err(|cause| {
             bad_input!(
                 "{}: {cause}; run the tournament again, which writes it anew and keeps the finished games",
                 path.display()
@@ -328,10 +332,11 @@ impl TournamentPlan {
     fn count_conversions(&self, games: Vec<GameRecord>, oracle: &Oracle) -> Result<JobOutcome> {
         let (mut chances, mut converted) = ([0; 2], [0; 2]);
         for record in &games {
-            let (mut position, mut had_win) = (self.game.rules().position_of(&record.opening), [false; 2]);
-            for (ply, placed) in record.replay(&self.game).enumerate() {
+            let board = record.board(&self.game)?;
+            let (mut position, mut had_win) = (board.start(), [false; 2]);
+            for (ply, placed) in record.replay(&board).enumerate() {
                 had_win[(record.starter + ply) % 2] |= oracle.mover_wins(&position);
-                position = position.after(placed?.step());
+                position = board.rules().position_of(&placed?.result);
             }
             for side in (0..2).filter(|&side| had_win[side]) {
                 chances[side] += 1;

@@ -17,7 +17,7 @@ impl Curriculum {
         let (index, mut levels) = (game.built_index(), BTreeMap::<u128, BTreeMap<usize, Vec<Id>>>::new());
         for id in index.ids().filter(|&id| !index.is_over(id)) {
             let position = index.position(id);
-            let level = levels.entry(game.rules().stage(&position)).or_default();
+            let level = levels.entry(game.rules().level(&position)).or_default();
             level.entry(position.piles().len()).or_default().push(id);
         }
         Self::BySticks(levels.into_values().map(|groups| groups.into_values().collect()).collect())

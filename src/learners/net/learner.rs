@@ -29,6 +29,11 @@ impl Learner for NetLearner {
 
     fn memory(config: &Config) -> Result<MemoryNeed> {
         let (game, settings) = (&config.game, &config.net);
+        require!(
+            settings.input != Input::BinaryHint || game.rules().piles_are_sizes(),
+            "the binary hint does not apply to {}, whose piles are not sizes; use net.input = \"sizes\"",
+            game.rules()
+        );
         Shape::check(game, settings)?;
         Puct::new(settings).check(game)?;
         // Where there is an index, the piles are few enough to lie within the sample.
@@ -66,9 +71,8 @@ impl Learner for NetLearner {
     }
 
     fn check_source(config: &Config, source: &Config) -> Result<()> {
-        let numbered_piles = |config: &Config| config.game.rules().piles_reached(&config.game.start());
         require!(
-            numbered_piles(config) == numbered_piles(source),
+            Shape::new(&config.game, &config.net).has_piles_of(&Shape::new(&source.game, &source.net)),
             "training.from: a network has a vector for each component of its board, and these boards have different ones"
         );
         require!(
@@ -134,8 +138,8 @@ impl Learner for NetLearner {
 
     fn warning(&self, game: &Game) -> Option<String> {
         let (shape, seen) = (self.network.shape(), self.network.shape().largest_pile);
-        game.start().piles().iter().any(|&pile| shape.size_of(pile).is_none()).then(|| {
-            if game.rules().scope().is_some() {
+        (shape.features == 0 && game.start().piles().iter().any(|&pile| shape.size_of(pile).is_none())).then(|| {
+            if !game.rules().piles_are_sizes() {
                 return "its network has not seen some of these components, so its moves are legal but guesses".to_owned();
             }
             format!(

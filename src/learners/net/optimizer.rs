@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::state::{NetLearner, Sample};
-use crate::agents::net::{Architecture, Example, Gradient, NetSettings, Network, Tensor};
+use crate::agents::net::{Example, Gradient, NetSettings, Network, Tensor};
 use crate::error::Result;
 use crate::parallel::{self, Stop};
 use crate::rng::{Purpose, Rng};
@@ -122,10 +122,7 @@ pub(crate) fn revive_idle_units(network: &mut Network, activity: &[f32], rng: &m
         let uses: Vec<f32> =
             value_head.iter().zip(activity).map(|(weight, level)| weight.abs() * level).collect();
         let least = IDLE_SHARE * uses.iter().sum::<f32>() / shape.width as f32;
-        let inputs: &[Tensor] = match shape.architecture {
-            Architecture::Product => &[Tensor::Piles],
-            Architecture::Mlp => &[Tensor::Hidden, Tensor::HiddenBias],
-        };
+        let inputs = shape.unit_inputs();
         let fresh = shape.first_weights(rng);
         for unit in (0..shape.width).filter(|&unit| uses[unit] < least) {
             let column = |tensor: &Tensor| shape.range(*tensor).skip(unit).step_by(shape.width);

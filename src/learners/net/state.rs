@@ -23,7 +23,7 @@ pub(crate) struct NetLearner {
 
 /// The most samples that the replay buffer holds, with those of an open round.
 pub(super) fn most_samples(config: &Config) -> f64 {
-    let longest_game = config.game.rules().stage(&config.game.start()) as f64;
+    let longest_game = config.game.rules().level(&config.game.start()) as f64;
     let copies = if config.net.repeat_errors_after > 0 { REPEATS as f64 } else { 1.0 };
     config.net.replay as f64
         + config.round_size() as f64 * longest_game * (positions_taught(config) + copies - 1.0)
@@ -34,11 +34,7 @@ pub(super) const REPEATS: usize = 16;
 
 /// No position of the board has more.
 pub(super) fn most_piles(game: &Game) -> f64 {
-    if game.rules().can_split() {
-        game.rules().extent(&game.start()) as f64
-    } else {
-        game.piles().len() as f64
-    }
+    if game.rules().can_split() { game.rules().size(&game.start()) as f64 } else { game.piles().len() as f64 }
 }
 
 /// A position from self-play, with the targets for it.

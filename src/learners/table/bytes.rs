@@ -44,7 +44,7 @@ pub(super) fn read(config: &Config, size: u64, mut source: impl Read) -> Result<
     let entries = Table::entries_needed(game, layout) as u64;
     // An episode updates at most every move of every position that it passes through or searches.
     let most_undone = config.round_size() as f64
-        * (game.rules().stage(&game.start()) as f64 + 1.0)
+        * (game.rules().level(&game.start()) as f64 + 1.0)
         * (game.most_moves() as f64 + 1.0)
         * positions_taught(config);
     let undone = size.checked_sub(16 + 4 * entries).filter(|rest| rest % 8 == 0).map(|rest| rest / 8);

@@ -63,7 +63,7 @@ impl Learner for TableLearner {
         if tree_nodes > 0.0 {
             let entries_a_node =
                 if layout == TableLayout::Afterstate { 1.0 } else { game.most_moves() as f64 };
-            let moves_a_round = config.round_size() as f64 * game.rules().stage(&game.start()) as f64;
+            let moves_a_round = config.round_size() as f64 * game.rules().level(&game.start()) as f64;
             bytes += size_of::<Update>() as f64 * moves_a_round * tree_nodes * entries_a_node;
             alternative = " or a smaller training.round_size";
         }

@@ -24,7 +24,7 @@ impl Starts {
         if order == StartOrder::Curriculum {
             let mut levels: BTreeMap<u128, Vec<Id>> = BTreeMap::new();
             for id in index.ids().filter(|&id| !index.is_over(id)) {
-                levels.entry(rules.stage(&index.position(id))).or_default().push(id);
+                levels.entry(rules.level(&index.position(id))).or_default().push(id);
             }
             starts.curriculum.reserve_exact(index.len());
             for level in levels.into_values() {

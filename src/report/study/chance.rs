@@ -4,16 +4,12 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::agents::random::Random;
-use crate::arena::accuracy::{Coverage, EvalOptions};
-use crate::arena::evaluation::evaluate;
+use crate::arena::score::accuracy::{Coverage, EvalOptions};
+use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES, evaluate};
 use crate::experiments::study::evaluation::Measure;
 use crate::experiments::study::metrics::{Metric, MetricSource};
 use crate::experiments::study::plan::Cell;
 use crate::game::Game;
-
-/// Larger boards are sampled, which is ample for a line on a plot.
-const EXACT_UP_TO: f64 = 150_000.0;
-const SAMPLE: u64 = 2_000;
 
 #[derive(Default)]
 pub(super) struct Chance {
@@ -33,8 +29,11 @@ impl Chance {
 
     fn accuracy(&self, game: &Game) -> Option<f64> {
         let score = || {
-            let coverage =
-                if game.size().is_within(EXACT_UP_TO) { Coverage::Exact } else { Coverage::Sample(SAMPLE) };
+            let coverage = if game.size().is_within(EXACT_FOR_SEARCHES) {
+                Coverage::Exact
+            } else {
+                Coverage::Sample(DEFAULT_SAMPLE as u64)
+            };
             let options =
                 EvalOptions { coverage, mistakes: 0, small_positions: false, ..EvalOptions::default() };
             evaluate(&Random, game, &options).ok().map(|scores| scores.accuracy)

@@ -62,7 +62,8 @@ fn notes(results: &StudyResults) -> Vec<String> {
         format!("{finished} of {planned} runs. Reported by nim-arena {reporter}{run_by}."),
         format!(
             "Figures are interquartile means over seeds, with 95% percentile bootstrap intervals from {} resamples, \
-             which the plots show as bands or bars. Only a perfect score reads 100.0%. A run that never reached the \
+             which the plots show as bands or bars. A score reads 100.0% only if no error was found. One that is marked as sampled \
+             is of some positions only, and an agent with no error in those may still lose every game. A run that never reached the \
              threshold is censored: it counts as costing more than it spent, so a figure that it affects is given as \
              a bound, and drawn as an arrow. Chance is the score of a player who moves at random.",
             text::count(RESAMPLES as u64)

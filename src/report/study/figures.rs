@@ -221,10 +221,16 @@ impl Figures<'_> {
         let plots = Vec::from_iter(plots.filter(|(_, lines)| lines.iter().any(has_data)));
         let (kind, mut uses) = (format!("{} vs {axis}", metric.name), HashMap::new());
         let figure = |&((subtitle, apart), lines): &(&(String, String), &[CellLine])| {
+            let estimate = |&cell: &usize| self.results.outcomes[cell].estimate(&metric.name);
+            let is_sampled = lines
+                .iter()
+                .flat_map(|(_, cells)| cells)
+                .any(|cell| estimate(cell).is_some_and(|estimate| estimate.sample.is_some()));
+            let label = label.clone() + if is_sampled { " (sampled)" } else { "" };
             let (x, lines) = draw(lines);
             let ys =
                 lines.iter().flat_map(|line| line.points.iter().chain(&line.at_least)).map(|point| point.1);
-            let y = (label.clone(), if metric.is_share() { Scale::Share } else { scale_for(ys) });
+            let y = (label, if metric.is_share() { Scale::Share } else { scale_for(ys) });
             let name = text::slug(&format!("{kind} {}", apart.replace("game.", "")));
             let count = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             Figure {
@@ -260,7 +266,7 @@ impl Figures<'_> {
         let parts = [
             ("game.play", game.play().to_string()),
             ("game.rules", game.rules().to_string()),
-            (BOARDS, format!("on {}", text::list(game.piles()))),
+            (BOARDS, format!("on {}", game.shown_board())),
         ];
         let fixed = Vec::from_iter(parts.iter().filter(|(key, _)| !varies(key)).map(|(_, words)| words));
         let game = if fixed.len() == parts.len() { game.to_string() } else { text::join(fixed, " ") };
@@ -271,7 +277,7 @@ impl Figures<'_> {
 
 fn line(name: &str, points: impl IntoIterator<Item = (f64, Estimate)>) -> Line {
     let mut line = Line::new(name, []);
-    for (x, Estimate { value, bound, low, high }) in points {
+    for (x, Estimate { value, bound, low, high, .. }) in points {
         match (value, bound) {
             (Some(value), Bound::Exact) => {
                 line.points.push((x, value));

@@ -5,7 +5,7 @@ use crate::experiments::study::analysis::Comparison;
 use crate::experiments::study::metrics::Metric;
 use crate::text;
 
-/// One decimal. Only a perfect score reads 100.0, and only none reads 0.0.
+/// One decimal. Only a score with no error reads 100.0, and only one with no success reads 0.0.
 fn percentage(share: f64) -> String {
     let is_between = 0.0 < share && share < 1.0;
     format!("{:.1}", if is_between { (share * 100.0).clamp(0.1, 99.9) } else { share * 100.0 })
@@ -26,18 +26,19 @@ fn like(model: f64, is_whole: bool) -> impl Fn(f64) -> String {
 }
 
 fn with_interval(estimate: Option<Estimate>, unit: &str, write: impl Fn(f64) -> String) -> String {
-    let Some(Estimate { value: Some(value), bound, low, high }) = estimate else {
+    let Some(Estimate { value: Some(value), bound, low, high, sample }) = estimate else {
         return "n/a".to_owned();
     };
     let value = write(value) + unit;
-    match (bound, low) {
+    let figure = match (bound, low) {
         (Bound::AtLeast, _) => format!("≥ {value}"),
         (Bound::AtMost, _) => format!("≤ {value}"),
         (_, Some(low)) if Some(low) != high => {
             format!("{value} [{}, {}]", write(low), high.map_or("∞".to_owned(), &write))
         }
         _ => value,
-    }
+    };
+    figure + if sample.is_some() { " (sampled)" } else { "" }
 }
 
 pub(super) fn estimate(metric: &Metric, estimate: Option<Estimate>) -> String {
@@ -73,7 +74,13 @@ mod tests {
     use super::*;
 
     fn exact([value, low, high]: [f64; 3]) -> Option<Estimate> {
-        Some(Estimate { value: Some(value), bound: Bound::Exact, low: Some(low), high: Some(high) })
+        Some(Estimate {
+            value: Some(value),
+            bound: Bound::Exact,
+            low: Some(low),
+            high: Some(high),
+            sample: None,
+        })
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::experiments::study::plan::{Cell, StudyPlan, describe_settings};
-use crate::learners::{Label, kinds};
+use crate::learners::kinds;
 use crate::text;
 
 /// Cells that have the same baseline. They are one group of a table's rows, and one plot.
@@ -28,11 +28,7 @@ pub(super) fn joined(parts: [String; 2]) -> String {
 
 /// Adds "(hint)" to the label of a cell whose network is given the piles' binary digits as input.
 pub(super) fn with_hint(label: String, cell: &Cell) -> String {
-    if kinds::label(&cell.config) == Label::NetWithHint && !label.contains("hint") {
-        label + " (hint)"
-    } else {
-        label
-    }
+    if kinds::label(&cell.config).has_hint() && !label.contains("hint") { label + " (hint)" } else { label }
 }
 
 /// What a title says in place of one game, with the settings of the cell's point that are `is_shown`.

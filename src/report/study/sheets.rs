@@ -11,13 +11,14 @@ use crate::experiments::study::metrics::{Expense, Metric};
 use crate::experiments::study::record::RunRecord;
 use crate::learners::kinds;
 use crate::outputs::Outputs;
-use crate::report::sheet::{as_text, save};
+use crate::report::sheet::save;
+use crate::text::as_text;
 
 pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
     let plan = results.plan;
     // Every row starts by saying which cell it is about.
     let row = |cell: usize, rest: &[Value]| {
-        let (cell, game) = (&plan.cells[cell], json!(plan.cells[cell].config.game()));
+        let (cell, game) = (&plan.cells[cell], plan.cells[cell].config.game());
         let mut row = Overrides::from_iter([
             ("variant".to_owned(), json!(as_text(&cell.variant))),
             (
@@ -26,7 +27,7 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
             ),
         ]);
         row.extend(
-            flatten(&json!({ "game": game }))
+            flatten(&json!({ "game": game.settings() }))
                 .into_iter()
                 .chain(cell.point.iter().map(|(key, value)| {
                     (key.clone(), value.as_str().map_or_else(|| value.clone(), |word| json!(as_text(word))))
@@ -59,7 +60,18 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
                 "commit": record.commit,
                 "brain": brains.file_name(&record.id).map(|name| format!("{}/{name}", kept_files::FOLDER)),
             });
-            row(run.cell, &[json!({ "seed": run.seed, "id": record.id }), figures(record), end])
+            let exactness = metrics.iter().filter(|metric| metric.is_accuracy()).flat_map(|metric| {
+                let sample = metric.sample(record, &plan.cells[run.cell]);
+                let exact = metric.observe(record, plan.spec.threshold).map(|_| sample.is_none());
+                [
+                    (format!("{}_exact", metric.name), json!(exact)),
+                    (format!("{}_sample", metric.name), json!(sample)),
+                ]
+            });
+            row(
+                run.cell,
+                &[json!({ "seed": run.seed, "id": record.id }), figures(record), end, exactness.collect()],
+            )
         }),
     )?;
     save(

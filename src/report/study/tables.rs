@@ -2,6 +2,7 @@
 
 use super::numbers;
 use super::panels::{Panel, places};
+use crate::config::plain;
 use crate::experiments::study::analysis::{CellResults, Comparison, StudyResults};
 use crate::experiments::study::evaluation::{Measure, ScoredAgent};
 use crate::experiments::study::metrics::{Metric, MetricSource};
@@ -145,7 +146,7 @@ impl Tables<'_> {
             let (name, title) = match board {
                 0 => ("own-board".to_owned(), format!("{agent} on its own board")),
                 _ => {
-                    let piles = text::list(&evaluate.boards[board - 1]);
+                    let piles = plain(&evaluate.boards[board - 1]);
                     (
                         format!("board-{board}"),
                         format!("{agent} on board {board}, {piles}, by where it trained"),
