@@ -15,7 +15,9 @@ fn commit() -> Option<String> {
     // A copy inside another project's repository must not take that project's commit.
     git(&["rev-parse", "--show-prefix"]).filter(String::is_empty)?;
     let moves_with_head = ["HEAD", "logs/HEAD"].map(|name| git(&["rev-parse", "--git-path", name]));
-    for path in moves_with_head.iter().flatten().map(String::as_str).chain(SOURCES) {
+    // A commit alone does not rebuild a debug build, whose label still names the sources that it was built from.
+    let is_release = std::env::var("PROFILE").is_ok_and(|profile| profile == "release");
+    for path in moves_with_head.iter().flatten().filter(|_| is_release).map(String::as_str).chain(SOURCES) {
         if Path::new(path).exists() {
             println!("cargo::rerun-if-changed={path}");
         }

@@ -1,14 +1,17 @@
 """A client of the released package, which uses every public name and keyword. Later versions must pass it unchanged."""
 
+import dataclasses
 import math
 import pickle
+import zlib
 from pathlib import Path
 
+import numpy
 import pyspiel
 import pytest
 
 import nim_arena
-from nim_arena import Game, Move, openspiel, pettingzoo, textarena
+from nim_arena import Game, Move, gymnasium, openspiel, pettingzoo, textarena
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 GAME = Game(piles=[1, 3], play="normal", rules="nim")
@@ -117,3 +120,114 @@ def test_the_pettingzoo_environment_plays():
     for _ in range(3):
         env.step(policy(observation=env.last()[0]))
     assert bare.position.is_over and env.rewards == {"player_0": 1, "player_1": -1}
+
+
+# What follows came with the second release, 842889b.
+
+FIELDS = {
+    "Attempt": "strategy positions wrong_positions",
+    "Batched": "function size",
+    "Battle": "blunders blunder_moves",
+    "Blunder": "piles losing_move winning_move games",
+    "Comparison": "differences runs curves",
+    "Dataset": "positions wins test sampling",
+    "Evaluation": "strata small_positions illegal orders order_check",
+    "Explanation": "found rule fit accuracy caveats details",
+    "Exploit": "piles agent_starts moves blunder",
+    "OrderCheck": "orders sorted_accuracy other_accuracy changed matters",
+    "SmallPositions": "accuracy positions wrong_positions mistakes strata",
+    "Stratum": "least most accuracy positions wrong_positions",
+    "StudyResult": "folder findings missing summary comparisons runs curves",
+    "TournamentResult": "game standings pairings",
+    "Verification": """game learner verdict counterexample mistake checked wrong_positions exhaustive reason
+        start_is_won win_chance exploit budget tried""",
+}
+
+
+def test_results_keep_their_fields():
+    for name, fields in FIELDS.items():
+        assert {field.name for field in dataclasses.fields(getattr(nim_arena, name))} >= set(fields.split())
+    names = "Learner RunsFailed compare dataset define_rules explain explain_monoid quotient report study tournament"
+    assert set(nim_arena.__all__) >= {*FIELDS, *names.split(), "verify"}
+
+
+def test_an_agent_is_verified_and_scored_in_batches_and_other_orders(tmp_path):
+    checked = nim_arena.verify(agent=greedy, game=GAME, budget=None, seed=2, threads=1)
+    assert (checked.verdict, checked.counterexample, checked.exploit.piles) == ("refuted", (1, 2), (1, 3))
+    assert nim_arena.battle(greedy, "optimal", GAME, games=2).blunders == [1, 0]
+    batched = nim_arena.Batched(function=lambda positions: map(greedy, positions), size=2)
+    scored = nim_arena.evaluate(
+        batched, GAME, by="sticks", orders="all", on_illegal="wrong", log=tmp_path / "log.jsonl"
+    )
+    assert (scored.accuracy, scored.orders, scored.illegal, scored.strata[0].least) == (2 / 3, "all", 0, 1)
+    assert not nim_arena.evaluate(greedy, GAME, check_order=True).order_check.matters
+    assert nim_arena.evaluate("optimal", Game([9] * 9), sample=20, stratify=True).sampling == "stratified"
+
+
+def test_other_games_are_solved_and_custom_brains_open(tmp_path):
+    assert Game([2, 3], "normal", "wythoff").move_to(result=[1, 2]).result == (1, 2)
+    assert nim_arena.solve(GAME, piles=[2**60, 2**60]).outcome == "loss"
+    assert nim_arena.quotient(rules="nim", upto=2, budget=1)["order"] == 6
+    made = nim_arena.dataset(game=GAME, out=tmp_path / "four.csv", sample=4, test_share=1, seed=2, threads=1)
+    assert (made.positions, made.test) == (4, 4)
+    level = nim_arena.define_rules(name="level", options=lambda piles: [[pile - 1 for pile in piles], piles[:-1]])
+    nim_arena.define_rules("halves", lambda pile: [[pile - 1], [pile // 2, pile // 3]], components=True)
+    assert nim_arena.load(FIXTURES / "brain-v1-custom.zip").game == Game([3, 5, 6], "misere", level)
+    assert nim_arena.load(FIXTURES / "brain-v1-custom-net.zip").weights()
+
+
+def test_brains_are_explained_compared_and_trained_against_a_function(tmp_path):
+    perfect = FIXTURES / "brain-v1-perfect.zip"
+    assert nim_arena.explain(brain=perfect, out=tmp_path / "rule.json", seed=2, threads=1).accuracy == 1
+    assert nim_arena.explain_monoid(brain=perfect, out=tmp_path / "monoid.json")["found"]
+    young = nim_arena.train(FIXTURES / "configs-v1" / "table.toml", {"training.episodes": 10}, opponent=greedy)
+    compared = nim_arena.compare(runs=[young, young.train_to(20, opponent=greedy)], out=tmp_path / "compared")
+    assert compared.differences["training.episodes"] == [10, 20] and len(compared.runs) == 2
+
+
+class Greedy:
+    def __init__(self, game, seed):
+        pass
+
+    def train(self, episodes):
+        pass
+
+    def act(self, piles):
+        return greedy(piles)
+
+
+def test_a_study_with_a_learner_is_reported_and_its_brains_are_rated(tmp_path):
+    config, out, seen = FIXTURES / "configs-v1" / "study-small.toml", tmp_path / "study", []
+    keywords = {"settings": {"game": GAME}, "grid": {"training.episodes": [4, 8]}, "seeds": [3], "keep_brains": True}
+    keywords |= {"learners": {"greedy": Greedy}, "progress": lambda *counts: seen.append(counts), "threads": 1}
+    assert nim_arena.study(config=config, out=out, shard=(0, 1), **keywords) is None and seen[-1] == (4, 4)
+    runs = nim_arena.report(folder=out, threads=1).runs
+    assert [run["learned_accuracy"] for run in runs if run["variant"] == "greedy"] == [0.6, 0.6]
+    keywords = {"out": tmp_path / "rated", "games": 4, "anchor": "optimal", "gauntlet": True, "seed": 2, "threads": 1}
+    rated = nim_arena.tournament(agents=["optimal", out], game=GAME, best=True, **keywords)
+    assert (rated.game, len(rated.standings), len(rated.pairings)) == (GAME, 3, 4)
+    assert nim_arena.RunsFailed("failed", failures=["one"]).failures == ["one"]
+
+
+def trajectory(env):
+    """A checksum of what a seed gives to a player who always makes the last legal move."""
+    (observation, info), seen = env.reset(seed=1, options=None), []
+    for _ in range(40):
+        mask = env.action_masks()
+        assert (mask == info["action_mask"]).all()
+        observation, reward, ended, _, info = env.step(mask.shape[-1] - 1 - mask[..., ::-1].argmax(-1))
+        seen += [observation, reward, ended, info["illegal"]]
+        if isinstance(env, gymnasium.NimVectorEnv):
+            seen += list(info["final_obs"][info["_final_obs"]])
+        elif ended:
+            observation, info = env.reset()
+    return zlib.crc32(str([numpy.asarray(item).tolist() for item in seen]).encode())
+
+
+def test_a_seed_gives_the_released_gymnasium_games():
+    keywords = {"game": Game([6, 4], "misere", "kayles"), "opponent": "random", "starts": "random", "first": "random"}
+    one, many = gymnasium.NimEnv(render_mode="ansi", **keywords), gymnasium.NimVectorEnv(num_envs=3, **keywords)
+    assert (trajectory(one), trajectory(many)) == (3165011498, 3288223412)
+    assert one.decode(action=one.action(pile=1, take=2, part=1)) == (1, 2, 1)
+    observation, mask = one.observation_of(piles=[1, 2])
+    assert (observation[:3].tolist(), mask.sum()) == ([1, 2, 0], 3) and "pile 0" in one.render()

@@ -26,6 +26,7 @@ macro_rules! implement {
         $(check::<$kind>();)+
     }};
 }
+pub(crate) use implement;
 
 fn _types_keep_their_traits() {
     implement!(
@@ -54,7 +55,7 @@ fn _types_keep_their_traits() {
 
 /// Implements only what an agent must.
 #[derive(Clone)]
-struct Greedy;
+pub struct Greedy;
 
 impl Agent for Greedy {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
@@ -95,7 +96,7 @@ impl Agent for Watcher {
     }
 }
 
-fn normal(piles: &[u64]) -> Game {
+pub fn normal(piles: &[u64]) -> Game {
     Game::new(piles, Play::Normal, Rules::nim()).unwrap()
 }
 

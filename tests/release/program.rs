@@ -1,6 +1,6 @@
 //! Runs the program in a copy of the fixtures.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -23,9 +23,14 @@ impl Workspace {
         self.0.path().join(name)
     }
 
+    /// The command may have a shell's quotes, and end in `< FILE`.
     pub fn run(&self, command: &str) -> Output {
         let mut program = Command::new(env!("CARGO_BIN_EXE_nim-arena"));
-        program.current_dir(self.0.path()).args(command.split_whitespace()).output().unwrap()
+        let (flags, source) = command.split_once(" < ").unwrap_or((command, ""));
+        if !source.is_empty() {
+            program.stdin(File::open(self.path(source)).unwrap());
+        }
+        program.current_dir(self.0.path()).args(shlex::split(flags).unwrap()).output().unwrap()
     }
 
     /// The JSON of a command, or its message if it fails.

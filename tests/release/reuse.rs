@@ -40,6 +40,26 @@ fn a_released_tournament_needs_no_game_again() {
 }
 
 #[test]
+fn a_released_study_with_brains_other_games_or_a_report_needs_no_run_again() {
+    reuses_every_job("study-v1-brains", "ablate --config configs-v1/study-brains.toml");
+    reuses_every_job("study-v1-games", "ablate --config configs-v1/study-games.toml");
+    reuses_every_job("study-v1-reported", "ablate --config study-v1-reported/plan.toml");
+}
+
+#[test]
+fn a_released_tournament_with_an_anchor_other_games_or_a_report_needs_no_game_again() {
+    for (folder, agents) in [
+        ("wythoff", "q:brain-v1-wythoff.zip net:brain-v1-wythoff-net.zip random"),
+        ("moore", "q:brain-v1-moore.zip optimal random"),
+        ("notakto", "q:brain-v1-notakto.zip optimal random"),
+        ("anchor", "q:run-v1-snapshots/snapshots random --anchor random"),
+        ("reported", "random optimal --piles 2,3"),
+    ] {
+        reuses_every_job(&format!("tournament-v1-{folder}"), &format!("tournament {agents} --games 4"));
+    }
+}
+
+#[test]
 fn a_released_evolution_needs_no_generation_again() {
     reuses_every_job("evolution-v1", "evolve --config evolution-v1/evolution.toml");
     reuses_every_job(

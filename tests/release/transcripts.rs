@@ -1,8 +1,10 @@
 //! Repeats the commands in `transcripts/`, and compares the answers with the released program's.
 //! An answer may gain fields, columns and files, but must keep those that it had.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Cursor, Read};
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
@@ -10,7 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::program::{Workspace, tests_folder};
 
 /// Where `actual` departs from `released`, in which `<...>` stands for a value that may vary.
-fn differences(released: &Value, actual: Option<&Value>, at: &str) -> Vec<String> {
+pub fn differences(released: &Value, actual: Option<&Value>, at: &str) -> Vec<String> {
     let Some(actual) = actual else { return vec![format!("{at} is missing")] };
     let agrees = match (released, actual) {
         (Value::Object(fields), Value::Object(found)) => {
@@ -29,6 +31,12 @@ fn differences(released: &Value, actual: Option<&Value>, at: &str) -> Vec<String
             Some("<text>") => actual.is_string(),
             Some("<number>") => actual.is_number(),
             Some("<bool>") => actual.is_boolean(),
+            // A CSV cell may hold JSON, such as a list of moves.
+            Some(cell) if cell.starts_with(['[', '{']) && released != actual => {
+                let read = |cell: &str| serde_json::from_str::<Value>(cell).ok();
+                let both = read(cell).zip(actual.as_str().and_then(read));
+                both.is_some_and(|(released, actual)| differences(&released, Some(&actual), at).is_empty())
+            }
             _ => released == actual,
         },
     };
@@ -56,6 +64,20 @@ fn entries(archive: Vec<u8>) -> Value {
     Value::Object(found)
 }
 
+/// A file, in the form that `scripts/pin_release.py` records.
+pub fn contents(path: &Path) -> Value {
+    let bytes = fs::read(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
+    match path.extension().unwrap().to_str().unwrap() {
+        "zip" => entries(bytes),
+        "json" => serde_json::from_slice(&bytes).unwrap(),
+        "csv" => {
+            let rows = csv::Reader::from_reader(&bytes[..]).into_deserialize::<BTreeMap<String, String>>();
+            rows.map(|row| json!(row.unwrap())).collect()
+        }
+        _ => serde_json::Deserializer::from_slice(&bytes).into_iter::<Value>().map(Result::unwrap).collect(),
+    }
+}
+
 fn check(pin: &Value, workspace: &Workspace) -> Vec<String> {
     let output = match workspace.json(pin["command"].as_str().unwrap()) {
         Ok(output) => output,
@@ -68,6 +90,9 @@ fn check(pin: &Value, workspace: &Workspace) -> Vec<String> {
     if let Some(released) = pin.get("brain") {
         let archive = fs::read(workspace.path(output["brain"].as_str().unwrap())).unwrap();
         problems.extend(differences(released, Some(&entries(archive)), "brain"));
+    }
+    for (name, released) in pin["holds"].as_object().into_iter().flatten() {
+        problems.extend(differences(released, Some(&contents(&workspace.path(name))), name));
     }
     for (name, columns) in pin["files"].as_object().into_iter().flatten() {
         let Ok(contents) = fs::read(workspace.path(name)) else {
@@ -125,6 +150,42 @@ fn commands_keep_their_flags_fields_and_files() {
 }
 
 #[test]
+fn later_settings_learn_the_released_values() {
+    repeat("842889b/learned-settings");
+}
+
+#[test]
+fn other_games_are_learned_to_the_released_values() {
+    repeat("842889b/learned-games");
+}
+
+#[test]
+fn other_games_keep_their_solutions_moves_and_scores() {
+    repeat("842889b/games");
+}
+
+#[test]
+fn a_seed_draws_the_released_sample() {
+    repeat("842889b/samples");
+}
+
+#[test]
+fn later_stored_files_open_whole_and_go_on() {
+    repeat("842889b/stored");
+}
+
+#[test]
+fn later_commands_keep_their_flags_fields_and_files() {
+    repeat("842889b/commands");
+}
+
+#[test]
+#[cfg(unix)]
+fn outside_programs_get_the_released_requests() {
+    repeat("842889b/programs");
+}
+
+#[test]
 fn commands_keep_their_exit_codes_and_the_flags_that_print_no_json() {
     let workspace = Workspace::new();
     for (command, code) in [
@@ -154,4 +215,6 @@ fn the_comparison_allows_new_fields_and_nothing_else() {
     );
     assert_eq!(count(json!({ "wins": [1, 3], "seconds": "3", "rows": [{}] })), 3);
     assert_eq!(count(json!({ "wins": [1, 2, 3], "rows": [] })), 3);
+    let cell = |actual: &str| differences(&json!(r#"[{"take":1}]"#), Some(&json!(actual)), "").len();
+    assert_eq!([r#"[{"take":1,"words":"take 1"}]"#, r#"[{"take":2}]"#, "[]", ""].map(cell), [0, 1, 1, 1]);
 }

@@ -17,6 +17,14 @@ let server, url;
 
 before(async () => {
   cpSync(join(FIXTURES, "run-v1-stopped"), join(folder, "runs/old"), { recursive: true });
+  for (const name of [
+    "study-v1-reported",
+    "tournament-v1-moore",
+    "run-v1-finished",
+    "brain-v1-perfect.zip",
+  ]) {
+    cpSync(join(FIXTURES, name), join(folder, name), { recursive: true });
+  }
   const flags = ["--port", "0", "--host", "127.0.0.1", "--dir", folder, "--json"];
   server = spawn(PROGRAM, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
   ({ url } = JSON.parse((await once(server.stdout, "data"))[0]));
@@ -124,4 +132,53 @@ test("a refusal has a 4xx status and an error", async () => {
     assert.ok(response.status >= 400 && response.status < 500);
     assert.equal(typeof (await response.json()).error, "string");
   }
+});
+
+// What follows came with the second release, 842889b.
+
+test("an agent is scored and verified, and other games are played", async () => {
+  const request = { game: GAME, agent: "minimax:depth=1", seed: 2 };
+  const scored = await call("eval", { ...request, by: "piles" });
+  hasFields(scored, "accuracy positions exact mistakes strata small_positions sample warnings");
+  assert.deepEqual([scored.positions, scored.strata.length], [5, 2]);
+  const checked = await call("verify", { ...request, agent: "random" });
+  hasFields(
+    checked,
+    "counterexample mistake checked exhaustive start_is_won win_chance exploit tried warnings",
+  );
+  assert.equal(checked.verdict, "refuted");
+  const turn = await call("turn", { game: { ...GAME, piles: [3, 3], rules: "wythoff" }, agent: "optimal" });
+  assert.deepEqual([turn.move.result, turn.warnings], [[0, 0], []]);
+  hasFields(
+    await call("battle", { game: GAME, agents: ["random", "optimal"], games: 2 }),
+    "blunders warnings",
+  );
+});
+
+test("brains give their monoids and are compared", async () => {
+  const described = await call("brain?name=brain-v1-perfect.zip");
+  hasFields(described, "wording episodes piles_within_limits");
+  assert.equal(described.monoid.monoid.order, 6);
+  const { brains, skipped } = await call("brains");
+  assert.deepEqual([typeof brains[0].measured_at, skipped], ["number", []]);
+  const compared = await call("compare", { runs: ["run-v1-finished", "brain-v1-perfect.zip"] });
+  hasFields(compared, "runs differences no_effect warnings remarks");
+  hasFields(compared.runs[0], "name game learner episodes history toml");
+  assert.deepEqual(compared.differences["training.episodes"], [150, 300]);
+});
+
+test("released experiments are listed, reported on and served", async () => {
+  const { experiments } = await call("experiments");
+  const kinds = Object.fromEntries(experiments.map(({ name, kind }) => [name, kind]));
+  assert.deepEqual(kinds, { "study-v1-reported": "study", "tournament-v1-moore": "tournament" });
+  const study = await call("experiment?name=study-v1-reported");
+  assert.deepEqual([study.progress.done, study.reported.planned, study.problem], [2, 2, null]);
+  assert.ok(study.files.includes("runs.csv"));
+  assert.equal((await call("experiment?name=tournament-v1-moore")).reported, null);
+  const { summary, files } = await call("report", { name: "tournament-v1-moore" });
+  assert.ok(summary.standings.length === 3 && files.includes("standings.csv"));
+  assert.match(
+    await (await fetch(new URL("/files/tournament-v1-moore/standings.csv", url))).text(),
+    /optimal/,
+  );
 });
