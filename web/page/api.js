@@ -1,16 +1,14 @@
 // The server's routes, and the shapes of their answers.
 
-import { kindOf } from "./games.js";
-
 /**
  * @typedef {{piles: number[] | string, play: string, rules: string}} GameForm
- * @typedef {{piles: number[], play: string, rules: string}} Game
- * @typedef {{pile: number, take: number, result: number[]}} Move
+ * @typedef {{piles: number[], play: string, rules: string, position: string, picture?: string}} Game
+ * @typedef {{pile: number, take: number, result: number[], position: string, words: string, picks?: number[]}} Move
  * @typedef {Move & {score: number, components: Record<string, number>, optimal: boolean}} ScoredMove
  * @typedef {{game: Game, move: Move | null, moves: ScoredMove[], outcome: "win" | "loss", explanation: string,
  *   warning: string | null, warnings?: string[], agent?: string, seed?: number, unabridged?: number}} Turn
  * @typedef {{name: string, game: Game, episodes: number, goal: number, learned_accuracy: number | null,
- *   run: string | null, learner: Learner}} Listed
+ *   learned_sample: number | null, run: string | null, learner: Learner}} Listed
  * @typedef {"table" | "net" | "net-with-hint" | "table-with-hint"} Learner
  */
 
@@ -82,30 +80,44 @@ export async function askOpening(game, agent, seed) {
 }
 
 /** @type {(game: Game, move: Move) => Game} */
-export const after = (game, move) => ({ ...game, piles: move.result });
+export const after = (game, move) => ({ ...game, piles: move.result, position: move.position });
 
 /**
  * The two parts of a split may lie either way round.
  * @type {(a: Move, b: Move | null | undefined) => boolean}
  */
 export function sameMove(a, b) {
-  if (a.pile !== b?.pile || a.take !== b.take) return false;
+  if (a.pile !== b?.pile || a.take !== b.take || String(a.picks) !== String(b.picks)) return false;
   const turned = b.result.toSpliced(b.pile, 2, ...b.result.slice(b.pile, b.pile + 2).reverse());
   return [b.result, turned].some((result) => String(result) === String(a.result));
 }
 
 /**
- * Moore's Nim can have too many moves to store for a whole game. This keeps the one that was `played`, a winning
+ * A turn can have too many moves to store for a whole game. This keeps the one that was `played`, a winning
  * one and those with the best scores, and their number before in `unabridged`.
  * @type {(turn: Turn, played?: Move | null) => Turn}
  */
 export function abridged(turn, played = turn.move) {
-  if (kindOf(turn.game) !== "moore" || turn.moves.length <= KEPT_MOVES) return turn;
+  if (turn.moves.length <= KEPT_MOVES) return turn;
   const winning = turn.moves.find((move) => move.optimal);
   const rank = (/** @type {ScoredMove} */ move) =>
     move === winning || sameMove(move, played) ? 2 : move.score;
   const moves = turn.moves.toSorted((a, b) => rank(b) - rank(a)).slice(0, KEPT_MOVES);
   return { ...turn, moves, unabridged: turn.moves.length };
+}
+
+/**
+ * Gives a turn that an earlier release stored, and the move that was played in it, their texts and words.
+ * @type {(turn: Turn, played?: Move) => Promise<void>}
+ */
+export async function addWords(turn, played) {
+  if (turn.game.position !== undefined) return;
+  const { game, moves } = await askTurn(turn.game, "random", 0);
+  turn.game = game;
+  for (const move of [...turn.moves, turn.move ?? [], played ?? []].flat()) {
+    const { words, position } = moves.find((worded) => sameMove(worded, move)) ?? {};
+    Object.assign(move, { words, position });
+  }
 }
 
 /** @type {(turn: Turn, move: Move) => boolean} */

@@ -1,9 +1,10 @@
 // Shows the view that the address names.
 
-import { Unreachable, onReconnect } from "./api.js";
+import { Unreachable, ask, onReconnect } from "./api.js";
 import { battleView } from "./battle.js";
 import { brainsView } from "./brains.js";
 import { box, button, el, fill } from "./dom.js";
+import { GAMES } from "./games.js";
 import { playView } from "./play.js";
 import { dismissProblem, messageOf } from "./problems.js";
 import { runsView } from "./runs.js";
@@ -36,7 +37,11 @@ async function show() {
   }
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   fill(main, []);
-  const view = await VIEWS.get(hash)?.(signal).catch((error) => {
+  const build = async () => {
+    if (GAMES.length === 0) Object.assign(GAMES, (await ask("settings")).games);
+    return VIEWS.get(hash)?.(signal);
+  };
+  const view = await build().catch((error) => {
     onReconnect(show, signal);
     return box("card", el("p", { role: "alert" }, messageOf(error)), box("row", button("Try again", show)));
   });

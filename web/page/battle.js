@@ -1,9 +1,20 @@
 // Two agents, move by move or a thousand games at a time.
 
-import { abridged, after, ask, askOpening, askTurn, freshSeed, listBrains, onReconnect } from "./api.js";
-import { describeMove, drawBoard, select } from "./board.js";
+import {
+  abridged,
+  addWords,
+  after,
+  ask,
+  askOpening,
+  askTurn,
+  freshSeed,
+  listBrains,
+  onReconnect,
+} from "./api.js";
+import { drawingOf, whatItDoes } from "./board.js";
 import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
 import { count, describeGoal } from "./format.js";
+import { select } from "./moves.js";
 import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 import { guarded } from "./problems.js";
 import { repeatMove } from "./repeat.js";
@@ -26,6 +37,7 @@ export async function battleView(signal) {
   const [brains, { agents: named }] = await Promise.all([listBrains(), ask("settings")]);
   let bout = recall("battle", /** @type {Bout | null} */ (null));
   if (!bout?.turns[0].move) bout = null;
+  for (const turn of bout?.turns ?? []) await addWords(turn);
   let timer = 0;
   /** Counts the new games asked for, so that a slow answer cannot replace a later one. */
   let latest = 0;
@@ -136,12 +148,15 @@ export async function battleView(signal) {
     fill(warnings, [
       warningList(bout.warnings ?? bout.turns.slice(0, 2).flatMap((turn) => turn.warning ?? [])),
     ]);
-    fill(board, drawBoard(now, bout.turns[0].game.piles, move && select(move)));
+    fill(
+      board,
+      drawingOf(now).draw(now, { start: bout.turns[0].game.piles, selected: move && select(move) }),
+    );
     const winner = turn.outcome === "win" ? mover : 1 - mover;
     fill(
       said,
       move
-        ? [`${name(mover)} ${describeMove(now, move, "s")}. `, verdict(turn, move)]
+        ? [`${name(mover)} ${whatItDoes(now, move)}. `, verdict(turn, move)]
         : [el("strong", {}, `${name(winner)} wins.`)],
     );
     scores.hidden = !move;

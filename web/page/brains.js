@@ -1,9 +1,11 @@
 // The brains in the working folder, and what each has learned.
 
 import { ask, named, onReconnect } from "./api.js";
+import { drawingOf, isHeaps } from "./board.js";
 import { box, button, el, faint, figures, fill, scrolling, table } from "./dom.js";
-import { LEARNERS, count, describeGame, percent } from "./format.js";
-import { kindOf, writePosition } from "./games.js";
+import { count, describeGame, percent } from "./format.js";
+import { LEARNERS } from "./learners.js";
+import { shown } from "./games.js";
 import { guarded, messageOf } from "./problems.js";
 import { monoidCard, noRuleCard, ruleCard } from "./rule-card.js";
 import { runCard } from "./run-card.js";
@@ -18,25 +20,22 @@ const UNLISTED = "Its board has too many positions to list, so there is no map o
 
 /** @type {(evaluation: any, learner: string, game: import("./api.js").Game) => HTMLElement} */
 function mistakesCard(evaluation, learner, game) {
-  const small = evaluation.small_positions;
+  const [small, { aside }] = [evaluation.small_positions, drawingOf(game)];
   const { mistakes, wrong_positions } = small?.wrong_positions ? small : evaluation;
   const none = evaluation.exact
     ? "None: it plays a winning move wherever there is one."
     : "None was found in a sample or among the small positions.";
   const rows = mistakes.map((/** @type {any} */ mistake) => [
-    writePosition(game, mistake.piles),
+    shown(game, mistake.position),
     percent(mistake.share),
-    writePosition(game, mistake.losing_move.result),
-    writePosition(game, mistake.winning_move.result),
+    shown(game, mistake.losing_move.position),
+    shown(game, mistake.winning_move.position),
   ]);
   return box(
     "card",
     el("h2", {}, `Positions that the ${learner} alone gets wrong`),
     faint("This is without search. The whole agent, which may also search, can play differently."),
-    kindOf(game) === "notakto" &&
-      faint(
-        "Each board is written row by row, and stands for its turns and reflections too. Dead boards are left out.",
-      ),
+    aside && faint(aside),
     rows.length === 0
       ? el("p", {}, none)
       : scrolling(
@@ -75,10 +74,10 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
   return box(
     "card",
     box("row apart", el("h2", {}, name), box("row", resume, charts, download)),
-    faint(`A ${LEARNERS[learner]}, for ${describeGame(game)}`),
+    faint(`A ${LEARNERS[learner].noun}, for ${describeGame(game)}`),
     figures([
       ["episodes (games of training)", count(episodes)],
-      [`accuracy of the ${LEARNERS[learner]} alone${sampled ? ", on a sample" : ""}`, accuracy],
+      [`accuracy of the ${LEARNERS[learner].noun} alone${sampled ? ", on a sample" : ""}`, accuracy],
     ]),
   );
 }
@@ -121,24 +120,33 @@ export async function brainsView(signal) {
       entry.ariaCurrent = entry.value === chosen ? "true" : null;
     fill(details, [headerCard(brain, "…"), faint("Reading what it learned…")]);
     try {
-      const { episodes, marks, map, explanation, wording, monoid, piles_within_limits } = await ask(
-        named("brain", brain.name),
-        undefined,
-        mine.signal,
-      );
+      const {
+        episodes,
+        marks,
+        map,
+        explanation,
+        wording,
+        monoid,
+        piles_within_limits,
+        position_within_limits,
+      } = await ask(named("brain", brain.name), undefined, mine.signal);
       const training = !map && (await trainingCard(brain.name, mine.signal));
       mine.signal.throwIfAborted();
       const accuracy = marks?.accuracy ?? brain.learned_accuracy;
       fill(details, [
         headerCard({ ...brain, episodes }, accuracy === null ? "unknown" : percent(accuracy), !marks?.exact),
         !map && el("p", { className: "note" }, UNLISTED),
-        verifyCard(brain, marks, piles_within_limits),
+        verifyCard(brain, marks, {
+          ...brain.game,
+          piles: piles_within_limits,
+          position: position_within_limits,
+        }),
         training,
         map && valuesCard(map, brain.game),
         explanation && ruleCard(explanation, wording),
         monoid && monoidCard(monoid),
-        map && !monoid && kindOf(brain.game) !== "heaps" && noRuleCard(brain.game.rules),
-        marks && mistakesCard(marks, LEARNERS[brain.learner], brain.game),
+        map && !monoid && !isHeaps(brain.game) && noRuleCard(brain.game.rules),
+        marks && mistakesCard(marks, LEARNERS[brain.learner].noun, brain.game),
       ]);
     } catch (error) {
       const training = await trainingCard(brain.name, mine.signal);

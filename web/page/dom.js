@@ -115,3 +115,6 @@ export function button(words, work, className = "") {
  * @type {(node: HTMLButtonElement, on: unknown) => void}
  */
 export const enable = (node, on) => node.setAttribute("aria-disabled", String(!on));
+
+/** @type {(words: string | number) => HTMLElement} */
+export const label = (words) => el("span", { className: "faint" }, String(words));

@@ -1,6 +1,7 @@
-// Numbers, games and learners in words.
+// Numbers and games in words.
 
-import { EMPTY_BOARD, kindOf, writePosition } from "./games.js";
+import { drawingOf } from "./board.js";
+import { descriptionOf, shown } from "./games.js";
 
 /** @type {(number: number) => string} */
 export const count = (number) => number.toLocaleString("en");
@@ -11,38 +12,20 @@ export const count = (number) => number.toLocaleString("en");
  */
 export const percent = (share) => (share === 1 ? "100%" : `${Math.min(share * 100, 99.9).toFixed(1)}%`);
 
-/** @type {(game: import("./api.js").Game) => string} */
-function describeBoard(game) {
-  const { piles } = game;
-  if (kindOf(game) === "chomp" && new Set(piles).size === 1) return `a bar of ${piles.length}×${piles[0]}`;
-  if (kindOf(game) === "notakto" && piles.every((board) => board === EMPTY_BOARD))
-    return piles.length === 1 ? "an empty board" : `${piles.length} empty boards`;
-  return writePosition(game, piles);
-}
+/**
+ * An accuracy, with the size of its sample if it is of one.
+ * @type {(share: number, sample?: number | null | false) => string}
+ */
+export const score = (share, sample) => percent(share) + (sample ? ` (sample of ${count(sample)})` : "");
 
 /** @type {(game: import("./api.js").Game) => string} */
 export const describeGame = (game) =>
-  `${game.rules} on ${describeBoard(game)}, ${game.play === "misere" ? "misère" : "normal"} play`;
+  `${game.rules} on ${drawingOf(game).name?.(game) ?? shown(game, game.position)}, ${game.play === "misere" ? "misère" : "normal"} play`;
 
 /** @type {(game: import("./api.js").Game) => string} */
 export function describeGoal(game) {
-  const [isMisere, most] = [game.play === "misere", game.rules.split(":")[1]];
-  const [rule, last] = {
-    heaps: ["", "moves last"],
-    wythoff: [" A move takes from one pile, or equally many from both.", "moves last"],
-    moore: [` A move takes any numbers from up to ${most} of the piles.`, "moves last"],
-    chomp: [
-      " A bite takes a square, with all that are to its right and below.",
-      isMisere ? "eats the poisoned corner" : "eats the last square",
-    ],
-    notakto: [" Both players mark X, and three in a row kills a board.", "kills the last board"],
-  }[kindOf(game)];
-  return `${describeGame(game)}: whoever ${last} ${isMisere ? "loses" : "wins"}.${rule}`;
+  const isMisere = game.play === "misere";
+  const last = drawingOf(game).lastMove?.(isMisere) ?? "moves last";
+  const rule = descriptionOf(game).rule.replace("{}", game.rules.split(":")[1]);
+  return `${describeGame(game)}: whoever ${last} ${isMisere ? "loses" : "wins"}. ${rule}`.trim();
 }
-
-export const LEARNERS = {
-  table: "table",
-  net: "network",
-  "table-with-hint": "table from a network with the binary hint",
-  "net-with-hint": "network with the binary hint",
-};

@@ -2,7 +2,7 @@
 
 import { lineChart } from "./chart.js";
 import { box, el, faint, scrolling, table, warningList } from "./dom.js";
-import { count, percent } from "./format.js";
+import { count, percent, score } from "./format.js";
 import { curve } from "./progress.js";
 import { repeatCommand } from "./repeat.js";
 
@@ -46,8 +46,8 @@ function finalFigures({ name, history, cpu_seconds }) {
   return [
     name,
     count(last.episodes),
-    percent(last.learned_accuracy) + (last.learned_sample ? " (sampled)" : ""),
-    percent(last.acting_accuracy) + (last.acting_exact ? "" : " (sampled)"),
+    score(last.learned_accuracy, last.learned_sample),
+    score(last.acting_accuracy, !last.acting_exact && last.acting_positions),
     percent(last.win_rate_random),
     percent(last.win_rate_optimal),
     cpu_seconds?.toFixed(2) ?? "n/a",

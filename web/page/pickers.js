@@ -1,9 +1,11 @@
 // Choosing a game and an agent.
 
+import { typedBoard } from "./board.js";
 import { box, button, choice, el, faint, field, fill } from "./dom.js";
-import { LEARNERS, describeGame } from "./format.js";
-import { readPiles, typedPiles } from "./games.js";
-import { withoutThousands } from "./typed.js";
+import { describeGame } from "./format.js";
+import { LEARNERS, alone } from "./learners.js";
+import { GAMES } from "./games.js";
+import { readPiles, withoutThousands } from "./typed.js";
 import { boardFollowsRules } from "./usual-boards.js";
 
 /**
@@ -13,27 +15,14 @@ import { boardFollowsRules } from "./usual-boards.js";
  *   file. A search has one setting here, with its default.
  */
 
-const RULES = [
-  "nim",
-  "subtract:1,3,4",
-  "kayles",
-  "dawson",
-  "grundy",
-  "octal:0.07",
-  "wythoff",
-  "moore:2",
-  "chomp",
-  "notakto",
-];
-
 /** @type {GameForm} */
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
 
-/** @type {(brain: Listed) => string} */
-const alone = ({ name, learner }) => `${learner.startsWith("table") ? "q" : "net"}:${name}`;
-
-export const ruleSuggestions = () =>
-  el("datalist", { id: "rules" }, ...RULES.map((value) => el("option", { value })));
+export function ruleSuggestions() {
+  const typed = GAMES.filter(({ names }) => !["custom", "sum"].includes(names[0]));
+  const values = typed.map(({ names, detail }) => (detail ? `${names[0]}:${detail}` : names[0]));
+  return el("datalist", { id: "rules" }, ...values.map((value) => el("option", { value })));
+}
 
 /** @param {GameForm} initial */
 export function gamePicker(initial) {
@@ -46,7 +35,9 @@ export function gamePicker(initial) {
   const { note, reset } = boardFollowsRules(rules, piles);
   /** @param {GameForm} game */
   function set(game) {
-    piles.value = Array.isArray(game.piles) ? typedPiles(game, game.piles) : game.piles;
+    piles.value = Array.isArray(game.piles)
+      ? typedBoard(/** @type {import("./api.js").Game} */ (game))
+      : game.piles;
     [play.value, rules.value] = [game.play, game.rules];
     reset();
   }
@@ -86,7 +77,7 @@ export function agentPicker(label, initial, { agents, brains }, game) {
   for (const brain of brains)
     options.push(
       [brain.name, brain.name],
-      [alone(brain), `${brain.name} (${LEARNERS[brain.learner]} alone)`],
+      [alone(brain), `${brain.name} (${LEARNERS[brain.learner].noun} alone)`],
     );
   const select = choice(options, isSearch ? prefix : initial);
   const budget = el("input", { inputMode: "numeric" });
@@ -103,9 +94,9 @@ export function agentPicker(label, initial, { agents, brains }, game) {
   function showOffer() {
     const home = brains.find((brain) => [brain.name, alone(brain)].includes(select.value))?.game;
     const { piles, play, rules } = game.read();
-    offer.hidden =
-      !home ||
-      (String(home.piles) === String(readPiles(piles)) && home.play === play && home.rules === rules.trim());
+    const isHome =
+      home && (String(home.piles) === String(readPiles(piles)) || typedBoard(home) === piles.trim());
+    offer.hidden = !home || Boolean(isHome && home.play === play && home.rules === rules.trim());
     if (home)
       fill(offer, [
         faint(`Trained on ${describeGame(home)}.`),

@@ -2,6 +2,7 @@
 
 import {
   abridged,
+  addWords,
   after,
   ask,
   askOpening,
@@ -11,30 +12,29 @@ import {
   onReconnect,
   sameMove,
 } from "./api.js";
-import { describeMove, drawBoard, select } from "./board.js";
+import { drawingOf, isHeaps, whatItDoes } from "./board.js";
 import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
 import { count, describeGoal } from "./format.js";
-import { kindOf, takesAcross } from "./games.js";
-import { placeOf } from "./grids.js";
-import { arrowTargets, movesAt } from "./move-input.js";
+import { select } from "./moves.js";
 import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
 import { postMortem } from "./post-mortem.js";
 import { guarded } from "./problems.js";
-import { WORDS } from "./play-words.js";
 import { repeatMove } from "./repeat.js";
 import { recall, remember } from "./storage.js";
-import { ARROWS, leaving, stepAcross, stepOnGrid } from "./wide-input.js";
 
 /**
  * @typedef {import("./api.js").Turn} Turn
- * @typedef {import("./board.js").Selection} Selection
+ * @typedef {import("./moves.js").Selection} Selection
  * @typedef {{agent: string, meFirst: boolean, seed: number, played: import("./post-mortem.js").Played[],
  *   turn: Turn, warnings?: string[]}} Sitting
  */
 
 const REPLY_MS = 600;
-/** Moore's Nim can have more moves than a list is of use for. */
+/** A position can have more moves than a list, or a row of buttons, is of use for. */
 const LISTED_MOVES = 1000;
+const MOVE_BUTTONS = 48;
+/** @type {Record<string, import("./moves.js").Step | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @type {(sitting: Sitting) => boolean} */
 const isMyTurn = ({ meFirst, played }) => meFirst === (played.length % 2 === 0);
@@ -47,6 +47,8 @@ export async function playView(signal) {
   const [brains, { agents: named }] = await Promise.all([listBrains(), ask("settings")]);
   let sitting = recall("play", /** @type {Sitting | null} */ (null));
   if (sitting && !openingOf(sitting).move) sitting = null;
+  for (const { turn, move } of sitting ? [...sitting.played, { turn: sitting.turn, move: undefined }] : [])
+    await addWords(turn, move);
   /** @type {Selection | null} */
   let selected = null;
   /**
@@ -54,7 +56,11 @@ export async function playView(signal) {
    * @type {Sitting | null}
    */
   let pending = null;
-  let pressed = "";
+  /**
+   * The last two different spots that were pressed, the later first.
+   * @type {import("./moves.js").Spot[]}
+   */
+  let pressed = [];
   /** The pile that the arrow keys take from, where a move may take from several. */
   let cursor = 0;
   /** Counts the new games asked for, so that a slow answer cannot replace a later one. */
@@ -81,8 +87,9 @@ export async function playView(signal) {
   const showSum = el("input", { type: "checkbox", role: "switch", checked: recall("nim-sum", false) });
 
   const legal = () => (sitting && isMyTurn(sitting) && pending !== sitting ? sitting.turn.moves : []);
-  const position = () => sitting?.turn.game ?? { ...DEFAULT_GAME, piles: [] };
-  const isLong = () => takesAcross(position()) && legal().length > LISTED_MOVES;
+  const position = () => sitting?.turn.game ?? { ...DEFAULT_GAME, piles: [], position: "" };
+  const options = () => ({ game: position(), legal: legal(), current: selected?.move, pressed: pressed[1] });
+  const isLong = () => drawingOf(position()).takesAcross && legal().length > LISTED_MOVES;
   const listed = () => (isLong() ? legal().filter((move) => sameMove(move, selected?.move)) : legal());
   /** @param {import("./api.js").Move | null | undefined} move */
   const choose = (move) => show(move ? select(move) : null);
@@ -125,7 +132,7 @@ export async function playView(signal) {
   function change(now) {
     if (signal.aborted) return;
     sitting = now;
-    pressed = "";
+    pressed = [];
     cursor = now.turn.game.piles.findIndex((pile) => pile > 0);
     takeOver.hidden = true;
     remember("play", now);
@@ -139,46 +146,35 @@ export async function playView(signal) {
   }
   const confirm = async () => selected && legal().length > 0 && advance(selected);
 
-  /** @type {(pile: number, place: number) => Selection[]} */
-  function offeredAt(pile, place) {
-    const now = position();
-    if (kindOf(now) === "heaps") return movesAt(now, legal(), pile, place);
-    const move = takesAcross(now)
-      ? leaving(now, legal(), selected?.move, pile, place)
-      : legal().find((move) => move.pile === pile && placeOf(now, move) === place);
-    return move ? [select(move)] : [];
-  }
   /**
    * A press chooses a move at that stick, square or cell. Another cycles through such moves, or plays the only one.
    * @type {(pile: number, stick: number) => void}
    */
   function press(pile, stick) {
     if (!sitting || legal().length === 0) return;
-    const here = offeredAt(pile, stick);
-    const isRepeat = pressed === `${pile} ${stick}`;
+    const isRepeat = String(pressed[0]) === String([pile, stick]);
+    if (!isRepeat) pressed = [[pile, stick], ...pressed.slice(0, 1)];
+    const here = drawingOf(position()).offeredAt(options(), [pile, stick]);
     const current = isRepeat
       ? here.findIndex(({ move, from }) => sameMove(move, selected?.move) && from === selected?.from)
       : -1;
-    [pressed, cursor] = [`${pile} ${stick}`, pile];
+    cursor = pile;
     if (here.length === 1 && current === 0) guarded(confirm)();
     else show(here[(current + 1) % here.length] ?? null);
-    if (here.length === 0) said.textContent = WORDS[kindOf(position())].noMove;
+    if (here.length === 0) said.textContent = drawingOf(position()).words.noMove;
   }
-  /** @param {string} key */
-  function arrow(key) {
-    const [now, current, step] = [position(), selected?.move, ARROWS[key]];
-    if (kindOf(now) === "heaps" || !step)
-      return choose(arrowTargets(legal(), current)[key] ?? current ?? legal()[0]);
-    if (!takesAcross(now)) return choose(stepOnGrid(now, legal(), current, step));
-    const next = stepAcross(now, legal(), current, cursor, step);
-    cursor = next.pile;
-    choose(next.move);
-    said.append(` The arrow keys are at pile ${cursor}.`);
+  /** @param {import("./moves.js").Step} step */
+  function arrow(step) {
+    const { move, pile } = drawingOf(position()).step(options(), step, cursor);
+    cursor = pile ?? cursor;
+    choose(move);
+    if (pile !== undefined) said.append(` The arrow keys are at pile ${cursor}.`);
   }
   board.onkeydown = (event) => {
+    const step = ARROWS[event.key];
     if (event.key === "Enter" || event.key === " ") guarded(confirm)();
-    else if (!Object.hasOwn(ARROWS, event.key)) return;
-    else if (legal().length > 0) arrow(event.key);
+    else if (!step) return;
+    else if (legal().length > 0) arrow(step);
     event.preventDefault();
   };
   addEventListener("keydown", (event) => event.key === "Escape" && legal().length > 0 && show(null), {
@@ -200,7 +196,7 @@ export async function playView(signal) {
     const winning = legal().find((move) => move.optimal);
     choose(winning);
     said.textContent = winning
-      ? `Hint: ${describeMove(position(), winning)}.`
+      ? `Hint: ${winning.words}.`
       : "Every move loses against perfect play, so hope for a mistake.";
   });
   const isSending = () => sitting !== null && pending === sitting && isMyTurn(sitting);
@@ -214,7 +210,15 @@ export async function playView(signal) {
     if (sitting.played[last] === kept) change({ ...sitting, played: played.slice(0, last), turn });
   });
   const clear = button("Clear", () => show(null));
-  const clearRow = box("row", clear);
+  const [clearRow, choices] = [box("row", clear), box("row choices")];
+  /** @param {import("./api.js").Move} move */
+  function moveButton(move) {
+    const isChosen = move === selected?.move;
+    const node = button(move.words, () =>
+      isChosen ? confirm() : (choose(move), board.focus({ preventScroll: true })),
+    );
+    return Object.assign(node, { ariaPressed: String(isChosen) });
+  }
 
   /** @param {Selection | null} selection */
   function show(selection) {
@@ -229,39 +233,39 @@ export async function playView(signal) {
     goal.textContent = describeGoal(openingOf(sitting).game);
     fill(warnings, [warningList(sitting.warnings ?? [turn.warning ?? []].flat())]);
     const lastMove = last
-      ? `${last.mine ? "You" : agent} ${describeMove(last.turn.game, last.move, last.mine ? "" : "s")}. `
+      ? `${last.mine ? `You ${last.move.words}` : `${agent} ${whatItDoes(turn.game, last.move)}`}. `
       : "";
     said.textContent =
       mine && selected
-        ? `${isSending() ? "Playing" : "Chosen"}: ${describeMove(position(), selected.move)}.`
+        ? `${isSending() ? "Playing" : "Chosen"}: ${selected.move.words}.`
         : `${lastMove}${heading.textContent}.`;
     board.classList.toggle("live", legal().length > 0);
-    const [words, isHeaps] = [WORDS[kindOf(turn.game)], kindOf(turn.game) === "heaps"];
+    const [drawing, hasNimSum] = [drawingOf(turn.game), isHeaps(turn.game)];
     [board.ariaLabel, help.textContent] = [
-      `${words.board}. Arrow keys choose a move, and Enter plays it.`,
-      words.help,
+      `${drawing.words.board}. Arrow keys choose a move, and Enter plays it.`,
+      drawing.words.help,
     ];
-    fill(board, drawBoard(turn.game, openingOf(sitting).game.piles, selected, press));
-    clearRow.hidden = !takesAcross(turn.game);
+    const start = openingOf(sitting).game.piles;
+    fill(board, drawing.draw(turn.game, { start, selected, onPress: press, pressed: pressed[0] }));
+    fill(choices, (drawing.buttons?.(options()) ?? []).slice(0, MOVE_BUTTONS).map(moveButton));
+    clearRow.hidden = !drawing.takesAcross;
     if (!clearRow.hidden && mine) board.children[cursor]?.classList.add("current");
     const prompt = isLong() ? `choose one of ${count(legal().length)} moves on the board` : "choose a move";
     fill(
       moves,
-      [prompt, ...listed().map((move) => describeMove(position(), move))].map((words) =>
-        el("option", {}, words),
-      ),
+      [prompt, ...listed().map((move) => move.words)].map((words) => el("option", {}, words)),
     );
     moves.selectedIndex = 1 + listed().findIndex((move) => sameMove(move, selected?.move));
     enable(play, legal().length > 0 && selected);
     enable(clear, legal().length > 0 && selected);
     enable(hint, legal().length > 0);
     enable(undo, isSending() || played.some((move) => move.mine));
-    sumLabel.data = isHeaps ? "Show the nim-sum, which tells who can win" : "Show who can win, and why";
-    const outlook = isHeaps || over ? "" : `${result} from here with perfect play.\n\n`;
+    sumLabel.data = hasNimSum ? "Show the nim-sum, which tells who can win" : "Show who can win, and why";
+    const outlook = hasNimSum || over ? "" : `${result} from here with perfect play.\n\n`;
     Object.assign(columns, {
       hidden: !showSum.checked,
       textContent: outlook + turn.explanation,
-      className: isHeaps ? "" : "prose",
+      className: hasNimSum ? "" : "prose",
     });
     const agentsLast = played.findLast((move) => !move.mine);
     fill(repeat, [agentsLast && repeatMove("To repeat the agent's last move", agentsLast.turn)]);
@@ -287,6 +291,7 @@ export async function playView(signal) {
     warnings,
     box("row ends controls", Object.assign(field("Move", moves), { className: "long" }), play, hint, undo),
     board,
+    choices,
     clearRow,
     said,
     takeOver,

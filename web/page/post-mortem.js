@@ -1,8 +1,9 @@
 // What decided a finished game.
 
 import { isWinning } from "./api.js";
-import { describeMove, drawBoard, select } from "./board.js";
+import { drawingOf } from "./board.js";
 import { box, el } from "./dom.js";
+import { select } from "./moves.js";
 
 /** @typedef {{turn: import("./api.js").Turn, move: import("./api.js").Move, from?: number, mine: boolean}} Played */
 
@@ -12,12 +13,12 @@ import { box, el } from "./dom.js";
  */
 export function postMortem(played, iLost) {
   const who = iLost ? "You" : "The agent";
-  const slips = played.filter(
+  const errors = played.filter(
     ({ turn, move, mine }) => mine === iLost && turn.outcome === "win" && !isWinning(turn, move),
   );
-  const slip = slips.at(-1);
-  const better = slip?.turn.moves.find((move) => move.optimal);
-  if (!slip || !better) {
+  const error = errors.at(-1);
+  const better = error?.turn.moves.find((move) => move.optimal);
+  if (!error || !better) {
     return [
       el("h2", {}, "No move lost this game"),
       el(
@@ -27,19 +28,19 @@ export function postMortem(played, iLost) {
       ),
     ];
   }
-  const { game } = slip.turn;
+  const { game } = error.turn;
   return [
     el("h2", {}, "The move that lost the game"),
     el(
       "p",
       {},
-      `On move ${played.indexOf(slip) + 1}, ${who.toLowerCase()} chose to ${describeMove(game, slip.move)}. To win: ${describeMove(game, better)}.`,
+      `On move ${played.indexOf(error) + 1}, ${who.toLowerCase()} chose to ${error.move.words}. To win: ${better.words}.`,
     ),
     box(
       "board",
-      ...drawBoard(game, played[0].turn.game.piles, {
-        move: slip.move,
-        from: slip.from ?? select(slip.move).from,
+      ...drawingOf(game).draw(game, {
+        start: played[0].turn.game.piles,
+        selected: { move: error.move, from: error.from ?? select(error.move).from },
       }),
     ),
   ];

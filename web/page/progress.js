@@ -2,12 +2,13 @@
 
 import { lineChart } from "./chart.js";
 import { box, faint, figures } from "./dom.js";
-import { LEARNERS, count, percent } from "./format.js";
+import { count, percent } from "./format.js";
+import { LEARNERS } from "./learners.js";
 
 /**
  * @typedef {{episodes: number, learned_accuracy: number, acting_accuracy: number, win_rate_random: number,
  *   win_rate_optimal: number, epsilon: number, table_entries: number, held_out_accuracy: number | null,
- *   consistency: number | null, curriculum: number | null, acting_exact: boolean, learned_sample?: number}} Row
+ *   consistency: number | null, curriculum: number | null, acting_exact: boolean, acting_positions: number, learned_sample?: number}} Row
  * @typedef {{run: string, phase: string, error: string | null, game: import("./api.js").Game, episodes: number,
  *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string, warnings: string[],
  *   learner: import("./api.js").Learner}} Status
@@ -46,22 +47,27 @@ export function progressOf(
     line("predictions that match its search", "consistency"),
     line("share of the curriculum reached", "curriculum"),
   ];
+  const onSample = (/** @type {number | undefined} */ size) =>
+    size ? `, on a sample of ${count(size)}` : "";
+  const [ofLearned, ofActing] = [last.learned_sample, last.acting_exact ? 0 : last.acting_positions].map(
+    onSample,
+  );
   const when = last.episodes === episodes ? "" : `, at episode ${count(last.episodes)}`;
   return [
     figures([
       [
-        `learned: the ${LEARNERS[learner]} alone${last.learned_sample ? ", on a sample" : ""}${savedAccuracy ? ", as saved" : when}`,
+        `learned: the ${LEARNERS[learner].noun} alone${ofLearned}${savedAccuracy ? ", as saved" : when}`,
         savedAccuracy ?? percent(last.learned_accuracy),
       ],
-      [`acting: the whole agent${when}`, percent(last.acting_accuracy)],
-      ["untrained: before episode 1", percent(first.acting_accuracy)],
-      learner.startsWith("table")
+      [`acting: the whole agent${ofActing}${when}`, percent(last.acting_accuracy)],
+      [`untrained: before episode 1${ofActing}`, percent(first.acting_accuracy)],
+      LEARNERS[learner].hasEntries
         ? [
             `table entries updated${table_capacity ? `, of ${count(table_capacity)}` : when}`,
             count(table_entries ?? last.table_entries),
           ]
         : [
-            `held out: positions never trained on${when}`,
+            `held out: positions never trained on${ofLearned}${when}`,
             last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
           ],
     ]),
@@ -72,7 +78,11 @@ export function progressOf(
       "wide-pair",
       lineChart(
         "Accuracy",
-        [line("learned", "learned_accuracy"), line("acting", "acting_accuracy"), untrained],
+        [
+          line(`learned${ofLearned && " (sampled)"}`, "learned_accuracy"),
+          line(`acting${ofActing && " (sampled)"}`, "acting_accuracy"),
+          untrained,
+        ],
         goal,
       ),
       lineChart(
@@ -81,7 +91,7 @@ export function progressOf(
         goal,
       ),
       lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
-      learner.startsWith("table")
+      LEARNERS[learner].hasEntries
         ? lineChart("Table growth", [entries], goal, table_capacity ?? Math.max(last.table_entries, 5))
         : lineChart(
             "Consistency with its own search",

@@ -1,7 +1,7 @@
 // The commands that repeat on the command line what the page has shown.
 
+import { typedBoard } from "./board.js";
 import { box, el, faint } from "./dom.js";
-import { typedPiles } from "./games.js";
 
 /** @type {(word: string) => string} */
 const quoted = (word) => (/^[\w./:=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -17,7 +17,7 @@ export function repeatCommand(words, command, names, flags = []) {
 function commandBox(words, command, agents, game, seed) {
   const flags = [
     "--piles",
-    typedPiles(game, game.piles, ",", "."),
+    typedBoard(game).replace(/^[\d, ]+$/, (numbers) => numbers.replaceAll(" ", "")),
     "--play",
     game.play,
     "--rules",

@@ -2,7 +2,8 @@
 
 import { ask, listBrains, onReconnect } from "./api.js";
 import { box, button, el, faint, field, fill } from "./dom.js";
-import { LEARNERS, count, describeGame } from "./format.js";
+import { count, describeGame } from "./format.js";
+import { LEARNERS } from "./learners.js";
 import { overlayCards } from "./overlay.js";
 import { guarded, messageOf } from "./problems.js";
 import { runCard } from "./run-card.js";
@@ -62,7 +63,7 @@ export async function runsView(signal) {
     });
     tick.onchange = () => choose(tick.checked ? [...chosen, name] : chosen.filter((other) => other !== name));
     const played = episodes < goal ? `${count(episodes)} of ${count(goal)}` : count(episodes);
-    const about = `${LEARNERS[learner]}; ${describeGame(game)}; ${played} episodes`;
+    const about = `${LEARNERS[learner].noun}; ${describeGame(game)}; ${played} episodes`;
     return el(
       "label",
       { className: "switch" },

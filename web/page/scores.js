@@ -1,7 +1,6 @@
 // How an agent scored each move, beside the truth.
 
 import { isWinning, sameMove } from "./api.js";
-import { describeMove } from "./board.js";
 import { el, scrolling, table } from "./dom.js";
 
 /** @typedef {import("./api.js").Turn} Turn */
@@ -24,7 +23,7 @@ export function scoreTable(turn) {
   const rows = [...turn.moves]
     .sort((a, b) => rank(b) - rank(a))
     .map((move) => [
-      `${sameMove(move, turn.move) ? "▶ " : ""}${describeMove(turn.game, move)}`,
+      `${sameMove(move, turn.move) ? "▶ " : ""}${move.words}`,
       move.optimal ? el("span", { className: "good" }, "✓\u00a0wins") : "loses",
       ...parts.map(([part]) => signed(move.components[part])),
       signed(move.score),

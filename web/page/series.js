@@ -3,7 +3,7 @@
 import { ask, askOpening } from "./api.js";
 import { box, el, faint, figures, fill, scrolling, table, warningList } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
-import { writePosition } from "./games.js";
+import { shown } from "./games.js";
 import { guarded } from "./problems.js";
 import { repeatBattle } from "./repeat.js";
 import { recall, remember } from "./storage.js";
@@ -24,11 +24,11 @@ let underWay = null;
 /** @type {(game: import("./api.js").Game, sides: any[][]) => HTMLElement[]} */
 function blunderMoves(game, sides) {
   const rows = sides.flatMap((moves, side) =>
-    moves.map(({ piles, losing_move, winning_move, games }) => [
+    moves.map(({ position, losing_move, winning_move, games }) => [
       SIDES[side],
-      writePosition(game, piles),
-      writePosition(game, losing_move.result),
-      writePosition(game, winning_move.result),
+      shown(game, position),
+      shown(game, losing_move.position),
+      shown(game, winning_move.position),
       count(games),
     ]),
   );

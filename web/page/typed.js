@@ -12,3 +12,13 @@ export const withoutThousands = (typed) =>
  * @type {(typed: string) => string[]}
  */
 export const listItems = (typed) => typed.split(/[\s,;[\]]+/).filter(Boolean);
+
+/**
+ * The numbers that a typed board means, with NaN for each word that only the server can read.
+ * @type {(typed: string) => number[]}
+ */
+export const readPiles = (typed) =>
+  listItems(typed.toLowerCase()).flatMap((item) => {
+    const [, times = 1, word = item] = /^(\d{1,3})[x×](.+)$/.exec(item) ?? [];
+    return Array(Number(times)).fill(Number(word));
+  });

@@ -1,43 +1,25 @@
 // Keeps a form's board suited to its rules.
 
+import { drawingOf } from "./board.js";
 import { faint } from "./dom.js";
-import { kindOf, namedKind, readPiles } from "./games.js";
+import { descriptionOf, namedGame } from "./games.js";
+import { readPiles } from "./typed.js";
 
-/** @typedef {import("./games.js").Kind} Kind */
+/** @typedef {import("./games.js").Description} Description */
 
-/** @type {Record<Kind, string>} */
-const USUAL = {
-  heaps: "1, 3, 5, 7",
-  wythoff: "9, 14",
-  moore: "1, 3, 5, 7",
-  chomp: "4x5",
-  notakto: "2xempty",
-};
-/** @type {Record<Kind, string>} */
-const NOTATION = {
-  heaps: "",
-  wythoff: "Wythoff's game has two piles.",
-  moore: "The number after moore: is the most piles that a move may take from.",
-  chomp: "Give the lengths of the rows. 4x5 is four rows of five.",
-  notakto: "Give the boards, such as 3xempty or x../.x./... for one with marks.",
-};
+/**
+ * Games of one kind read the same boards.
+ * @type {(game: Description) => string}
+ */
+const kindOf = ({ drawing, names }) => (drawing === "text" ? names[0] : drawing);
 
 /**
  * Whether a board that was typed before its rules is sure to be playable under them.
- * @type {(kind: Kind, typed: string) => boolean}
+ * @type {(game: Description, typed: string) => boolean}
  */
-function suits(kind, typed) {
+function suits({ names }, typed) {
   const piles = readPiles(typed);
-  const sticks = piles.reduce((sum, pile) => sum + pile, 0);
-  if (!(sticks > 0)) return false;
-  if (/empty|[-/]/i.test(typed)) return kind === "notakto" && piles.length <= 4;
-  return {
-    heaps: sticks <= 30,
-    wythoff: piles.length === 2 && sticks <= 200,
-    moore: piles.reduce((ways, pile) => ways * (pile + 1), 1) <= 5000 && sticks <= 200,
-    chomp: sticks <= (/x/i.test(typed) ? 110 : 50) && piles.length <= 100,
-    notakto: false,
-  }[kind];
+  return piles.some((pile) => pile !== 0) && Boolean(drawingOf({ rules: names[0] }).suits?.(piles, typed));
 }
 
 /**
@@ -47,20 +29,21 @@ function suits(kind, typed) {
  * @param {HTMLInputElement} piles
  */
 export function boardFollowsRules(rules, piles) {
-  const [boards, note] = [{ ...USUAL }, faint("")];
-  /** @type {Kind} */
-  let kind;
+  const [boards, note] = [new Map(), faint("")];
+  /** @type {Description} */
+  let game;
   let untouched = "";
   function reset() {
-    [kind, untouched] = [kindOf({ rules: rules.value }), piles.value];
-    Object.assign(note, { textContent: NOTATION[kind], hidden: kind === "heaps" });
+    [game, untouched] = [descriptionOf({ rules: rules.value }), piles.value];
+    Object.assign(note, { textContent: game.notation, hidden: !game.notation });
+    piles.placeholder = game.board ? "" : "the game's own start";
   }
   rules.addEventListener("input", () => {
-    const next = namedKind(rules.value) ?? kind;
-    if (next === kind) return;
+    const next = namedGame(rules.value) ?? game;
+    if (kindOf(next) === kindOf(game)) return;
     if (piles.value === untouched || !suits(next, piles.value)) {
-      if (piles.value === untouched || suits(kind, piles.value)) boards[kind] = piles.value;
-      piles.value = boards[next];
+      if (piles.value === untouched || suits(game, piles.value)) boards.set(kindOf(game), piles.value);
+      piles.value = boards.get(kindOf(next)) ?? next.board.replaceAll(",", ", ");
     }
     reset();
   });

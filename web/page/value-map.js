@@ -2,9 +2,9 @@
 
 import { box, el, faint, scrolling, svg, table } from "./dom.js";
 import { count } from "./format.js";
-import { CELLS, kindOf, writePosition } from "./games.js";
+import { shown as write } from "./games.js";
 
-/** @typedef {{piles: number[], value: number, mover_wins: boolean, written: string}} Mapped */
+/** @typedef {{position: string, size: number, value: number, mover_wins: boolean, written: string}} Mapped */
 
 /** @type {(position: Mapped) => boolean} */
 const isWrong = ({ value, mover_wins }) => value !== 0 && value > 0 !== mover_wins;
@@ -49,13 +49,9 @@ function map(title, positions, learned, readout) {
 
 /** @type {(values: {total: number, positions: Omit<Mapped, "written">[]}, game: import("./api.js").Game) => HTMLElement} */
 export function valuesCard({ total, positions: unordered }, game) {
-  /** @type {(pile: number) => number} */
-  const size = (pile) =>
-    kindOf(game) === "notakto" ? CELLS.filter((cell) => (pile >> cell) & 1).length : pile;
-  const extent = (/** @type {Mapped} */ { piles }) => piles.reduce((sum, pile) => sum + size(pile), 0);
   const positions = unordered
-    .map((position) => ({ ...position, written: writePosition(game, position.piles) }))
-    .sort((a, b) => extent(a) - extent(b));
+    .map((position) => ({ ...position, written: write(game, position.position) }))
+    .sort((a, b) => a.size - b.size);
   const shown =
     positions.length < total
       ? `An even sample of ${count(positions.length)} of the ${count(total)} positions`

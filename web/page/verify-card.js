@@ -1,10 +1,12 @@
 // Looks for where a brain fails, on its own board or on another.
 
 import { ask } from "./api.js";
+import { typedBoard } from "./board.js";
 import { breakdown } from "./breakdown.js";
 import { box, button, choice, el, faint, field, fill, form, scrolling, table, warningList } from "./dom.js";
-import { LEARNERS, count, describeGame, percent } from "./format.js";
-import { typedPiles, unitsOf, writePosition } from "./games.js";
+import { count, describeGame, percent } from "./format.js";
+import { LEARNERS, alone } from "./learners.js";
+import { shown, unitsOf } from "./games.js";
 import { repeatScoring } from "./repeat.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -12,15 +14,17 @@ import { repeatScoring } from "./repeat.js";
 const SEED = 1;
 
 /** @type {(found: any) => Child[]} */
-function verdict({ verdict, mistake, exhaustive, checked, reason, game }) {
+function verdict({ verdict, mistake, trials, exhaustive, checked, reason, game }) {
   const word = (/** @type {string} */ className, /** @type {string} */ words) =>
     el("strong", { className }, words);
   if (verdict === "refuted")
     return [
       word("bad", "Refuted. "),
-      `At ${writePosition(game, mistake.piles)} it may move to ${writePosition(game, mistake.losing_move.result)}, which loses. `,
-      `Moving to ${writePosition(game, mistake.winning_move.result)} wins. `,
+      `At ${shown(game, mistake.position)} it may move to ${shown(game, mistake.losing_move.position)}, which loses. `,
+      `Moving to ${shown(game, mistake.winning_move.position)} wins. `,
       `That is the smallest counterexample ${exhaustive ? "on this board" : "that was found"}.`,
+      trials &&
+        ` The agent is random: there it plays a losing move with ${count(trials.errors)} of the seeds 1 to ${count(trials.seeds)}${trials.seed ? `, of which the first is ${trials.seed}` : ""}.`,
     ];
   if (verdict === "unrefuted")
     return [
@@ -35,17 +39,17 @@ function verdict({ verdict, mistake, exhaustive, checked, reason, game }) {
   ];
 }
 
-/** @type {(exploit: {piles: number[], moves: import("./api.js").Move[], blunder: number}, game: import("./api.js").Game) => HTMLElement} */
-function exploitingGame({ piles, moves, blunder }, game) {
-  const rows = moves.map(({ result }, number) => [
+/** @type {(exploit: {position: string, moves: import("./api.js").Move[], blunder: number}, game: import("./api.js").Game) => HTMLElement} */
+function exploitingGame({ position: start, moves, blunder }, game) {
+  const rows = moves.map(({ position }, number) => [
     `${number + 1}. ${number % 2 === blunder % 2 ? "agent" : "opponent"}`,
-    writePosition(game, result),
+    shown(game, position),
     number === blunder && el("span", { className: "bad" }, "✗ throws the win away"),
   ]);
   return el(
     "details",
     { open: moves.length <= 12 },
-    el("summary", {}, `A game that it loses from ${writePosition(game, piles)}`),
+    el("summary", {}, `A game that it loses from ${shown(game, start)}`),
     scrolling("The game that it loses", table(["move", "leaves", "remark"], rows)),
   );
 }
@@ -75,12 +79,12 @@ function verification(found) {
  * It opens with `own`, the learner's accuracy by sticks on the board that it was trained on, if the browser
  * takes that board. `board` is as much of it as the browser takes.
  * @type {(brain: import("./api.js").Listed, own: import("./breakdown.js").Evaluation | null,
- *   board: number[]) => HTMLElement}
+ *   board: import("./api.js").Game) => HTMLElement}
  */
 export function verifyCard({ name, game, learner }, own, board) {
-  const piles = el("input", { autocomplete: "off", value: typedPiles(game, board) });
+  const piles = el("input", { autocomplete: "off", value: typedBoard(board) });
   const agent = choice([
-    [`${learner.startsWith("net") ? "net" : "q"}:${name}`, `the ${LEARNERS[learner]} alone`],
+    [alone({ name, learner }), `the ${LEARNERS[learner].noun} alone`],
     [name, "the whole agent"],
   ]);
   const units = unitsOf(game);

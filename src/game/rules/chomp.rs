@@ -21,7 +21,7 @@ pub(super) static GAME: Description = Description {
     names: &["chomp"],
     make: |_| Ok(("chomp".into(), Arc::new(Chomp))),
     board: "4x5",
-    rule: "A bite takes a square, with all that are to its right and below. The last is the poisoned corner.",
+    rule: "A bite takes a square, with all that are to its right and below.",
     notation: "Give the lengths of the rows, or draw them as XXX/XX/X. 4x5 is four rows of five.",
     typing: "Type a row and a column, such as `1 2`, to take that square and all to its right and below.",
     units: ["squares", "rows"],

@@ -21,7 +21,8 @@ pub(crate) struct Description {
     pub make: fn(&str) -> Result<Named>,
     /// The default board.
     pub board: &'static str,
-    /// Sentences on what a move is, how a board is written, and how a move is typed in the terminal.
+    /// Sentences on what a move is, how a board is written, and how a move is typed in the terminal. In the first,
+    /// `{}` stands for the detail.
     pub rule: &'static str,
     pub notation: &'static str,
     #[serde(skip)]

@@ -16,6 +16,7 @@ use crate::text;
 
 pub(crate) static GAME: Description = Description {
     names: &["sum"],
+    board: "",
     rule: "Each move is made in one of the games.",
     notation: "Put each game's board in brackets after its name, as in nim(3,4)+kayles(7).",
     ..Description::BASE

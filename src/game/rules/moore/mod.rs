@@ -18,7 +18,7 @@ pub(super) static GAME: Description = Description {
     names: &["moore", "moores-nim"],
     detail: Some("2"),
     make,
-    rule: "A move takes any numbers from as many piles as follow the colon, or from fewer.",
+    rule: "A move takes any numbers from up to {} of the piles.",
     notation: "The number after moore: is the most piles that a move may take from.",
     typing: "Type a pile and how many to take, for each pile that you take from: `0 1 2 3` takes 1 from pile 0\n\
              and 3 from pile 2.",
