@@ -2,11 +2,13 @@
 //! `evaluate`, and is quick enough to run many times during training.
 
 use std::cmp::Reverse;
-use std::sync::{Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
 use super::scorer::{Missed, require_winning_positions};
+use crate::agents::decision::maximum;
 use crate::agents::top_moves::TopMoves;
 use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::error::Result;
@@ -19,6 +21,27 @@ const BLOCK: usize = 128;
 /// The most blocks that a thread scores between two checks of a threshold.
 const WAVE: usize = 16;
 
+/// The winning moves of a larger board are not kept, since they take about 12 bytes a position.
+const MAX_WITH_WINNERS: usize = 1 << 23;
+
+/// The winning moves of a block's winning positions.
+#[derive(Clone, Default)]
+struct Winners {
+    /// Each position's place in the block, and how many moves and winning moves it has.
+    positions: Vec<[u16; 3]>,
+    /// What those leave.
+    left: Vec<Id>,
+}
+
+/// What a table's values say without a look at any position's other moves.
+#[derive(Clone, Copy)]
+struct Bounds<'a> {
+    values: &'a [f32],
+    /// The best value that a losing move has anywhere.
+    best_losing: f32,
+    are_all_equal: bool,
+}
+
 pub(crate) struct AnswerKey {
     /// For each position id, whether the player to move loses.
     lost: Vec<bool>,
@@ -26,6 +49,8 @@ pub(crate) struct AnswerKey {
     pub winning: u64,
     /// What each block missed when it was last scored. It only orders the work.
     last_missed: Mutex<Vec<Missed>>,
+    /// By block, once a table with a value for each position has been scored there.
+    winners: Vec<OnceLock<Winners>>,
 }
 
 impl AnswerKey {
@@ -37,6 +62,10 @@ impl AnswerKey {
         require_winning_positions(game, winning)?;
         Ok(Self {
             last_missed: Mutex::new(vec![Missed::default(); lost.len().div_ceil(BLOCK)]),
+            winners: vec![
+                OnceLock::new();
+                if lost.len() <= MAX_WITH_WINNERS { lost.len().div_ceil(BLOCK) } else { 0 }
+            ],
             lost,
             winning,
         })
@@ -44,7 +73,7 @@ impl AnswerKey {
 
     pub fn accuracy(&self, learned: &dyn ValueFunction, stop: &Stop) -> Result<f64> {
         let blocks = Vec::from_iter(0..self.lost.len().div_ceil(BLOCK));
-        Ok(self.missed(learned, &blocks, stop)?.accuracy(self.winning))
+        Ok(self.missed(learned, self.bounds(learned), &blocks, stop)?.accuracy(self.winning))
     }
 
     /// The accuracy in the winning positions among `ids`, if there are any.
@@ -76,22 +105,95 @@ impl AnswerKey {
             let last_missed = self.last_missed.lock().unwrap_or_else(PoisonError::into_inner);
             blocks.sort_unstable_by_key(|&block| Reverse((last_missed[block], block)));
         }
+        let bounds = self.bounds(learned);
         let (mut missed, mut rest, mut wave) = (Missed::default(), blocks.as_slice(), 1);
         while !rest.is_empty() && missed.accuracy(self.winning) >= threshold {
             let (next, later) = rest.split_at(wave.min(rest.len()));
-            missed = missed.plus(self.missed(learned, next, stop)?);
+            missed = missed.plus(self.missed(learned, bounds, next, stop)?);
             (rest, wave) = (later, (2 * wave).min(WAVE * rayon::current_num_threads()));
         }
         Ok(missed.accuracy(self.winning) >= threshold)
     }
 
-    fn missed(&self, learned: &dyn ValueFunction, blocks: &[usize], stop: &Stop) -> Result<Missed> {
+    fn bounds<'a>(&self, learned: &'a dyn ValueFunction) -> Option<Bounds<'a>> {
+        let values = learned
+            .afterstate_values()
+            .filter(|_| !self.winners.is_empty() && learned.index().graph().is_none())?;
+        let (mut best_losing, mut differ) = ([f32::NEG_INFINITY; 16], false);
+        for (values_here, lost) in values.chunks(16).zip(self.lost.chunks(16)) {
+            for ((best, &value), &is_lost) in best_losing.iter_mut().zip(values_here).zip(lost) {
+                let value_if_losing = if is_lost { f32::NEG_INFINITY } else { value };
+                *best = if value_if_losing > *best { value_if_losing } else { *best };
+                differ |= value != values[0];
+            }
+        }
+        Some(Bounds { values, best_losing: maximum(&best_losing), are_all_equal: !differ })
+    }
+
+    /// None if a position has too many moves.
+    fn winners(
+        &self,
+        Scorer { index, buffer, .. }: &mut Scorer,
+        block: usize,
+        ids: Range<Id>,
+    ) -> Option<&Winners> {
+        if let Some(known) = self.winners[block].get() {
+            return Some(known);
+        }
+        let mut found = Winners::default();
+        for id in ids.filter(|&id| self.is_winning(index, id)) {
+            let (children, first) = (index.children(id, buffer), found.left.len());
+            found.left.extend(children.iter().filter(|&&child| self.lost[child as usize]));
+            found.positions.push([
+                id as u16 % BLOCK as u16,
+                children.len().try_into().ok()?,
+                (found.left.len() - first) as u16,
+            ]);
+        }
+        Some(self.winners[block].get_or_init(|| found.clone()))
+    }
+
+    /// A position needs no look at its other moves if a winning one is valued above every losing move of the board.
+    fn missed_within(
+        &self,
+        scorer: &mut Scorer,
+        bounds: Bounds,
+        block: usize,
+        ids: Range<Id>,
+    ) -> Option<Missed> {
+        let (Winners { positions, left }, mut missed) =
+            (self.winners(scorer, block, ids.clone())?, Missed::default());
+        let mut values = left.iter().map(|&id| bounds.values[id as usize]);
+        for &[place, moves, wins] in positions {
+            let (mut best, mut right) = (f32::NEG_INFINITY, 0);
+            for value in values.by_ref().take(wins.into()) {
+                (best, right) =
+                    if value > best { (value, 1) } else { (best, right + usize::from(value == best)) };
+            }
+            if bounds.are_all_equal {
+                missed.add_position(usize::from(moves - wins), moves.into());
+            } else if best <= bounds.best_losing {
+                let (id, Scorer { index, find_top_moves, buffer, top }) =
+                    (ids.start + Id::from(place), &mut *scorer);
+                find_top_moves(id, index.children(id, buffer), top);
+                missed.add_position(top.tied() - if best == top.best() { right } else { 0 }, top.tied());
+            }
+        }
+        Some(missed)
+    }
+
+    fn missed(
+        &self,
+        learned: &dyn ValueFunction,
+        bounds: Option<Bounds>,
+        blocks: &[usize],
+        stop: &Stop,
+    ) -> Result<Missed> {
         let in_block = |scorer: &mut Scorer, &block: &usize| {
-            self.missed_among(
-                scorer,
-                (block * BLOCK) as Id..self.lost.len().min((block + 1) * BLOCK) as Id,
-                stop,
-            )
+            stop.check()?;
+            let ids = (block * BLOCK) as Id..self.lost.len().min((block + 1) * BLOCK) as Id;
+            let quickly = bounds.and_then(|bounds| self.missed_within(scorer, bounds, block, ids.clone()));
+            quickly.map_or_else(|| self.missed_among(scorer, ids, stop), Ok)
         };
         let missed: Vec<Missed> =
             blocks.par_iter().map_init(|| Scorer::new(learned), in_block).collect::<Result<_>>()?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::plan::{Batch, TableEpisodePlan};
 use super::settled::Settled;
-use super::update::Transition;
+use super::update::{Transition, Update};
 use crate::agents::table::{Entry, Table};
 use crate::agents::top_moves::{BLOCK, TopMoves};
 use crate::agents::values::ValueFunction;
@@ -40,7 +40,8 @@ impl LonePlayer {
     ) -> Result<()> {
         let index = table.index();
         let narrow_graph = index.graph().filter(|graph| graph.most_moves() <= BLOCK);
-        plan.era.into_iter().for_each(|_| self.settled.allocate());
+        let era = plan.era.filter(|_| plan.is_quiet || !plan.is_small);
+        era.into_iter().for_each(|_| self.settled.allocate(index.len()));
         for number in episodes {
             let (mut rng, epsilon) =
                 (Rng::stream(plan.seed, Purpose::Episode, number), plan.epsilon.at(number));
@@ -48,6 +49,10 @@ impl LonePlayer {
             let episode = Episode { table, exploring: Chance::new(epsilon), rng };
             self.transitions.clear();
             match narrow_graph {
+                _ if let Some((era, graph)) = era.zip(index.graph()) => {
+                    self.play_settled(episode, graph, start, era);
+                    Ok(())
+                }
                 Some(graph) => stop.check().map(|()| {
                     simd::widest(
                         #[inline(always)]
@@ -56,7 +61,7 @@ impl LonePlayer {
                 }),
                 None => simd::widest(
                     #[inline(always)]
-                    || self.play_wide(episode, index, start, plan.era, stop),
+                    || self.play_wide(episode, index, start, era, stop),
                 ),
             }?;
             let first = batch.updates.len();
@@ -66,13 +71,42 @@ impl LonePlayer {
                 &mut batch.updates,
             );
             batch.played.moves += self.transitions.len() as u64;
-            if plan.era.is_some() {
+            if plan.era.is_some() && !plan.is_small {
                 let mut updates = self.transitions.iter().rev().zip(&batch.updates[first..]);
                 batch.unsettles |=
                     updates.any(|(before, update)| plan.q.learn(before.value, update.target) != before.value);
             }
         }
-        Ok(())
+        let changes = |update: &Update| {
+            let value = table.get(update.entry);
+            plan.q.learn(value, update.target).to_bits() != value.to_bits()
+        };
+        batch.unsettles |= plan.is_small && batch.updates.iter().any(changes);
+        stop.check()
+    }
+
+    #[inline(always)]
+    fn play_settled(&mut self, mut episode: Episode, graph: &Graph, mut id: Id, era: u32) {
+        while let children @ [_, ..] = graph.children_of(id) {
+            let explores = episode.rng.happens(episode.exploring);
+            let Some(best) = self.settled.get(id, era) else {
+                let next = episode.make_move(id, children, explores, &mut self.top, &mut self.transitions);
+                self.settled.keep(id, era, children, &self.top);
+                id = next;
+                continue;
+            };
+            id = if explores {
+                children[episode.rng.below(children.len())]
+            } else {
+                episode.rng.pick(best.children())
+            };
+            let value = episode.table.get(id);
+            self.transitions.push(transition(
+                id,
+                value,
+                if value == best.value { best.best_other } else { best.value },
+            ));
+        }
     }
 
     /// On a board whose positions' moves each fit in one block.

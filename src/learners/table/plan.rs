@@ -4,6 +4,7 @@ use super::starts::Starts;
 use super::update::{Ending, Update};
 use crate::agents::q::QSettings;
 use crate::agents::table::{Table, TableLayout};
+use crate::agents::top_moves::BLOCK;
 use crate::agents::values::ValueFunction;
 use crate::config::{Config, StartOrder};
 use crate::error::Result;
@@ -22,6 +23,9 @@ pub(super) struct TableEpisodePlan {
     pub teaching: Teaching,
     /// That of `settled.rs`, where it is used.
     pub era: Option<u32>,
+    /// Whether an era ends with any change at all, and whether the last round made none.
+    pub is_small: bool,
+    pub is_quiet: bool,
 }
 
 impl TableEpisodePlan {
@@ -29,14 +33,22 @@ impl TableEpisodePlan {
         let settles = (config.training.starts, config.q.learning_rate, config.q.table)
             == (StartOrder::Curriculum, 1.0, TableLayout::Afterstate)
             && config.game.index()?.graph().is_none();
+        let is_small = config.q.table == TableLayout::Afterstate
+            && config
+                .game
+                .index()?
+                .graph()
+                .is_some_and(|graph| graph.most_moves() <= 2 * BLOCK && graph.len() <= 1 << 14);
         Ok(Self {
+            is_small,
+            is_quiet: false,
             seed: config.seed,
             q: config.q,
             epsilon: Epsilon::new(config),
             starts: Starts::new(config)?,
             searches: config.vote().searches(),
             teaching: Teaching::new(&config.ensemble),
-            era: settles.then_some(1),
+            era: (settles || is_small).then_some(1),
         })
     }
 

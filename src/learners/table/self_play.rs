@@ -89,10 +89,11 @@ impl SelfPlay for TablePlay {
             played.closes_round,
         );
         self.unsettles |= batches.iter().any(|batch| batch.unsettles);
-        if played.closes_round
-            && (std::mem::take(&mut self.unsettles) || self.plan.starts.begins_a_pass(round.end))
-        {
-            self.plan.era = self.plan.era.and_then(|era| era.checked_add(1));
+        if played.closes_round {
+            self.plan.is_quiet = !std::mem::take(&mut self.unsettles);
+            if !self.plan.is_quiet || self.plan.starts.begins_a_pass(round.end) {
+                self.plan.era = self.plan.era.and_then(|era| era.checked_add(1));
+            }
         }
         Ok(played)
     }

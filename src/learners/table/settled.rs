@@ -1,5 +1,7 @@
-//! The best moves of positions that a curriculum has left behind, on a board with no move graph.
+//! The best moves of positions whose values no longer change.
 //!
+//! On a small board that is all of them, once a whole round has changed nothing. On one with no move graph, it is those
+//! that a curriculum has left behind.
 //! A curriculum with α = 1 changes the values of its starts, and seldom any below them, while nearly all its moves are
 //! made below them. So those positions' best moves are kept, until some round changes a value that is not a start's.
 
@@ -36,12 +38,18 @@ impl BestMoves {
 pub(super) struct Settled(Vec<BestMoves>);
 
 impl Settled {
-    pub fn allocate(&mut self) {
-        self.0.resize(BYTES / size_of::<BestMoves>() / rayon::current_num_threads(), BestMoves::default());
+    pub fn allocate(&mut self, positions: usize) {
+        if self.0.is_empty() {
+            let most = BYTES / size_of::<BestMoves>() / rayon::current_num_threads();
+            self.0.resize(positions.min(most), BestMoves::default());
+        }
     }
 
     #[inline]
     fn place(&self, id: Id) -> usize {
+        if (id as usize) < self.0.len() {
+            return id as usize;
+        }
         // Fibonacci hashing.
         ((u64::from(id.wrapping_mul(0x9E37_79B9)) * self.0.len() as u64) >> 32) as usize
     }
