@@ -2,12 +2,13 @@
 
 use rand::{Rng as _, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
 /// The increment of SplitMix64.
 const GOLDEN_GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// A seeded source of randomness (xoshiro256++). Everything random takes one as an argument.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Rng(Xoshiro256PlusPlus);
 
 /// What a stream is for. Streams with different purposes are independent, so measuring never

@@ -1,6 +1,7 @@
 """The observations and the numbered actions of a game, which the environments share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ._core import InputError
 from ._games import Game, require_heap_game, split_off
@@ -8,7 +9,7 @@ from ._values import whole
 
 MAX_STICKS = 1000
 MAX_ACTIONS = 1_000_000
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 
 
 class Actions:
@@ -50,15 +51,27 @@ class Actions:
         pile, kind = divmod(whole("the action", action, 0, self.count - 1), len(self.kinds))
         return pile, *self.kinds[kind]
 
+    def render(self, piles: Sequence[int], mode: str | None) -> Any:
+        if mode == "rgb_array":
+            return self._frame(piles)
+        picture = "\n".join(f"pile {pile}: {'|' * size}" for pile, size in enumerate(piles))
+        if mode == "human":
+            print(picture, end="\n\n")
+        return picture if mode == "ansi" else None
+
+    def _frame(self, piles: Sequence[int]) -> Any:
+        """A row of sticks for each pile. The size is the board's, since a video's frames must all be alike."""
+        import numpy as np
+
+        side = 32 if max(self.places, self.largest) <= 64 else 4
+        stick = np.zeros((side, side), np.bool_)
+        stick[side // 8 : side * 7 // 8, side * 3 // 8 : side * 5 // 8] = True
+        sizes = np.pad(np.asarray(piles, np.int64), (0, self.places - len(piles)))
+        is_inked = np.kron(np.arange(self.largest) < sizes[:, None], stick)
+        return np.where(is_inked[..., None], np.uint8(40), np.full(3, 255, np.uint8))
+
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *RENDER_MODES):
-        raise InputError(f"render_mode is {mode!r}, but must be None, 'ansi' or 'human'")
+        raise InputError(f"render_mode is {mode!r}, but must be None, 'ansi', 'human' or 'rgb_array'")
     return mode
-
-
-def render(piles: Iterable[int], mode: str | None) -> str | None:
-    picture = "\n".join(f"pile {pile}: {'|' * size}" for pile, size in enumerate(piles))
-    if mode == "human":
-        print(picture, end="\n\n")
-    return picture if mode == "ansi" else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from . import _actions
-from ._actions import RENDER_MODES, Actions, checked_render_mode, render
+from ._actions import RENDER_MODES, Actions, checked_render_mode
 from ._arena import Agent, Guest
 from ._core import InputError
 from ._extras import needing
@@ -106,8 +106,8 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
-    def render(self) -> str | None:
-        return render(self.position.piles, self.render_mode)
+    def render(self) -> Any:
+        return self._actions.render(self.position.piles, self.render_mode)
 
     def close(self) -> None:
         """It holds nothing to release."""

@@ -31,6 +31,10 @@ impl Game {
         nim_arena::Game::new(&piles, self.0.play(), self.0.rules().clone()).map(Self).map_err(raised)
     }
 
+    fn same_rules(&self, other: &Self) -> bool {
+        self.0.rules() == other.0.rules()
+    }
+
     fn is_over(&self) -> bool {
         self.0.is_over(&self.0.start())
     }
