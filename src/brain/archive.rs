@@ -50,6 +50,8 @@ struct Statistics {
     weights: Option<VoteWeights>,
     #[serde(skip_serializing_if = "Option::is_none")]
     inherited: Option<Inherited>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    trained_against_optimal: bool,
     last_measurement: Option<Measurement>,
     /// For a program's own rules, which the config gives only the name of.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,6 +108,7 @@ fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
         of_learner: brain.learner.manifest(),
         weights: brain.weights,
         inherited: brain.config.training.from.path().map(|_| brain.inherited),
+        trained_against_optimal: brain.trained_against_optimal(),
         last_measurement: brain.history.last().cloned(),
         rules_checksum: brain.config.game.rules_checksum().map(str::to_owned),
     };
@@ -214,7 +217,10 @@ fn read_one(archive: &mut ZipReader<impl Read + Seek>, shared: Option<&Game>) ->
         archive.has(IMPORTED).then(|| archive.read_json(IMPORTED, MAX_HISTORY_BYTES).map(Arc::new));
     Ok(Brain {
         learner: kinds::read(&config, archive, &statistics.of_learner)?,
-        inherited: statistics.inherited.unwrap_or_default(),
+        inherited: Inherited {
+            met_optimal: statistics.trained_against_optimal,
+            ..statistics.inherited.unwrap_or_default()
+        },
         weights: statistics.weights.filter(|_| config.ensemble.learn_weights),
         second_learner: None,
         totals: statistics.totals,

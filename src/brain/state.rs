@@ -15,6 +15,7 @@ use crate::game::Position;
 use crate::learners::net::NetLearner;
 use crate::learners::vote_weights::VoteWeights;
 use crate::learners::{Label, Learner, kinds};
+use crate::text;
 
 /// A trained agent, with the config that made it and the measurements along the way.
 // It holds all that a resume needs, and is the same on any machine and any number of threads.
@@ -39,6 +40,9 @@ pub(crate) struct Inherited {
     pub hint: bool,
     /// The source may have trained on this run's held-out positions, so they no longer test generalisation.
     pub saw_held_out: bool,
+    /// It is stored as [`Brain::trained_against_optimal`].
+    #[serde(skip)]
+    pub met_optimal: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -140,6 +144,12 @@ impl Brain {
 
     pub(crate) fn label(&self) -> Label {
         kinds::label(&self.config).with_hint(self.inherited.hint)
+    }
+
+    /// Whether perfect play has shaped what it learned, in its own run or in one that it started from.
+    pub(crate) fn trained_against_optimal(&self) -> bool {
+        self.inherited.met_optimal
+            || text::fold(self.config.training.opponent.name.trim_end_matches(':')) == "optimal"
     }
 
     /// Gives `vote` the weights that have been learned, if any have.

@@ -28,6 +28,7 @@ impl InspectCommand {
             "format_version": FORMAT_VERSION,
             "config": config,
             "learner": brain.label(),
+            "trained_against_optimal": brain.trained_against_optimal(),
             "episodes": brain.totals.episodes,
             "table_entries": brain.learner.counts().table_entries,
             "table_capacity": brain.learner.counts().table_capacity,
@@ -41,9 +42,13 @@ impl InspectCommand {
                 "Imported from agent {agent} of the Streamlit app, where it won {wins} of {games} games.\n"
             )
         });
+        let taught = match brain.trained_against_optimal() {
+            true => "It, or a brain that it started from, trained against `optimal`.\n",
+            false => "",
+        };
         output.finish(&contents, || {
             format!(
-                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{imported}{}\n\n{}",
+                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{imported}{taught}{}\n\n{}",
                 heading(config.game(), &[]),
                 count(brain.totals.episodes),
                 count(config.training.episodes),

@@ -26,7 +26,11 @@ pub(crate) fn start(config: &Config) -> Result<Trainer> {
                     && !source.inherited.saw_held_out
             }
         };
-        brain.inherited = Inherited { hint: source.label().has_hint(), saw_held_out: !held_them_out };
+        brain.inherited = Inherited {
+            hint: source.label().has_hint(),
+            saw_held_out: !held_them_out,
+            met_optimal: source.trained_against_optimal(),
+        };
         brain.learner.inherit(&*source.learner);
     }
     Trainer::resume(brain, Costs::from_start(), opponent)

@@ -28,9 +28,11 @@ const ROWS: &[&[&str]] = &[
     &["lib"],
 ];
 
-/// The files and folders that may know the exact solution. Every other file, and any new one, is inside the wall.
+/// Where the exact answers are. The monoid's checker tells whether a guess at them is right.
+const THE_SOLUTION: [&str; 2] = ["theory/", "monoid/proof.rs"];
+
+/// The other files and folders that may know the exact solution. Every other file, and any new one, is inside the wall.
 const OUTSIDE_THE_WALL: &[&str] = &[
-    "theory/",
     // They score agents.
     "arena/analysis.rs",
     "arena/answer_key.rs",
@@ -48,6 +50,8 @@ const OUTSIDE_THE_WALL: &[&str] = &[
     "arena/verify/",
     "explain/check.rs",
     "explain/explanation.rs",
+    "explain/moment.rs",
+    "explain/monoid/explanation.rs",
     "explain/wording.rs",
     "training/custom.rs",
     "training/learned_accuracy.rs",
@@ -85,7 +89,7 @@ fn reachable<'a>(imports: &BTreeMap<&'a str, BTreeSet<&'a str>>, file: &str) -> 
 }
 
 fn is_outside_the_wall(file: &str) -> bool {
-    OUTSIDE_THE_WALL.iter().any(|exempt| file.starts_with(exempt))
+    THE_SOLUTION.iter().chain(OUTSIDE_THE_WALL).any(|exempt| file.starts_with(exempt))
 }
 
 #[test]
@@ -140,7 +144,8 @@ fn every_exemption_from_the_wall_is_needed() {
     let imports = source.imports();
     for exempt in OUTSIDE_THE_WALL.iter().filter(|exempt| **exempt != "lib.rs") {
         let mut files = imports.keys().filter(|file| file.starts_with(exempt));
-        let knows = |file: &&str| reachable(&imports, file).iter().any(|other| other.starts_with("theory/"));
+        let is_solution = |file: &&str| THE_SOLUTION.iter().any(|part| file.starts_with(part));
+        let knows = |file: &&str| reachable(&imports, file).iter().any(is_solution);
         assert!(files.any(knows), "{exempt} can go inside the wall");
     }
 }

@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use crate::support::Desk;
+
 use crate::networks::desk;
 use crate::support::number;
 
@@ -104,4 +106,18 @@ fn a_study_knows_its_source_by_content_and_reports_without_it() {
     assert_eq!(desk.json("ablate --config s.toml --dry-run")["missing"].as_array().unwrap().len(), 2);
     std::fs::remove_file(desk.path("old.zip")).unwrap();
     assert_eq!(desk.json("report studies/s")["missing"], json!([]));
+}
+
+#[test]
+fn a_brain_records_that_it_or_its_source_trained_against_optimal() {
+    let desk = Desk::new();
+    for (out, setting, expected) in [
+        ("a", "training.opponent=Optimal", true),
+        ("b", "training.from=a", true),
+        ("c", "training.from=b", true),
+        ("d", "training.opponent=random", false),
+    ] {
+        desk.succeed(&format!("train --piles 2,3 --set training.episodes=4 --set {setting} --out {out}"));
+        assert_eq!(desk.json(&format!("inspect {out}"))["trained_against_optimal"], expected, "{setting}");
+    }
 }

@@ -19,7 +19,8 @@ use self::contents::Contents;
 use self::figures::{Figure, Figures};
 use self::findings::Finding;
 use self::summary::Drawn;
-use super::canvas::{Picture, font_warning};
+pub(crate) use self::summary::warnings;
+use super::canvas::Picture;
 use super::latex_table;
 use super::table::escape_markdown;
 use crate::error::Result;
@@ -57,12 +58,6 @@ pub(crate) fn write(results: &StudyResults, plotted: &[Metric], outputs: &Output
     numbered::write(&figures, &contents.series, outputs)?;
     summary::write(results, &contents.findings, &drawn, outputs)?;
     outputs.add(PAGE, || page::render(results, &contents))
-}
-
-/// Those of the results, and any about the plots.
-pub(crate) fn warnings(results: &StudyResults) -> Vec<String> {
-    let names = Vec::from_iter(results.plan.cells.iter().map(ToString::to_string));
-    results.warnings().into_iter().chain(font_warning(names.iter().map(String::as_str))).collect()
 }
 
 /// The main figures and what was found, for a terminal.

@@ -13,6 +13,7 @@ use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::RunName;
 use crate::experiments::study::spec::FORMAT_VERSION;
 use crate::outputs::Outputs;
+use crate::report::canvas::font_warning;
 
 const FILE: &str = "summary.json";
 
@@ -73,7 +74,7 @@ pub(super) fn write(
         "run_commits": commits,
         "runs": results.finished_runs(),
         "findings": findings,
-        "warnings": super::warnings(results),
+        "warnings": warnings(results),
         "seeds": spec.seeds,
         "power": results.power(),
         "primary": spec.primary,
@@ -86,4 +87,10 @@ pub(super) fn write(
         figures["evaluate"] = json!(evaluate);
     }
     outputs.add_json(FILE, &StudySummary { figures, drawn, missing: &results.missing })
+}
+
+/// Those of the results, and any about the plots.
+pub(crate) fn warnings(results: &StudyResults) -> Vec<String> {
+    let names = Vec::from_iter(results.plan.cells.iter().map(ToString::to_string));
+    results.warnings().into_iter().chain(font_warning(names.iter().map(String::as_str))).collect()
 }
