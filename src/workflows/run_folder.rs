@@ -134,9 +134,12 @@ impl RunFolder {
         Ok(())
     }
 
-    /// For a run that goes on from the folder's brain, whoever put that there.
+    /// For a run that goes on from the folder's brain, whoever put that there. The stored run's own files make way
+    /// even if they have changed, since a release that keeps no record may have resumed it.
     pub fn refuse_users_files(&self, config: &Config) -> Result<()> {
-        self.outputs().check(Self::names(config).iter().filter(|name| *name != brain::FILE_NAME))
+        let own = self.stored_names();
+        self.outputs()
+            .check(Self::names(config).iter().filter(|name| *name != brain::FILE_NAME && !own.contains(name)))
     }
 
     fn paths(&self, config: &Config) -> impl Iterator<Item = PathBuf> {

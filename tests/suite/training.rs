@@ -144,5 +144,6 @@ fn a_run_records_each_build_that_trained_it() {
         desk.text("a/timings.json").replace("\"version\": \"", "\"version\": \"older "),
     );
     assert_eq!(desk.json("train --out a --resume")["builds"].as_array().unwrap().len(), 1);
+    assert!(desk.text("a/.earlier/1/timings.json").contains("older"));
     assert_eq!(desk.json("train --out a --resume --set training.episodes=20")["builds"][1], build(12));
 }
