@@ -33,7 +33,7 @@ pub(super) fn table(table: &TextTable, label: &str) -> String {
         Some(heading) => format!(
             "\\addlinespace\\multicolumn{{{}}}{{p{{{:.0}pt}}}}{{\\raggedright\\itshape {}}} \\\\\n",
             widths.len(),
-            points - 2.0 * PADDING,
+            points.min(TEXT_WIDTH) - 2.0 * PADDING,
             breakable(heading, points / DIGIT)
         ),
         None => format!(

@@ -176,35 +176,70 @@ fn run_tool(desk: &Desk, command: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs pdflatex and poppler"]
-fn the_tables_and_figures_compile_within_an_articles_width() {
+fn variants_that_never_search_do_not_differ_in_search_nodes() {
+    let desk = desk_with("");
+    desk.succeed("ablate --config s.toml");
+    let rows = sheet(&desk, "studies/s/comparisons.csv");
+    let of_nodes = Vec::from_iter(rows.iter().filter(|row| row["metric"] == "search_nodes_to_threshold"));
+    assert!(!of_nodes.is_empty() && of_nodes.iter().all(|row| row["p_holm"].parse() == Ok(1.0)));
+}
+
+#[test]
+fn a_name_that_the_font_lacks_is_warned_of() {
     let desk = Desk::new();
-    let awkward = format!("\"[a] 50% & $x_1$ #λ 字\" = {{}}\n{} = {{}}\n", "Wm".repeat(50));
+    desk.write("s.toml", format!("{STUDY}'字' = {{ training.episodes = 1 }}"));
+    assert!(desk.succeed("ablate --config s.toml --seeds 1").1.contains("font"));
+    assert!(desk.text("studies/s/plots/learned-1.svg").contains("[U+5B57]"));
+}
+
+#[test]
+#[ignore = "needs pdflatex and poppler"]
+fn the_tables_keep_every_row_in_one_column_or_two_and_the_figures_are_legible() {
+    let desk = Desk::new();
+    let awkward = format!("\"[a] 50% & $x_1$ #λ 字 a--b\" = {{}}\n{} = {{}}\n", "Wm".repeat(50));
     desk.write("s.toml", format!("{STUDY}{awkward}[evaluate]\nverify = true\nboards = ['1,3,...,9']\n"));
-    // The first grid gives tables that float, and the second gives ones that run over pages.
-    for grid in ["q.discount=0.9", "q.discount=range(0.1,0.95,0.1)"] {
+    // The second grid's tables are longer than a page.
+    for (grid, cells) in [("q.discount=0.9", 1), ("q.discount=range(0.1,0.95,0.1)", 9)] {
         desk.succeed(&format!("ablate --config s.toml --seeds 2 --grid {grid}"));
-        let references =
-            summary(&desk)["tables"].as_array().unwrap().iter().fold(String::new(), |text, name| {
-                text + &format!("Table \\ref{{tab:s-{}}}.\n\n", name.as_str().unwrap())
-            });
-        let figure = summary(&desk)["figures"][0].as_str().unwrap().to_owned();
-        desk.write(
-            "paper.tex",
-            format!(
-                "\\documentclass{{article}}\\usepackage{{booktabs,longtable,graphicx}}\\begin{{document}}\n{references}\
-                 \\includegraphics{{studies/s/figures/{figure}.pdf}}\n\n\\input{{studies/s/tables.tex}}\\end{{document}}"
-            ),
+        let listed = |key: &str| serde_json::from_value::<Vec<String>>(summary(&desk)[key].take()).unwrap();
+        let references = String::from_iter(
+            listed("tables").iter().map(|name| format!("Table \\ref{{tab:s-{name}}}.\n\n")),
         );
-        let log = [(); 2].map(|()| run_tool(&desk, "pdflatex -interaction=nonstopmode -halt-on-error paper"));
-        let problems = ["Overfull", "undefined", "multiply defined", "too large", "pdfTeX warning"];
-        assert!(problems.iter().all(|problem| !log[1].contains(problem)), "{}", log[1]);
-        let pdf = format!("studies/s/figures/{figure}.pdf");
-        let words = run_tool(&desk, &format!("pdftotext {pdf} -"));
+        let figure = format!("studies/s/figures/{}.pdf", listed("figures")[0]);
+        let source = desk.text("studies/s/tables.tex");
+        let rows = source.lines().filter(|line| line.starts_with(r"\raggedright longer")).count();
+        assert!(rows >= cells && !source.contains(r"\penalty"));
+        for columns in ["onecolumn", "twocolumn"] {
+            desk.write(
+                "paper.tex",
+                format!(
+                    "\\documentclass[{columns}]{{article}}\\usepackage{{booktabs,graphicx}}\\begin{{document}}\n\
+                     {references}\\onecolumn\\includegraphics{{{figure}}}\\{columns}\n\
+                     \\input{{studies/s/tables.tex}}\\end{{document}}"
+                ),
+            );
+            let log =
+                [(); 2].map(|()| run_tool(&desk, "pdflatex -interaction=nonstopmode -halt-on-error paper"));
+            let problems = ["Overfull", "undefined", "multiply defined", "too large", "pdfTeX warning"];
+            assert!(problems.iter().all(|problem| !log[1].contains(problem)), "{}", log[1]);
+            let words = run_tool(&desk, "pdftotext -layout paper.pdf -");
+            assert!(words.matches("longer ").count() >= rows && words.contains("a--b"), "{words}");
+        }
+        let words = run_tool(&desk, &format!("pdftotext {figure} -"));
         assert!(
             words.contains("learned accuracy") && words.contains("chance") && !words.contains("against"),
             "{words}"
         );
-        assert!(run_tool(&desk, &format!("pdfinfo {pdf}")).contains(" 234 x "));
+        assert!(run_tool(&desk, &format!("pdfinfo {figure}")).contains(" 234 x "));
+        for name in listed("figures") {
+            let fonts = run_tool(
+                &desk,
+                &format!("pdftohtml -xml -stdout -noroundcoord -zoom 3 studies/s/figures/{name}.pdf"),
+            );
+            let thirds_of_points =
+                fonts.split(" size=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+            let smallest = thirds_of_points.map(|size| size.parse::<f64>().unwrap()).reduce(f64::min);
+            assert!(smallest >= Some(21.0), "{name}: {smallest:?}");
+        }
     }
 }

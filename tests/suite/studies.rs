@@ -136,9 +136,8 @@ fn a_variants_name_stays_text_in_every_output() {
     );
     assert_eq!(sheet(&desk, "studies/s/runs.csv")[4]["variant"], r#"'=<script>,"50%"|a_b&"#);
     assert!(desk.text("studies/s/tables.md").contains(r#"=\<script>,"50%"\|a\_b\&"#));
-    let latex =
-        desk.text("studies/s/tables.tex").replace(r"\allowbreak{}", "").replace(r"\penalty9000{}", "");
-    assert!(latex.contains(r#"=$<$script$>$,"50\%"$|$a\_b\&"#));
+    let latex = desk.text("studies/s/tables.tex").replace(r"\allowbreak{}", "");
+    assert!(latex.contains(r"=$<$script$>$,{\ttfamily\char34}50\%{\ttfamily\char34}$|$a\_b\&"));
 }
 
 #[test]
