@@ -194,12 +194,19 @@ def battle(
 
 
 class Guest:
-    """An agent in another framework's games: loaded once, with a stream of seeds."""
+    """An agent in another framework's games: loaded once, checked against their rules, with a stream of seeds."""
 
     def __init__(self, agent: Agent, play: str, rules: str, seed: int, piles: Sequence[int] | None = None) -> None:
         self._agent = _load(agent)
         home = _home(self._agent)
-        self._game = Game(piles or (home or Game()).piles, play, rules)
+        self._game = game = Game(piles or (home or Game()).piles, play, rules)
+        # The framework chose the game, so unlike in scoring, a mismatch is never meant.
+        if home and (home.play != game.play or not native(home).same_rules(native(game))):
+            settings = {"game.rules": game.rules, "game.play": game.play, "game.piles": list(game.piles)}
+            raise _core.InputError(
+                f"the agent was trained for {home}, and this game is {game}, so what it learned would mislead it; "
+                f"train one with nim_arena.train(settings={settings})"
+            )
         self._seeds = random.Random(whole("seed", seed))
 
     def move(self, piles: Sequence[int]) -> Move:

@@ -58,7 +58,6 @@ def test_a_game_is_read_in_any_ordinary_form():
         (lambda: nim_arena.battle("random", "random", games=-1), "games"),
         (lambda: nim_arena.choose("random", Game([0])), "over"),
         (lambda: nim_arena.load(FIXTURE).train_to(3), "45 episodes"),
-        (lambda: nim_arena.evaluate(f"q:{FIXTURE}", Game([3, 4, 5], "normal")), "'game.play': 'normal'"),
     ],
 )
 def test_bad_input_is_a_value_error_that_names_the_cause(call, word):
@@ -158,7 +157,7 @@ def test_an_ordinary_training_gives_no_warning():
 def test_the_installed_package_has_the_readme_and_the_licence_of_the_project():
     package = metadata.distribution("nim-arena")
     assert (PROJECT / "README.md").read_text(encoding="utf-8").strip() in package.read_text("METADATA")
-    assert package.read_text("licenses/LICENSE") == (PROJECT / "LICENSE").read_text(encoding="utf-8")
+    assert package.read_text("licenses/LICENSE.txt") == (PROJECT / "LICENSE").read_text(encoding="utf-8")
 
 
 def test_a_network_warns_of_a_pile_that_it_has_never_seen():
@@ -215,3 +214,20 @@ def test_a_zip_from_the_app_is_imported_and_load_points_there(tmp_path):
 def test_solve_takes_more_piles_than_a_game_does():
     solution = nim_arena.solve(Game(play="normal"), [5] * 200_000 + [3])
     assert solution.outcome == "win" and [(move.pile, move.take) for move in solution.winning_moves] == [(200_000, 3)]
+
+
+@pytest.mark.parametrize("name", ["random", "self", "cmd:touch ran #.zip"])
+def test_a_path_is_always_a_file(name, perfect, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(nim_arena.InputError, match="no such file"):
+        nim_arena.evaluate(Path(name))
+    perfect(nim_arena.Game([2, 3])).save(name if name.endswith(".zip") else f"{name}/brain.zip")
+    assert nim_arena.evaluate(Path(name), nim_arena.Game([2, 3])).accuracy == 1
+    assert len(nim_arena.tournament([Path(name), "random"], out="rated", games=2).standings) == 2
+    assert not Path("ran").exists()
+
+
+def test_a_brain_is_scored_in_the_other_convention_with_a_warning(perfect):
+    with pytest.warns(UserWarning, match="trained for"):
+        scored = nim_arena.evaluate(perfect(nim_arena.Game([2, 3])).learned(), nim_arena.Game([2, 3], "normal"))
+    assert 0 < scored.accuracy < 1

@@ -51,8 +51,13 @@ def test_a_brain_and_a_studys_runs_are_not_used_under_other_rules_of_the_same_na
     other, other_run = study(3)
     with pytest.raises(InputError, match="other rules than those now called custom:taking"):
         nim_arena.load(tmp_path / "b.zip")
-    with pytest.raises(InputError, match="trained for"):
+    with pytest.warns(UserWarning, match="trained for"):
         nim_arena.evaluate(brain, other.game)
+    runs = (tmp_path / "s" / "runs.csv").read_text()
+    nim_arena.define_rules("taking", lambda pile: [[pile - 1]], components=True)
+    with pytest.raises(InputError, match="would lose them"):
+        nim_arena.report(tmp_path / "s")
+    assert (tmp_path / "s" / "runs.csv").read_text() == runs
     assert study(2)[1] == run != other_run
     assert nim_arena.evaluate(nim_arena.load(tmp_path / "b.zip")).accuracy == 1
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, number, wait_until};
+use crate::support::{Desk, number, project, wait_until};
 
 /// Plays normal Nim perfectly, notes each request, and misbehaves at the request whose id the file `fault` gives.
 const AGENT: &str = r#"
@@ -191,4 +191,55 @@ fn a_stratified_set_has_every_size_and_includes_any_smaller_set() {
         }
     }
     assert_eq!(desk.json("eval random --sample 500 --stratify")["exact"], true);
+}
+
+#[test]
+fn the_name_of_a_file_is_never_run() {
+    let desk = Desk::new();
+    desk.write("cmd:touch ran #.zip", desk.read("old.zip"));
+    desk.copy_folder(&project("tests/fixtures/run-v1-finished"), "cmd:touch ran");
+    desk.write("cmd:touch ran #.txt", "no brain");
+    desk.succeed("tournament cmd:touch~ran~#.zip cmd:touch~ran random --games 2");
+    desk.succeed("eval cmd:touch~ran~#.zip:mcts.simulations=5");
+    desk.refuse("eval cmd:touch~ran~#.txt", &["ZIP"]);
+    assert!(!desk.path("ran").exists());
+}
+
+#[test]
+fn a_program_that_never_starts_has_no_rating() {
+    let desk = Desk::new();
+    let output = desk.run_with_input("tournament cmd:false random optimal --games 2 --out t", "");
+    assert!(String::from_utf8(output.stdout).unwrap().contains("unrated"));
+    let standings = &serde_json::from_slice::<Value>(&desk.read("t/summary.json")).unwrap()["standings"];
+    assert_eq!((&standings[2]["agent"], &standings[2]["elo"]), (&json!("cmd:false"), &Value::Null));
+    assert!((number(&standings[0]["elo"]) + number(&standings[1]["elo"])).abs() < 1e-6);
+}
+
+#[test]
+fn a_program_may_save_after_its_input_ends_and_is_not_killed_in_silence() {
+    let desk = desk_with_agent();
+    desk.succeed("analyze cmd:sh~agent.sh;sleep~2;touch~saved");
+    assert!(desk.path("saved").exists());
+    assert!(desk.succeed("analyze cmd:sh~agent.sh;sleep~600").1.contains("was killed"));
+}
+
+#[test]
+fn an_exit_or_a_prompt_on_the_terminal_does_not_wait_for_the_timeout() {
+    let desk = Desk::new();
+    assert!(failure(&desk, "analyze cmd:timeout=1e6:sleep~1000000&exit~3").contains("status: 3"));
+    // The system sends this signal to a background group that reads the terminal.
+    assert!(failure(&desk, "analyze cmd:timeout=1e6:kill~-s~TTIN~0").contains("terminal"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_programs_group_ends_too() {
+    let desk = desk_with_agent();
+    desk.write("child.sh", "echo $$ > pid; exec sleep 600");
+    for wrapper in ["setsid", "timeout 600"] {
+        let start = format!("rm -f pid; {wrapper} sh child.sh >/dev/null 2>&1 &");
+        desk.write("parent.sh", format!("{start} until [ -s pid ]; do sleep 0.01; done; sh agent.sh"));
+        desk.succeed("analyze cmd:sh~parent.sh");
+        wait_until(|| !is_running(&desk, "pid"));
+    }
 }

@@ -60,7 +60,7 @@ fn a_sample_is_distinct_and_seeded_and_a_position_keeps_its_side_of_the_split() 
 fn a_dataset_that_cannot_be_written_is_refused_and_replaces_nothing() {
     let desk = Desk::new();
     desk.write("mine.csv", "a,b");
-    desk.refuse("dataset --out mine.csv", &["not a dataset"]);
+    desk.refuse("dataset --out mine.csv", &["did not write"]);
     desk.refuse("dataset --out d.txt", &[".csv"]);
     desk.refuse("dataset --out d.csv --piles 1,3,...,31", &["sample"]);
     desk.refuse("dataset --out d.csv --test-share 20", &["0 to 1"]);

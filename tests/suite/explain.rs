@@ -106,7 +106,7 @@ fn a_format_one_rule_plays_and_a_bad_one_is_refused() {
         desk.write("bad.json", stored.replace(old, new));
         desk.refuse("eval rule:bad.json", &["bad.json", word]);
     }
-    desk.refuse("explain old.zip --out old.zip", &["not a rule"]);
+    desk.refuse("explain old.zip --out old.zip", &["did not write"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod lost_work;
 mod monoids;
 mod networks;
 mod other_games;
+mod outputs;
 mod paper;
 mod slurm;
 mod snapshots;

@@ -11,12 +11,13 @@ use crate::support::Desk;
 /// Notes its arguments, and answers as `sbatch --parsable` does.
 const SBATCH: &str = r#"#!/bin/sh
 printf '%s\n' "$* ${SBATCH_ARRAY_INX:-}" >>"$CALLS"
+pwd -P >"$CALLS.folder"
 case $* in *array.sbatch) id=41 ;; *) id=42 ;; esac
 case " $* " in
     *" --test-only "*) echo "sbatch: Job $id to start at noon" >&2 ;;
     *" --qui"* | *" -Q "* | *" --usage "*) ;;
     *" --clusters="*) echo "$id;west" ;;
-    *" --wait array.sbatch "*) echo $id; exit 1 ;;
+    *" --wait "*"/array.sbatch "*) echo $id; exit 1 ;;
     *) echo $id ;;
 esac
 "#;
@@ -123,4 +124,11 @@ fn a_tournaments_tasks_find_their_brains_and_refuse_one_that_has_changed() {
     desk.refuse("slurm tournament random optimal --piles 1 --out none", &["winning"]);
     desk.refuse("slurm", &["--config"]);
     desk.refuse("tournament", &["AGENT"]);
+}
+
+#[test]
+fn a_relative_path_in_an_option_starts_from_where_it_was_typed() {
+    let desk = desk();
+    assert!(submit(&desk, "-- --export-file=variables").calls[0].contains("--export-file=variables"));
+    assert_eq!(desk.text("calls.folder").trim(), desk.path("").canonicalize().unwrap().as_os_str());
 }

@@ -190,6 +190,20 @@ test("only a report's own files are handed out, and nothing outside the folder i
   assert.match((await (await get("api/experiment?name=guarded")).json()).problem, /plan\.toml/);
 });
 
+test("a plan that was edited to name another file is not followed", async () => {
+  copy("study-v1", "edited");
+  const plan = readFileSync(inside("edited/plan.toml"), "utf8");
+  writeFileSync(join(arena.root, "secret.toml"), "classified = 1");
+  const secret = JSON.stringify(join(arena.root, "secret.toml"));
+  for (const edited of [
+    `${plan.split("\n")[0]}\nformat_version = 1\nbase = ${secret}\n`,
+    `${plan}\n[variants.edited]\ntraining.from = ${secret}\n`,
+  ]) {
+    writeFileSync(inside("edited/plan.toml"), edited);
+    assert.match((await (await post("report", { name: "edited" })).json()).error, /name another file/);
+  }
+});
+
 test("a study's brains and a run's snapshots are one note each, and not in the list", async () => {
   copy("study-v1", "kept");
   for (const name of ["kept/brains/1.zip", "kept/brains/2.zip", "runs/a/snapshots/1.zip"])
