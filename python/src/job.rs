@@ -17,6 +17,8 @@ use pyo3::prelude::*;
 use crate::raised;
 
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
+/// How long abandoned work is given to end.
+const WIND_DOWN: Duration = Duration::from_millis(500);
 /// Minimax recurses as deep as its depth, which may be 1,000.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -138,6 +140,8 @@ pub fn run<T: Send + 'static>(
     serve().inspect_err(|_| {
         gone.store(true, Ordering::Relaxed);
         to_stop.try_iter().for_each(|stopper| stopper());
+        // The work may hold the lock of a log or a folder, which the caller's next call would find taken.
+        py.detach(move || while let Ok(Some(_)) = inbox.recv_timeout(WIND_DOWN) {});
     })?;
     outcome
         .try_recv()
