@@ -98,8 +98,9 @@ def test_a_brain_pickles_keeps_its_label_and_its_second_learner(tmp_path):
     brain = pickle.loads(pickle.dumps(nim_arena.train(settings)))
     assert nim_arena.evaluate(brain.learned()).learner == "net-with-hint" and "hint" in repr(brain)
     assert brain.opponent.episodes == 8 and brain.opponent.opponent is None
+    brain.save(tmp_path / "new" / "brain.zip")
     with pytest.raises(OSError, match="cannot write"):
-        brain.save(tmp_path / "missing" / "brain.zip")
+        brain.save(tmp_path / "new" / "brain.zip" / "brain.zip")
 
 
 def test_what_a_progress_callback_raises_stops_training():

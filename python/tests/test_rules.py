@@ -51,7 +51,7 @@ def test_a_brain_and_a_studys_runs_are_not_used_under_other_rules_of_the_same_na
     other, other_run = study(3)
     with pytest.raises(InputError, match="other rules than those now called custom:taking"):
         nim_arena.load(tmp_path / "b.zip")
-    with pytest.warns(UserWarning, match="trained for"):
+    with pytest.raises(InputError, match="trained under"):
         nim_arena.evaluate(brain, other.game)
     runs = (tmp_path / "s" / "runs.csv").read_text()
     nim_arena.define_rules("taking", lambda pile: [[pile - 1]], components=True)

@@ -119,11 +119,12 @@ mod tests {
     }
 
     #[test]
-    fn clean_sweeps_and_agents_without_games_get_finite_ratings_in_order() {
+    fn clean_sweeps_get_finite_ratings_in_order_and_an_agent_without_games_gets_none() {
         let chain = Vec::from_iter(
             (0..60).flat_map(|a| (a + 1..60).map(move |b| Meeting { agents: [a, b], wins: [100_000, 0] })),
         );
-        let ratings = rate(61, &chain, None);
+        let mut ratings = rate(61, &chain, None);
+        assert!(ratings.pop().unwrap().elo.is_nan());
         assert!(
             ratings
                 .iter()
