@@ -20,6 +20,7 @@ mod lost_work;
 mod monoids;
 mod networks;
 mod other_games;
+mod outputs;
 mod paper;
 mod positions;
 mod slurm;
