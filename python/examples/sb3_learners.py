@@ -1,10 +1,11 @@
-"""Stable-Baselines3's DQN and maskable PPO, as learners for `nim_arena.study`. Run this file for a brief study."""
+"""Stable-Baselines3's DQN and maskable PPO, as learners for `nim_arena.study`. Run this file for brief studies."""
 
 import sys
 from typing import Any
 
 import numpy as np
 import torch
+from node_kayles import define
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 from stable_baselines3.common.logger import Logger
@@ -53,11 +54,11 @@ class Dqn(_Learner):
             seed=seed,
         )
 
-    def act(self, piles: tuple[int, ...]) -> tuple[int, int, int]:
-        observation, mask = self.env.observation_of(piles)
+    def act(self, position: tuple[int, ...] | str) -> nim_arena.Move:
+        observation, mask = self.env.observation_of(position)
         with torch.no_grad():
             values = self.model.q_net(torch.as_tensor(observation)[None])[0].numpy()
-        return self.env.decode(int(np.where(mask, values, -np.inf).argmax()))
+        return self.env.move_of(position, int(np.where(mask, values, -np.inf).argmax()))
 
 
 class Ppo(_Learner):
@@ -69,17 +70,23 @@ class Ppo(_Learner):
             "MlpPolicy", self.monitor, learning_rate=1e-3, n_steps=self.stretch, ent_coef=0.05, seed=seed
         )
 
-    def act(self, piles: tuple[int, ...]) -> tuple[int, int, int]:
-        observation, mask = self.env.observation_of(piles)
-        return self.env.decode(int(self.model.predict(observation, action_masks=mask, deterministic=True)[0]))
+    def act(self, position: tuple[int, ...] | str) -> nim_arena.Move:
+        observation, mask = self.env.observation_of(position)
+        return self.env.move_of(
+            position, int(self.model.predict(observation, action_masks=mask, deterministic=True)[0])
+        )
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    base = {"game.piles": [2, 3, 4], "training.episodes": 2000, "measure.games": 2}
-    brief = {"seeds": 1, "base": base, "variants": {"maskable PPO": {}}}
-    result = nim_arena.study(brief, sys.argv[1] if sys.argv[1:] else "studies/ppo", learners={"maskable PPO": Ppo})
-    assert result is not None
-    (run,) = result.runs
-    print(f"Accuracy went from {run['untrained_accuracy']:.0%} to {run['learned_accuracy']:.0%}.")
-    assert run["learned_accuracy"] > run["untrained_accuracy"] + 0.1
+    for number, game in enumerate(
+        [nim_arena.Game([2, 3, 4]), nim_arena.Game("3x3", rules="chomp"), nim_arena.Game(rules=define(2, 5))]
+    ):
+        base = {"game": game, "training.episodes": 1500, "measure.games": 2}
+        brief = {"seeds": 1, "base": base, "variants": {"maskable PPO": {}}}
+        folder = f"{sys.argv[1] if sys.argv[1:] else 'studies/ppo'}/{number}"
+        result = nim_arena.study(brief, folder, learners={"maskable PPO": Ppo})
+        assert result is not None
+        (run,) = result.runs
+        print(f"{game}: accuracy went from {run['untrained_accuracy']:.0%} to {run['learned_accuracy']:.0%}.")
+        assert run["learned_accuracy"] > run["untrained_accuracy"] + 0.1

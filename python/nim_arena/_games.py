@@ -115,7 +115,10 @@ def define_rules(name: str, options: Callable[[Any], Iterable[Iterable[int]]], *
 
     def listed(piles: list[int]) -> list[list[int]]:
         given = options(piles[0] if components else tuple(piles))
-        return [[pile if type(pile) is int and 0 <= pile < 2**63 else whole("a pile", pile) for pile in option] for option in given]
+        return [
+            [pile if type(pile) is int and 0 <= pile < 2**63 else whole("a pile", pile) for pile in option]
+            for option in given
+        ]
 
     return _core.define_rules(name, listed, bool(components))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import _core
-from ._actions import RENDER_MODES, Actions, checked_render_mode
+from ._actions import RENDER_MODES, actions_for, checked_render_mode
 from ._arena import Agent, home_of, maker_of
 from ._extras import needing
-from ._games import Game, native
+from ._games import Game, Move, native
 from ._values import whole
 
 with needing("gymnasium", "run: pip install gymnasium"):
@@ -22,7 +22,7 @@ MAX_MASK_BYTES = 1 << 30
 _OPPONENT_FIRST = {"learner": 0.0, "opponent": 1.0, "random": 0.5}
 _METADATA = {"render_modes": RENDER_MODES, "render_fps": 1}
 _VECTOR_METADATA = _METADATA | {"autoreset_mode": AutoresetMode.SAME_STEP}
-Starts = str | Iterable[Sequence[int]]
+Starts = str | Iterable[Sequence[int] | str]
 
 
 class _Games:
@@ -30,7 +30,7 @@ class _Games:
 
     def __init__(self, count: int, game: Game | None, opponent: Agent, starts: Starts, first: str) -> None:
         self.game = game = (home_of(opponent) or Game()) if game is None else game
-        self._actions = actions = Actions(game)
+        self._actions = actions = actions_for(game)
         if count * actions.count > MAX_MASK_BYTES:
             raise _core.InputError(f"the masks of {count:,} such games would pass the limit of 1 GiB; use fewer")
         if first not in _OPPONENT_FIRST:
@@ -38,7 +38,7 @@ class _Games:
         self._settings = {
             "count": count,
             "places": actions.places,
-            "kinds": actions.kinds,
+            "width": actions.width,
             "starts": self._read_starts(starts),
             "opponent_first": _OPPONENT_FIRST[first],
         }
@@ -47,7 +47,11 @@ class _Games:
         self._observation_space = gymnasium.spaces.MultiDiscrete([actions.largest + 1] * actions.places)
 
     def _new_core(self) -> _core.Environments:
-        return _core.Environments(native(self.game), maker_of(self._opponent)(native(self.game)), self._settings)
+        return _core.Environments(
+            native(self.game),
+            maker_of(self._opponent)(native(self.game)),
+            self._settings | {"numbering": self._actions.numbering},
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_core": self._core.state()}
@@ -58,7 +62,7 @@ class _Games:
         self._core.restore(state["_core"])
 
     def _read_starts(self, starts: Starts) -> list[list[int]]:
-        named: dict[str, list[list[int]]] = {"board": [list(self.game.piles)], "random": []}
+        named: dict[str, list[list[int]]] = {"board": [self._actions.observe(self.game)], "random": []}
         if isinstance(starts, str):
             if starts in named:
                 return named[starts]
@@ -67,19 +71,20 @@ class _Games:
         raise _core.InputError(f"starts is {starts!r}, but must be 'board', 'random' or a list of positions")
 
     def _read_start(self, start: Any) -> list[int]:
-        if not isinstance(start, Iterable):
+        if not isinstance(start, Game | Iterable):
             raise _core.InputError(f"a start is a list of piles, such as [1, 2, 3], not {start!r}")
-        piles = [whole("a pile", pile, 0, self._actions.largest) for pile in start]
+        position = self._actions.at(start if isinstance(start, Game | str) else list(start) or [0])
+        piles = self._actions.observe(position)
         while piles and not piles[-1]:
             piles.pop()
-        if not piles or self.game.with_piles(piles).is_over:
+        if position.is_over:
             raise _core.InputError(f"the game is over at {piles}; start from larger piles")
         if self._actions.places_for(piles) > self._actions.places:
             raise _core.InputError(f"{piles} is too large for the observations of {self.game}; use a larger board")
         return piles
 
     def _restart(self, generators: list[Any], options: dict[str, Any] | None, chosen: Any) -> None:
-        piles = (options or {}).get("piles")
+        piles = (options or {}).get("piles", (options or {}).get("position"))
         if generators:
             self._core.seed([int(generator.integers(2**63)) for generator in generators])
         self._core.reset(None if piles is None else self._read_start(piles), bytes(chosen))
@@ -111,12 +116,19 @@ class _Games:
         """An action's pile, take and part, which is a form of answer that `evaluate` and `study` take."""
         return self._actions.decode(action)
 
-    def observation_of(self, piles: Sequence[int]) -> tuple[Any, Any]:
+    def observation_of(self, piles: Game | str | Sequence[int]) -> tuple[Any, Any]:
         """The observation and the mask of any position, for a trained policy to answer `evaluate` with."""
-        observation, mask = np.zeros(self._actions.places, np.int64), np.zeros(self._actions.count, np.bool_)
-        observation[: len(piles)] = piles
-        mask[self._actions.legal(piles)] = True
-        return observation, mask
+        position, mask = self._actions.at(piles), np.zeros(self._actions.count, np.bool_)
+        mask[self._actions.legal(position)] = True
+        return np.array(self._actions.observe(position), np.int64), mask
+
+    def move_of(self, position: Game | str | Sequence[int], action: int) -> Move:
+        """The move that an action is in a position, in any game."""
+        return self._actions.move_of(self._actions.at(position), action)
+
+    def action_of(self, position: Game | str | Sequence[int], move: Move) -> int:
+        """The action that a move of a position is, in any game."""
+        return self._actions.action_of(self._actions.at(position), move)
 
 
 class NimEnv(_Games, gymnasium.Env[Any, Any]):
@@ -200,7 +212,6 @@ class NimVectorEnv(_Games, gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.render_mode = checked_render_mode(render_mode)
         self._step_limit = np.inf if max_episode_steps is None else whole("max_episode_steps", max_episode_steps, 1)
         self._steps, self._is_waiting = np.zeros(self.num_envs, np.int32), np.zeros(self.num_envs, np.bool_)
-        self._masks_by_size = np.frombuffer(self._core.masks_by_size(), np.int8).reshape(-1, len(self._actions.kinds))
         self.single_observation_space = self._observation_space
         self.single_action_space = gymnasium.spaces.Discrete(self._actions.count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -250,7 +261,9 @@ class NimVectorEnv(_Games, gymnasium.vector.VectorEnv[Any, Any, Any]):
         if restarts:
             # A game that was played out has no legal action left.
             last_masks, unfinished = np.zeros(masks.shape, np.int8), np.flatnonzero(illegal | cut_short)
-            last_masks[unfinished] = self._masks_by_size[last[unfinished]].reshape(-1, self._actions.count)
+            last_masks[unfinished] = np.frombuffer(self._core.masks_of(last[unfinished].tobytes()), np.int8).reshape(
+                -1, self._actions.count
+            )
             final = {"action_mask": last_masks, "_action_mask": done, "illegal": illegal, "_illegal": done}
             info |= {"final_obs": last, "_final_obs": done, "final_info": final, "_final_info": done}
         if self.render_mode == "human":

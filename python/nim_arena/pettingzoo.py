@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from . import _actions
-from ._actions import RENDER_MODES, Actions, checked_render_mode
+from ._actions import RENDER_MODES, actions_for, checked_render_mode
 from ._arena import Agent, Guest
 from ._core import InputError
 from ._extras import needing
-from ._games import Game, Move, split_off
+from ._games import Game, Move, native
 from ._values import whole
 
 with needing("pettingzoo", "run: pip install pettingzoo"):
@@ -26,7 +26,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
     """Two players take turns on `game`. The winner gets 1 and the loser -1; after `max_turns` moves both get 0.
 
     An observation has the piles, padded with 0 where moves can split them, and a mask of the legal actions.
-    In Nim, action `pile * largest + take - 1` takes `take` from `pile`. `action` and `decode` serve any game.
+    In Nim, action `pile * largest + take - 1` takes `take` from `pile`. `move_of` and `action_of` serve any game.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -42,7 +42,8 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         self.game = self.position = game = Game() if game is None else game
         self.max_turns = None if max_turns is None else whole("max_turns", max_turns, 1)
         self.render_mode = checked_render_mode(render_mode)
-        self._actions = actions = Actions(game)
+        self._actions = actions = actions_for(game)
+        self._is_heap_game = native(game).is_heap_game()
         self.possible_agents = ["player_0", "player_1"]
         self.action_spaces = {agent: spaces.Discrete(actions.count) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -67,6 +68,14 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         """An action's pile, take and part."""
         return self._actions.decode(action)
 
+    def move_of(self, position: Game, action: int) -> Move:
+        """The move that an action is in a position."""
+        return self._actions.move_of(position, action)
+
+    def action_of(self, position: Game, move: Move) -> int:
+        """The action that a move of a position is."""
+        return self._actions.action_of(position, move)
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """The game is deterministic, so the seed changes nothing."""
         self.position, self._turns = self.game, 0
@@ -79,10 +88,9 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        piles, mask = np.zeros(self._actions.places, np.int64), np.zeros(self._actions.count, np.int8)
-        piles[: len(self.position.piles)] = self.position.piles
+        piles, mask = np.array(self._actions.observe(self.position), np.int64), np.zeros(self._actions.count, np.int8)
         if agent == self.agent_selection and self._turns != self.max_turns:
-            mask[self._actions.legal(self.position.piles)] = 1
+            mask[self._actions.legal(self.position)] = 1
         return {"observation": piles, "action_mask": mask}
 
     def step(self, action: Any) -> None:
@@ -91,9 +99,10 @@ class NimEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         try:
-            move = self.position.move(*self.decode(action))
+            move = self.move_of(self.position, action)
         except InputError as problem:
-            raise InputError(f"at {list(self.position.piles)}: action {action} is not legal: {problem}") from None
+            at = list(self.position.piles) if self._is_heap_game else self.position.position
+            raise InputError(f"at {at}: action {action} is not legal: {problem}") from None
         self.position, self._turns = self.position.with_piles(move.result), self._turns + 1
         self.agent_selection = self.possible_agents[self._turns % 2]
         if self.position.is_over:
@@ -107,14 +116,12 @@ class NimEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> Any:
-        return self._actions.render(self.position.piles, self.render_mode)
+        return self._actions.render(
+            self.position.piles if self._is_heap_game else self._actions.observe(self.position), self.render_mode
+        )
 
     def close(self) -> None:
         """It holds nothing to release."""
-
-
-def _action_of(environment: NimEnv, position: Game, move: Move) -> int:
-    return environment.action(move.pile, move.take, split_off(position.piles, move))
 
 
 def env(game: Game | None = None, *, max_turns: int | None = None, render_mode: str | None = None) -> Any:
@@ -131,5 +138,5 @@ class Policy:
         self._guest = Guest(agent, game.play, game.rules, seed, game.piles)
 
     def __call__(self, observation: Mapping[str, Any]) -> int:
-        position = self._environment.game.with_piles(observation["observation"])
-        return _action_of(self._environment, position, self._guest.move(position.piles))
+        position = self._environment._actions.position_of(observation["observation"])
+        return self._environment.action_of(position, self._guest.move(position.piles))

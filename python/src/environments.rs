@@ -1,11 +1,13 @@
 //! Many games against one opponent, stepped together. Arrays cross as bytes in native order.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use nim_arena::{Agent, Error, Move, Play, Position, Result, Rng};
+use nim_arena::{Agent, Error, Play, Result, Rng};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
+use crate::actions::{Actions, HeapActions};
+use crate::listing::Listing;
 use crate::agents::Recipe;
 use crate::games::Game;
 use crate::job::Caller;
@@ -19,23 +21,26 @@ pub struct Settings {
     count: usize,
     /// The piles in an observation.
     places: usize,
-    /// Each action on one pile, as a take and a part.
-    kinds: Vec<(u64, u64)>,
+    /// The actions for each of them.
+    width: usize,
+    numbering: Numbering,
     /// The positions to start from. If there are none, any of the board.
     starts: Vec<Vec<u64>>,
     /// The chance that the opponent moves first.
     opponent_first: f64,
 }
 
+#[derive(FromPyObject)]
+enum Numbering {
+    Heaps(Vec<(u64, u64)>),
+    Listed(Py<Listing>),
+}
+
 /// What all the games share.
 struct Table {
     game: nim_arena::Game,
     settings: Settings,
-    /// For each pile size and each kind of action, its move if it is legal, and the same as a mask.
-    moves: Vec<Option<Move>>,
-    masks: Vec<u8>,
-    has_move: Vec<bool>,
-    can_split: bool,
+        actions: Arc<dyn Actions>,
     opponent: Box<dyn Agent>,
 }
 
@@ -53,52 +58,23 @@ type Array<'py> = Bound<'py, PyByteArray>;
 
 impl Table {
     fn new(game: nim_arena::Game, settings: Settings, opponent: Box<dyn Agent>) -> Result<Self> {
-        let (sizes, kinds) =
-            (game.piles().iter().max().map_or(1, |&largest| largest as usize + 1), settings.kinds.len());
-        let numbers: HashMap<_, _> = settings.kinds.iter().zip(0..).collect();
-        let mut moves = vec![None; sizes * kinds];
-        for size in 1..sizes {
-            for action in game.moves(&Position::new(&[size as u64]))? {
-                let part = action.parts().nth(1).and(action.parts().next()).unwrap_or(0);
-                moves[size * kinds + numbers[&(action.take(), part)]] = Some(action);
-            }
-        }
-        let masks = Vec::from_iter(moves.iter().map(|action| u8::from(action.is_some())));
-        let has_move = masks.chunks(kinds).map(|mask| mask.contains(&1)).collect();
-        let can_split = settings.kinds.iter().any(|&(_, part)| part > 0);
-        Ok(Self { game, settings, moves, masks, has_move, can_split, opponent })
-    }
-
-    fn is_over(&self, piles: &[u64]) -> bool {
-        !piles.iter().any(|&pile| self.has_move[pile as usize])
-    }
-
-    fn legal_move(&self, piles: &[u64], action: i64) -> Option<(usize, Move)> {
-        let (action, kinds) = (u32::try_from(action).ok()?, self.settings.kinds.len() as u32);
-        let place = (action / kinds) as usize;
-        Some((place, self.moves[*piles.get(place)? as usize * kinds as usize + (action % kinds) as usize]?))
+        let actions: Arc<dyn Actions> = match &settings.numbering {
+            Numbering::Heaps(kinds) => Arc::new(HeapActions::new(&game, kinds)?),
+            Numbering::Listed(listing) => listing.get().0.clone(),
+        };
+        Ok(Self { game, settings, actions, opponent })
     }
 
     fn opponent_moves(&mut self, piles: &mut [u64], rng: &mut Rng) -> Result<()> {
-        let action = self.opponent.choose(&self.game, &Position::new(piles), rng)?;
-        let place = piles.iter().position(|&pile| pile == action.size());
-        place
-            .map(|place| apply(piles, place, action))
-            .ok_or_else(|| Error::Failed("the opponent moved in no pile".into()))
+        let action = self.opponent.choose(&self.game, &self.actions.position(piles), rng)?;
+        self.actions.make(piles, action).then_some(()).ok_or_else(|| Error::Failed("the opponent moved in no pile".into()))
     }
 
-    /// Each pile is drawn up to its size on the board. Where piles can split, a few random moves follow.
-    fn draw(&self, piles: &mut [u64], rng: &mut Rng) {
-        for (pile, &most) in piles.iter_mut().zip(self.game.piles()) {
-            *pile = rng.below(most as usize + 1) as u64;
-        }
-        let actions = piles.len() * self.settings.kinds.len();
-        for _ in 0..if self.can_split { rng.below(2 * actions) } else { 0 } {
-            let action = rng.below(actions);
-            self.legal_move(piles, action as i64)
-                .into_iter()
-                .for_each(|(place, action)| apply(piles, place, action));
-        }
+    fn masks<'py>(&self, py: Python<'py>, piles: &[u64]) -> PyResult<Array<'py>> {
+        PyByteArray::new_with(py, piles.len() * self.settings.width, |masks| {
+            self.actions.mark(piles, masks);
+            Ok(())
+        })
     }
 
     fn start(&mut self, piles: &mut [u64], given: Option<&[u64]>, rng: &mut Rng) -> Result<()> {
@@ -107,12 +83,12 @@ impl Table {
             let starts = &self.settings.starts;
             match given.or_else(|| (!starts.is_empty()).then(|| &*starts[rng.below(starts.len())])) {
                 Some(start) => piles[..start.len()].copy_from_slice(start),
-                None => self.draw(piles, rng),
+                None => self.actions.draw(piles, rng),
             }
-            if !self.is_over(piles) && rng.unit() < self.settings.opponent_first {
+            if !self.actions.is_over(piles) && rng.unit() < self.settings.opponent_first {
                 self.opponent_moves(piles, rng)?;
             }
-            if !self.is_over(piles) {
+            if !self.actions.is_over(piles) {
                 return Ok(());
             }
         }
@@ -123,26 +99,16 @@ impl Table {
 
     /// The learner's reward if the game has ended, and whether its action was illegal, which loses.
     fn step(&mut self, piles: &mut [u64], action: i64, rng: &mut Rng) -> Result<(Option<f32>, bool)> {
-        let Some((place, action)) = self.legal_move(piles, action) else { return Ok((Some(-1.0), true)) };
+        if !usize::try_from(action).is_ok_and(|action| self.actions.play(piles, action)) { return Ok((Some(-1.0), true)); }
         let for_last_mover = if self.game.play() == Play::Normal { 1.0 } else { -1.0 };
-        apply(piles, place, action);
-        if self.is_over(piles) {
+        if self.actions.is_over(piles) {
             return Ok((Some(for_last_mover), false));
         }
         self.opponent_moves(piles, rng)?;
-        Ok((self.is_over(piles).then_some(-for_last_mover), false))
+        Ok((self.actions.is_over(piles).then_some(-for_last_mover), false))
     }
 }
 
-/// A split puts both parts in the pile's place, and there is always a spare place at the end for it.
-fn apply(piles: &mut [u64], place: usize, action: Move) {
-    let mut parts = action.parts();
-    piles[place] = parts.next().unwrap_or(0);
-    if let Some(larger) = parts.next() {
-        piles[place + 1..].rotate_right(1);
-        piles[place + 1] = larger;
-    }
-}
 
 #[pymethods]
 impl Environments {
@@ -188,21 +154,14 @@ impl Environments {
             .map_err(|error| self.caller.exception(error))
     }
 
-    /// For each pile size, the mask of the actions on such a pile.
-    fn masks_by_size<'py>(&self, py: Python<'py>) -> Array<'py> {
-        PyByteArray::new(py, &self.table.masks)
+    /// The masks of the legal actions of any games, whose piles are 64-bit integers.
+    fn masks_of<'py>(&self, py: Python<'py>, piles: &[u8]) -> PyResult<Array<'py>> {
+        self.table.masks(py, &Vec::from_iter(piles.as_chunks().0.iter().copied().map(u64::from_ne_bytes)))
     }
 
     /// The piles as 64-bit integers, and the masks of the legal actions as bytes.
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<(Array<'py>, Array<'py>)> {
-        let kinds = self.table.settings.kinds.len();
-        let masks = PyByteArray::new_with(py, self.piles.len() * kinds, |masks| {
-            for (mask, &pile) in masks.chunks_exact_mut(kinds).zip(&self.piles) {
-                mask.copy_from_slice(&self.table.masks[pile as usize * kinds..][..kinds]);
-            }
-            Ok(())
-        });
-        Ok((PyByteArray::new(py, bytemuck::cast_slice(&self.piles)), masks?))
+        Ok((PyByteArray::new(py, bytemuck::cast_slice(&self.piles)), self.table.masks(py, &self.piles)?))
     }
 
     /// `actions` are 64-bit integers. A game whose byte in `idle` is 1 sits the step out. With `restarts`, a game that

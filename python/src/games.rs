@@ -65,6 +65,10 @@ impl Game {
         self.0.rules().is_heap_game()
     }
 
+    fn picture(&self) -> String {
+ self.0.picture()
+ }
+
     fn is_textual(&self) -> bool {
         self.0.rules().is_textual()
     }

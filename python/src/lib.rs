@@ -1,6 +1,8 @@
 //! `nim_arena._core`: the library's calls, for the typed Python beside it. Results cross as JSON.
 
+mod actions;
 mod agents;
+mod listing;
 mod brains;
 mod environments;
 mod games;
@@ -75,6 +77,7 @@ mod _core {
         define_game, define_rules,
         environments::Environments,
         games::Game,
+listing::Listing,
         run_command_line,
         studies::Study,
         tournaments::{tournament, tournament_game},

@@ -80,6 +80,11 @@ impl Game {
         self.rules().text(self.piles())
     }
 
+    /// The start as a terminal draws it.
+    pub fn picture(&self) -> String {
+ self.rules().ruleset().draw(self.piles())
+ }
+
     /// The start for a sentence or a table.
     pub(crate) fn shown_board(&self) -> String {
         self.rules().shown(self.piles())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::listed_values::{explain_sum, mex};
 use super::method::Method;
-use crate::game::rules::file::States;
+use crate::game::rules::file::states::States;
 use crate::game::{Game, Play, Position};
 use crate::text;
 

@@ -49,7 +49,7 @@ pub(super) async fn turn(
         let (mut agent, recipe) = agent(&name, &game, 1)?;
         let (analysis, solution) = (analyze(&mut *agent, &game, &mut Rng::new(seed))?, solve(&game)?);
         let mut shown = json!(game);
-        shown["picture"] = json!(game.rules().ruleset().draw(game.piles()));
+        shown["picture"] = json!(game.picture());
         Ok(Json(json!({
             "game": shown,
             "move": analysis.chosen,

@@ -1,8 +1,7 @@
 //! What an architecture decides. Each is a file, a variant of `Architecture`, and an arm in `kinds.rs`.
 
-use super::network::{Network, Pass};
 use super::settings::NetSettings;
-use super::shape::Tensor;
+use super::shape::{Shape, Tensor};
 
 /// The vectors of a position's piles, as places in one array.
 #[derive(Clone, Copy)]
@@ -17,6 +16,19 @@ impl<'a> PileVectors<'a> {
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = &'a [f32]> + Clone {
         self.starts.iter().map(move |&start| &self.all[start..][..self.width])
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Weights<'a> {
+    pub shape: &'a Shape,
+    pub values: &'a [f32],
+}
+
+impl<'a> Weights<'a> {
+    #[inline(always)]
+    pub fn row(self, tensor: Tensor, row: usize) -> &'a [f32] {
+        &self.values[self.shape.row(tensor, row)]
     }
 }
 
@@ -48,7 +60,8 @@ pub(super) trait Trunk {
     fn through_activation(&self, _slopes: &mut [f32], _sums: &[f32]) {}
 
     /// Fills `features`, and keeps in `inputs` what the way back needs.
-    fn forward(&self, network: &Network, piles: PileVectors, inputs: &mut Vec<f32>, features: &mut [f32]);
+    fn forward(&self, network: Weights, piles: PileVectors, inputs: &mut Vec<f32>, features: &mut [f32]);
 
-    fn backward(&self, network: &Network, piles: PileVectors, pass: &Pass, gradient: Backward);
+    /// `forward` has the inputs and the features that [`Trunk::forward`] left.
+    fn backward(&self, network: Weights, piles: PileVectors, forward: [&[f32]; 2], gradient: Backward);
 }

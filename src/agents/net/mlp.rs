@@ -1,7 +1,6 @@
 //! The piles' vectors are summed, and go through layers of rectified units.
 
-use super::architecture::{Backward, PileVectors, Trunk};
-use super::network::{Network, Pass};
+use super::architecture::{Backward, PileVectors, Trunk, Weights};
 use super::settings::NetSettings;
 use super::shape::Tensor;
 use super::vector::{add_scaled, dot};
@@ -23,7 +22,7 @@ impl Trunk for Mlp {
     }
 
     /// `inputs` gets that of each hidden layer in turn, before it is rectified.
-    fn forward(&self, network: &Network, piles: PileVectors, inputs: &mut Vec<f32>, features: &mut [f32]) {
+    fn forward(&self, network: Weights, piles: PileVectors, inputs: &mut Vec<f32>, features: &mut [f32]) {
         simd::widest(
             #[inline(always)]
             || {
@@ -47,17 +46,17 @@ impl Trunk for Mlp {
         );
     }
 
-    fn backward(&self, network: &Network, piles: PileVectors, pass: &Pass, gradient: Backward) {
-        let (Backward { signal, weights, vectors, scratch: below }, shape) = (gradient, &network.shape);
+    fn backward(&self, network: Weights, piles: PileVectors, [inputs, features]: [&[f32]; 2], gradient: Backward) {
+        let (Backward { signal, weights, vectors, scratch: below }, shape) = (gradient, network.shape);
         simd::widest(
             #[inline(always)]
             || {
                 signal
                     .iter_mut()
-                    .zip(&pass.features)
+                    .zip(features)
                     .filter(|(_, level)| **level == 0.0)
                     .for_each(|(slope, _)| *slope = 0.0);
-                for (layer, inputs) in pass.inputs.chunks_exact(shape.width).enumerate().rev() {
+                for (layer, inputs) in inputs.chunks_exact(shape.width).enumerate().rev() {
                     add_scaled(&mut weights[shape.row(Tensor::HiddenBias, layer)], 1.0, signal);
                     below.clear();
                     below.resize(shape.width, 0.0);

@@ -1,6 +1,6 @@
 //! The network's weights, and its forward pass.
 
-use super::architecture::PileVectors;
+use super::architecture::{PileVectors, Weights};
 use super::policy_rows::PolicyRows;
 use super::settings::NetSettings;
 use super::shape::{Shape, Tensor};
@@ -122,11 +122,16 @@ impl Network {
             trunk.activate(vectors);
         }
         features.resize(shape.width, 0.0);
-        trunk.forward(self, self.pile_vectors(starts, vectors), inputs, features);
+        trunk.forward(self.all_weights(), self.pile_vectors(starts, vectors), inputs, features);
         simd::widest(
             #[inline(always)]
             || dot(features, self.row(Tensor::Value, 0)),
         ) + self.bias(Tensor::ValueBias, 0)
+    }
+
+    #[inline]
+    pub(super) fn all_weights(&self) -> Weights<'_> {
+        Weights { shape: &self.shape, values: &self.weights }
     }
 
     #[inline]

@@ -2,8 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::architecture::{Backward, PileVectors, Trunk};
-use super::network::{Network, Pass};
+use super::architecture::{Backward, PileVectors, Trunk, Weights};
 use super::settings::NetSettings;
 use super::shape::Tensor;
 use super::vector::{add_scaled, multiply, product_of};
@@ -33,7 +32,7 @@ impl Trunk for Product {
         slopes.iter_mut().zip(angles).for_each(|(slope, &angle)| *slope *= -libm::sinf(angle));
     }
 
-    fn forward(&self, _: &Network, piles: PileVectors, _: &mut Vec<f32>, features: &mut [f32]) {
+    fn forward(&self, _: Weights, piles: PileVectors, _: &mut Vec<f32>, features: &mut [f32]) {
         simd::widest(
             #[inline(always)]
             || product_of(features, piles.iter()),
@@ -41,7 +40,7 @@ impl Trunk for Product {
     }
 
     /// A factor's gradient is the product of the others: of those before it, times those after it.
-    fn backward(&self, _: &Network, piles: PileVectors, _: &Pass, gradient: Backward) {
+    fn backward(&self, _: Weights, piles: PileVectors, _: [&[f32]; 2], gradient: Backward) {
         let (Backward { signal, vectors, scratch: before, .. }, width) = (gradient, piles.width);
         before.clear();
         before.resize(width, 1.0);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::evaluation::{EvaluateSpec, Measure};
-use super::plan::Cell;
+use crate::game::Game;
 use super::record::RunRecord;
 use crate::arena::score::Score;
 use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
@@ -144,7 +144,7 @@ impl Metric {
     }
 
     /// The size of the sample that a run's figure rests on. None if it rests on none.
-    pub fn sample(&self, record: &RunRecord, cell: &Cell) -> Option<u64> {
+    pub fn sample(&self, record: &RunRecord, other_games: &[Game]) -> Option<u64> {
         match self.source {
             MetricSource::First(read) => read(record.history.first()?).sample,
             MetricSource::Accuracy(read) => read(record.history.last()?)?.sample,
@@ -152,7 +152,7 @@ impl Metric {
             MetricSource::Evaluated(Measure::Accuracy, board) => match record.samples.get(&*self.name) {
                 Some(&sample) => sample,
                 // An older record does not say, so only a board that is always scored in full counts as exact.
-                None => (!cell.other_games[board - 1].size().is_within(EXACT_FOR_SEARCHES))
+                None => (!other_games[board - 1].size().is_within(EXACT_FOR_SEARCHES))
                     .then_some(DEFAULT_SAMPLE as u64),
             },
             _ => None,

@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::component::locked;
 use super::custom;
-use super::file::{self, MAX_BYTES, States};
+use super::file::reading::{self, MAX_BYTES};
+use super::file::states::States;
 use super::handle::Rules;
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::position::Position;
-use crate::outputs::Outputs;
 use crate::{files, text};
 
 const FOLDER: &str = "games";
@@ -41,6 +41,12 @@ fn remember(states: States) -> Arc<States> {
     known.latest.truncate(HELD);
     known.by_checksum.retain(|_, other| other.strong_count() > 0);
     known.by_checksum.insert(states.checksum.clone(), Arc::downgrade(&states));
+    states
+}
+
+pub(super) fn define(name: &str, states: States) -> Arc<States> {
+    let states = remember(states);
+    locked(&KNOWN).defined.insert(name.to_owned(), Arc::clone(&states));
     states
 }
 
@@ -79,7 +85,7 @@ pub(super) fn open(typed: &str) -> Result<Arc<States>> {
         return Ok(known);
     }
     let states =
-        file::read(&read_bytes(&LOCATE.get().map_or_else(|| Ok(path.into()), |locate| locate(path))?)?)?;
+        reading::read(&read_bytes(&LOCATE.get().map_or_else(|| Ok(path.into()), |locate| locate(path))?)?)?;
     require!(
         checksum.is_none_or(|checksum| checksum == states.checksum),
         "the game has changed since this was stored; put the old file back, or leave out the # and what follows it"
@@ -87,21 +93,6 @@ pub(super) fn open(typed: &str) -> Result<Arc<States>> {
     Ok(remember(states))
 }
 
-impl Rules {
-    /// The game that `lines` list, as a game file does. It is also written to `path`, if that is given and is no file
-    /// of someone else's. Until the same `name` is defined again, the rules' text means them in this program.
-    pub fn from_game_lines(name: &str, lines: &str, path: Option<&Path>) -> Result<Self> {
-        let states = remember(file::read(lines.as_bytes())?);
-        if let Some(path) = path {
-            let (outputs, file_name) = Outputs::of_file(path)?;
-            outputs.stream(file_name, |file| states.write(file))?;
-            outputs.update()?;
-        }
-        locked(&KNOWN).defined.insert(name.to_owned(), Arc::clone(&states));
-        let path = path.map_or_else(|| text::slug(name), |path| path.display().to_string());
-        Ok(Self::new(&file::GAME, file::named(&format!("{path}#{}", states.checksum), states)))
-    }
-}
 
 /// A game that a stored text names.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -158,7 +149,7 @@ pub(crate) fn receive(
             continue;
         };
         let received = bytes.and_then(|bytes| match mention {
-            Mention::File(_) => file::read(&bytes).map(|states| drop(remember(states))),
+            Mention::File(_) => reading::read(&bytes).map(|states| drop(remember(states))),
             Mention::Custom(name) => custom::receive(name, &bytes),
         });
         received.map_err(|cause| cause.within(mention.file_name()))?;

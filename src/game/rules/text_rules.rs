@@ -4,11 +4,8 @@
 
 use std::any::Any;
 use std::panic::RefUnwindSafe;
-use std::sync::Arc;
 
-use super::description::Named;
 use super::part_move::PartMove;
-use super::texts::Texts;
 use crate::error::Result;
 
 /// People see parts, which keep the shape that they were written in. Agents see the components of those parts.
@@ -53,7 +50,3 @@ pub(crate) trait TextRules: Any + Send + Sync + RefUnwindSafe {
     }
 }
 
-/// The rules for a description's `make`.
-pub(super) fn named(name: &str, rules: impl TextRules) -> Result<Named> {
-    Ok((name.to_owned(), Arc::new(Texts::new(name, Arc::new(rules)))))
-}

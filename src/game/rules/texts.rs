@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+use super::description::Named;
 use super::component::{Component, OPTION, Options, Source, hash, keeping, locked};
 use super::part_move::PartMove;
 use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, spliced};
@@ -141,6 +142,11 @@ impl Texts {
             })
         })
     }
+}
+
+/// The rules for a description's `make`.
+pub(super) fn named(name: &str, rules: impl TextRules) -> Result<Named> {
+    Ok((name.to_owned(), Arc::new(Texts::new(name, Arc::new(rules)))))
 }
 
 fn is_several(piles: &[u64]) -> bool {

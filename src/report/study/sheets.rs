@@ -61,7 +61,7 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
                 "brain": brains.file_name(&record.id).map(|name| format!("{}/{name}", kept_files::FOLDER)),
             });
             let exactness = metrics.iter().filter(|metric| metric.is_accuracy()).flat_map(|metric| {
-                let sample = metric.sample(record, &plan.cells[run.cell]);
+                let sample = metric.sample(record, &plan.cells[run.cell].other_games);
                 let exact = metric.observe(record, plan.spec.threshold).map(|_| sample.is_none());
                 [
                     (format!("{}_exact", metric.name), json!(exact)),

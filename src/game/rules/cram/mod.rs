@@ -10,7 +10,8 @@ pub(crate) use grid::Grid;
 
 use super::description::Description;
 use super::part_move::PartMove;
-use super::text_rules::{TextRules, named};
+use super::text_rules::TextRules;
+use super::texts::named;
 use crate::error::Result;
 use crate::text::quote;
 

@@ -1,15 +1,14 @@
 //! A game that a file lists state by state, as `docs/own-games.md` describes.
 
-mod reading;
+pub(super) mod reading;
+pub(crate) mod states;
 
-use std::io::{self, Write};
-use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use serde_json::json;
-
-pub(super) use self::reading::{MAX_BYTES, read};
+use self::states::{States, unquoted, written};
+use super::handle::Rules;
+use crate::outputs::Outputs;
 use super::carried;
 use super::description::{Description, Named};
 use super::part_move::PartMove;
@@ -29,117 +28,41 @@ pub(super) static GAME: Description = Description {
     ..Description::BASE
 };
 
-/// States have numbers, which depend on the order of the lines and so are never stored.
-#[derive(Default)]
-pub(crate) struct States {
-    title: String,
-    start: Vec<u32>,
-    /// Each name as a position writes it, which is in quotes if it could be misread.
-    names: Vec<Arc<str>>,
-    numbers: HashMap<Arc<str>, u32>,
-    states: Vec<State>,
-    /// Where each option starts in `members`, and then where the last one ends.
-    edges: Vec<u32>,
-    members: Vec<u32>,
-    /// The states in an order in which every move leads back.
-    pub order: Vec<u32>,
-    /// Of the names, options and features, which are all that an agent sees.
-    pub(super) checksum: String,
-}
 
-#[derive(Default)]
-struct State {
-    line: usize,
-    options: Range<u32>,
-    /// The most moves that a game from here can take.
-    height: u64,
-    shown: Option<Box<Shown>>,
-}
 
-#[derive(Default, PartialEq)]
-struct Shown {
-    picture: Option<String>,
-    moves: Vec<String>,
-    features: Vec<f32>,
-}
 
 pub(crate) struct GameFile {
     path: String,
     pub states: Arc<States>,
 }
 
-pub(super) fn named(path: &str, states: Arc<States>) -> Named {
+fn named(path: &str, states: Arc<States>) -> Named {
     let (identity, bare_path) =
         (format!("file#{}", states.checksum), carried::split_checksum(path).0.to_owned());
     (format!("file:{path}"), Arc::new(Texts::new(&identity, Arc::new(GameFile { path: bare_path, states }))))
 }
 
-/// A name as a position writes it.
-fn written(name: &str) -> String {
-    let is_plain = !name.is_empty()
-        && name != "[]"
-        && name.trim() == name
-        && !name.contains(|letter: char| letter.is_control() || letter == '"')
-        && text::split_outside_brackets(&format!("{name}+x"), '+', &[]) == [name, "x"]
-        && !name.contains('+');
-    if is_plain { name.to_owned() } else { json!(name).to_string().replace("\\\"", "\\u0022") }
-}
 
-fn unquoted(written: &str) -> String {
-    written
-        .starts_with('"')
-        .then(|| serde_json::from_str(written).ok())
-        .flatten()
-        .unwrap_or_else(|| written.to_owned())
-}
 
 /// An author's text with no character that a terminal would obey.
 fn harmless(line: &str) -> String {
     line.replace(char::is_control, " ")
 }
 
-impl States {
-    pub fn number(&self, written: &str) -> usize {
-        self.numbers[written] as usize
-    }
 
-    /// The states that each move leaves.
-    pub fn options(&self, state: usize) -> impl ExactSizeIterator<Item = &[u32]> {
-        let edge = |option: u32| self.edges[option as usize] as usize;
-        self.states[state].options.clone().map(move |option| &self.members[edge(option)..edge(option + 1)])
-    }
-
-    fn names(&self, states: &[u32]) -> Vec<String> {
-        states.iter().map(|&state| self.names[state as usize].to_string()).collect()
-    }
-
-    fn shown(&self, written: &str) -> Option<&Shown> {
-        self.states[self.number(written)].shown.as_deref()
-    }
-
-    /// A game file, with the states in the order of their names.
-    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let plain = |states: &[u32]| {
-            Vec::from_iter(states.iter().map(|&state| unquoted(&self.names[state as usize])))
-        };
-        writeln!(out, "{}", json!({ "game": self.title, "start": plain(&self.start) }))?;
-        let mut order = self.order.clone();
-        order.sort_unstable_by_key(|&state| &self.names[state as usize]);
-        for state in order {
-            let options = Vec::from_iter(self.options(state as usize).map(plain));
-            let mut line = json!({ "state": plain(&[state])[0], "options": options });
-            if let Some(Shown { picture, moves, features }) = self.states[state as usize].shown.as_deref() {
-                let fields =
-                    [("picture", json!(picture)), ("moves", json!(moves)), ("features", json!(features))];
-                for (name, value) in
-                    fields.into_iter().filter(|(_, value)| !value.is_null() && *value != json!([]))
-                {
-                    line[name] = value;
-                }
-            }
-            writeln!(out, "{line}")?;
+impl Rules {
+    /// The game that `lines` list, as a game file does. It is also written to `path`, if that is given and is no file
+    /// of someone else's. Until the same `name` is defined again, the rules' text means them in this program.
+    pub fn from_game_lines(name: &str, lines: &str, path: Option<&Path>) -> Result<Self> {
+        let states = reading::read(lines.as_bytes())?;
+        if let Some(path) = path {
+            let (outputs, file_name) = Outputs::of_file(path)?;
+            outputs.stream(file_name, |file| states.write(file))?;
+            outputs.update()?;
         }
-        Ok(())
+        let states = carried::define(name, states);
+        let path = path.map_or_else(|| text::slug(name), |path| path.display().to_string());
+        Ok(Self::new(&GAME, named(&format!("{path}#{}", states.checksum), states)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Shown, State, States, written};
+use super::states::{Shown, State, States, written};
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::limits::{MAX_LISTED_MOVES, MAX_PILES};
 use crate::game::rules::component::hash;

@@ -27,7 +27,8 @@ use notation::Written;
 use super::component::hash;
 use super::description::Description;
 use super::part_move::PartMove;
-use super::text_rules::{TextRules, named};
+use super::text_rules::TextRules;
+use super::texts::named;
 use crate::error::Result;
 use crate::text::{join, quote};
 
