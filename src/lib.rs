@@ -106,13 +106,3 @@ pub use workflows::run::{Existing, train_in_folder};
 pub use workflows::study::{Study, StudyCell, StudyReport};
 pub use workflows::tournament::{Tournament, TournamentReport};
 
-/// TEMP
-#[allow(missing_docs)]
-pub(crate) fn p(i: usize) -> f32 {
-    match i {
-        0 => 2.0,
-        1 | 4 | 5 | 10 | 17 => 1.0,
-        7 => 2.0,
-        _ => 0.0,
-    }
-}

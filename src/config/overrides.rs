@@ -126,7 +126,7 @@ pub(super) fn find_key(typed: &str) -> Result<(&'static str, &'static ValueKind)
 /// A key and its value as a config would write them.
 pub(crate) fn clean_setting(key: &str, value: &Value) -> Result<(String, Value)> {
     let (key, mut config) = (find_key(key)?.0, Config::default());
-    if key == "game.piles" {
+    if key == "game.piles" && !value.as_array().is_some_and(|items| items.iter().any(Value::is_array)) {
         // Only the rules can say what a board means.
         return Ok((key.to_owned(), value.clone()));
     }

@@ -124,7 +124,7 @@ fn in_numbers(word: &str, most: usize, repeated: &mut usize) -> Result<String> {
     let one = |word: &str| parse_grid(word).map_or_else(|| word.to_owned(), |board| board.to_string());
     let repeat = word.split_once(['x', 'X', '×']).and_then(|(count, pile)| Some((count.parse().ok()?, pile)));
     let Some((count, pile)) = repeat.filter(|(_, pile)| !pile.is_empty()) else { return Ok(one(word)) };
-    require!((1..=most).contains(&count), "{} must be 1 to {most} piles", text::quote(word));
+    require!((1..=most).contains(&count), "{} must be from 1 pile to the limit of {most}", text::quote(word));
     *repeated += count;
     require!(*repeated <= most, "that is too many piles; the limit is {most}");
     require!(pile.len() <= MAX_REPEATED_LENGTH, "{} is too long for a pile", text::quote(pile));

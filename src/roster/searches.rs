@@ -53,4 +53,8 @@ impl Blueprint for MinimaxSettings {
     fn searches(&self) -> (Option<MctsSettings>, Option<MinimaxSettings>) {
         (None, Some(*self))
     }
+
+    fn warning(&self, game: &Game) -> Option<String> {
+        Self::warning(self, game)
+    }
 }

@@ -116,11 +116,11 @@ fn a_board_is_read_as_it_was_meant_or_refused() {
     let bite = &desk.json("solve --rules chomp --piles 3,4,5")["winning_moves"][0];
     assert_eq!(
         *bite,
-        json!({ "pile": 0, "take": 1, "result": [2, 4, 5], "position": "5,4,2", "words": "bite at row 2, column 2" })
+        json!({ "pile": 0, "take": 3, "result": [0, 4, 5], "position": "5,4,0", "words": "bite at row 2, column 0" })
     );
     for (rows, words) in [
         ("pile_0,pile_1\n\"1,200\",3\n", "1200"),
-        ("pile_0,pile_1\n4,\n", "is empty"),
+        ("pile_0,pile_1\n,4\n", "is empty"),
         ("pile_0,pile_1\n1,200,3\n", "3 cells"),
     ] {
         desk.write("rows.csv", rows);

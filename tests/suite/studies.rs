@@ -119,7 +119,7 @@ fn runs_that_never_reach_the_threshold_are_censored_and_counted() {
     assert_eq!((&cell["runs"], &cell["censored"]), (&json!(4), &json!(4)));
     assert_eq!(
         cell["metrics"]["episodes_to_threshold"],
-        json!({ "value": 1.0, "bound": "at_least", "low": 1.0, "high": null })
+        json!({ "value": 1.0, "bound": "at_least", "low": 1.0, "high": null, "sample": null })
     );
 }
 

@@ -27,6 +27,9 @@ pub(crate) struct Answer {
     pub losing_moves: usize,
     /// Why the answer is not a legal move, if it is not.
     pub problem: Option<String>,
+    /// Whether one of our agents used chance beyond breaking its tie.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub random: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -160,14 +160,16 @@ impl Questioner<'_> {
             answer: Some(text),
             tied_moves: 1,
             losing_moves: usize::from(!wins),
-            problem: action.err(),
+            problem: action.err(), random: false,
         }
     }
 
     fn ask_inside(&mut self, Question { number, piles }: &Question) -> Result<Answer> {
         let (game, position) = (self.game, Position::new(piles));
         let mut rng = Rng::stream(self.options.seed, Purpose::Scoring, *number as u64);
-        let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
+        let before = rng.clone();
+let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
+let is_random = choice.used_chance(before, rng);
         let LosingChoice { action, losing, tied } =
             match (choice.error(game, &self.source.oracle, &position), choice) {
                 (Some(error), _) => error,
@@ -186,6 +188,7 @@ impl Questioner<'_> {
             tied_moves: tied,
             losing_moves: losing,
             problem: None,
+random: is_random,
         })
     }
 
@@ -203,6 +206,7 @@ impl Questioner<'_> {
             }
             tally.illegal += 1;
         }
+        tally.is_random |= answer.random;
         tally.record(self.game, self.source, self.options, &position, [losing, tied]);
         if let Some(result) =
             answer.result.as_ref().filter(|_| losing > 0 && tally.mistakes.len() < self.options.mistakes)

@@ -103,6 +103,10 @@ impl Choice {
         checked_decision(agent, game, position, rng).map(Self::Tied)
     }
 
+    pub(crate) fn used_chance(&self, before: Rng, after: Rng) -> bool {
+        matches!(self, Self::Tied(decision) if decision.used_chance(before, after))
+    }
+
     /// None if every move that the agent may play wins.
     pub(crate) fn error(&self, game: &Game, oracle: &Oracle, position: &Position) -> Option<LosingChoice> {
         match self {
@@ -222,7 +226,7 @@ pub(crate) fn score_positions<W: Clone + Send + Sync>(
                 let before = rng.clone();
                 let choice = choose(worker, &position, &mut rng)?;
                 tally.is_random |=
-                    matches!(&choice, Choice::Tied(decision) if decision.used_chance(before, rng));
+                    choice.used_chance(before, rng);
                 let error = choice.error(game, &source.oracle, &position);
                 tally.record(
                     game,

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::brain::Measurement;
 use crate::config::flatten;
 use crate::config::sweep::Overrides;
 use crate::error::Result;
@@ -85,9 +86,10 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
                     run.cell,
                     &[
                         json!({ "seed": run.seed }),
-                        json!(measured),
+                        json!(Measurement { learned_sample: None, ..measured.clone() }),
                         json!({ "search_nodes": nodes as u64, "cpu_seconds": seconds }),
                         if record.custom { uncounted() } else { json!({}) },
+json!({ "learned_sample": measured.learned_sample }),
                     ],
                 )
             })

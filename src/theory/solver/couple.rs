@@ -8,10 +8,21 @@ use smallvec::SmallVec;
 use super::entry::{Entry, NIMBERS, Proof};
 use super::game::ComponentGame;
 use super::table::Table;
-use crate::p;
 
 /// Proof numbers saturate here, so that only a complete proof has an infinite one.
 pub(super) const HUGE: f32 = 1e30;
+
+// The first guesses at proof numbers, tuned on Sprouts and Cram together.
+
+/// A win needs one option where a loss needs all, so it takes this share of the work.
+const WIN_SHARE: f32 = 0.045;
+/// A loss is less likely for each object in the pile, and for each smaller value that the nimber may have.
+const PER_OBJECT: f32 = 0.7;
+const PER_OPEN_VALUE: f32 = 0.45;
+/// It is more likely for each value that the nimber is known not to have.
+const PER_EXCLUDED_VALUE: f32 = 0.75;
+/// The weight in a sum's numbers of the work to find its easier components' nimbers.
+const PER_NIMBER: Proof = Proof { win: 0.4, loss: 8.0 };
 
 /// A component whose nimber is not known.
 #[derive(Clone)]
@@ -27,12 +38,9 @@ impl<C> Part<C> {
     pub fn proof(&self, pile: u8) -> Proof {
         self.entry.proof(pile).unwrap_or_else(|| {
             let open_below = (!self.entry.excluded & ((1 << pile) - 1)).count_ones() as f32;
-            let excluded = self.entry.excluded.count_ones() as f32;
-            Proof {
-                win: 1.0 + self.difficulty * p(2),
-                loss: self.difficulty * (1.0 + p(3) * open_below + p(8) * f32::from(pile))
-                    / (1.0 + p(9) * excluded),
-            }
+            let against = 1.0 + PER_OBJECT * f32::from(pile) + PER_OPEN_VALUE * open_below;
+            let in_favour = 1.0 + PER_EXCLUDED_VALUE * self.entry.excluded.count_ones() as f32;
+            Proof { win: 1.0 + WIN_SHARE * self.difficulty, loss: self.difficulty * against / in_favour }
         })
     }
 
@@ -114,8 +122,8 @@ impl<C: Clone + Eq> Couple<C> {
             [hardest, easier @ ..] => {
                 let nimbers: f32 = easier.iter().map(Part::nimber_work).sum();
                 Proof {
-                    win: 1.0 + hardest.difficulty * p(2) + nimbers * p(4),
-                    loss: hardest.difficulty * p(1) + nimbers * p(5),
+                    win: 1.0 + WIN_SHARE * hardest.difficulty + PER_NIMBER.win * nimbers,
+                    loss: hardest.difficulty + PER_NIMBER.loss * nimbers,
                 }
             }
         }
@@ -124,7 +132,8 @@ impl<C: Clone + Eq> Couple<C> {
     /// The pile to search the easiest part with, and the limit on that part that keeps the couple in its own.
     pub fn next_search(&self, limit: Proof) -> (u8, Proof) {
         let [_, .., easiest] = &self.parts[..] else { return (self.pile, limit) };
-        let slack = ((limit.win - self.proof.win) / p(4)).min((limit.loss - self.proof.loss) / p(5));
+        let slack = ((limit.win - self.proof.win) / PER_NIMBER.win)
+            .min((limit.loss - self.proof.loss) / PER_NIMBER.loss);
         let most = easiest.nimber_work() + slack;
         (easiest.candidate(), Proof { win: most, loss: most })
     }

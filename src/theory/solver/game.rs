@@ -4,7 +4,9 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 
 /// Takes the components that a move leaves, and says whether more options are wanted.
-pub(crate) type Visit<'a, C> = &'a mut dyn FnMut(&[C]) -> ControlFlow<()>;
+pub(crate) trait Visit<C>: FnMut(&[C]) -> ControlFlow<()> {}
+
+impl<C, F: FnMut(&[C]) -> ControlFlow<()>> Visit<C> for F {}
 
 /// A finite impartial game whose positions are sums of independent components.
 pub(crate) trait ComponentGame: Send + Sync {
@@ -12,7 +14,11 @@ pub(crate) trait ComponentGame: Send + Sync {
     type Component: Clone + Ord + Hash + Send + Sync;
 
     /// Visits each option until `visit` breaks. An option may come more than once.
-    fn for_each_option(&self, component: &Self::Component, visit: Visit<Self::Component>) -> ControlFlow<()>;
+    fn for_each_option(
+        &self,
+        component: &Self::Component,
+        visit: impl Visit<Self::Component>,
+    ) -> ControlFlow<()>;
 
     /// A guess, from 1 up, at the work of proving the component's value. It orders the moves.
     fn difficulty(&self, component: &Self::Component) -> f32;
@@ -24,4 +30,12 @@ pub(crate) trait ComponentGame: Send + Sync {
 
     /// The memory that the component owns beyond its own size.
     fn heap_bytes(component: &Self::Component) -> usize;
+}
+
+/// Two to a power, exact at whole powers and linear between them. Unlike `exp2` it is the same on every
+/// platform, as the order of the moves must be.
+#[inline(always)]
+pub(crate) fn rough_exp2(power: f32) -> f32 {
+    const BIAS: f32 = 127.0;
+    f32::from_bits(((power.min(BIAS) + BIAS) * (1 << 23) as f32) as u32)
 }

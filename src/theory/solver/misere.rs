@@ -12,10 +12,14 @@ impl<G: ComponentGame> ComponentGame for Misere<G> {
     /// Sorted.
     type Component = Vec<G::Component>;
 
-    fn for_each_option(&self, sum: &Self::Component, visit: Visit<Self::Component>) -> ControlFlow<()> {
+    fn for_each_option(
+        &self,
+        sum: &Self::Component,
+        mut visit: impl Visit<Self::Component>,
+    ) -> ControlFlow<()> {
         let mut has_moves = false;
         for index in (0..sum.len()).filter(|&index| index == 0 || sum[index - 1] != sum[index]) {
-            self.0.for_each_option(&sum[index], &mut |leaves| {
+            self.0.for_each_option(&sum[index], |leaves: &[G::Component]| {
                 has_moves = true;
                 let mut option = [&sum[..index], leaves, &sum[index + 1..]].concat();
                 option.sort_unstable();

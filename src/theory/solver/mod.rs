@@ -15,7 +15,7 @@ mod text_game;
 
 pub(crate) use control::Control;
 use engine::Engine;
-pub(crate) use game::{ComponentGame, Visit};
+pub(crate) use game::{ComponentGame, Visit, rough_exp2};
 use misere::Misere;
 pub(crate) use text_game::{TextGame, text_solver};
 
@@ -96,7 +96,11 @@ impl<G: Notation> Solve for Solver<G> {
         // The move that the search came upon depends on timing and on earlier queries. The first that
         // wins in a fixed order does not, so the options are tried again, the easiest first.
         let game = &self.normal.game;
-        let difficulty = |sum: Vec<_>| sum.iter().map(|part| f64::from(game.difficulty(part))).sum::<f64>();
+        let difficulty = |sum: Vec<G::Component>| -> f64 {
+            let is_paired = |part| sum.iter().filter(|&other| other == part).count().is_multiple_of(2);
+            let is_zero = |part| play == Play::Normal && (is_paired(part) || game.is_plainly_lost(part));
+            sum.iter().filter(|&part| !is_zero(part)).map(|part| f64::from(game.difficulty(part))).sum()
+        };
         let mut moves = Vec::new();
         for (index, component) in components.iter().enumerate() {
             let before = difficulty(self.read([component])?);

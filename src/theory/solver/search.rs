@@ -16,7 +16,6 @@ use super::entry::{NIMBERS, Proof};
 use super::game::ComponentGame;
 use super::table::hash;
 use crate::error::{Error, Result, bad_input, require};
-use crate::p;
 
 /// The longest line of play, which a thread's stack must hold.
 const MAX_DEPTH: usize = 1000;
@@ -24,6 +23,10 @@ const MAX_DEPTH: usize = 1000;
 const POLL_INTERVAL: u64 = 32;
 /// How many of the options before it an option is compared with. A repeat that is missed costs little.
 const REPEAT_WINDOW: usize = 256;
+/// 1 + ε: the search leaves an option once it looks this many times as costly as the next best.
+const OVERSHOOT: f32 = 1.8;
+/// The share by which each other thread in an option adds to its cost.
+const CROWDING: f32 = 0.5;
 /// A search may always raise a proof number by this factor, so that it cannot return with nothing done.
 const LEAST_GROWTH: f32 = 1.1;
 
@@ -172,7 +175,7 @@ impl<'a, G: ComponentGame> Search<'a, G> {
             option.refresh(&self.engine.table);
             if option.proof == before {
                 let win = limit.loss - proof.loss + before.win;
-                self.advance(&mut option, Proof { win, loss: limit.win.min(second * p(0)) })?;
+                self.advance(&mut option, Proof { win, loss: limit.win.min(second * OVERSHOOT) })?;
             }
             match option.proof {
                 Proof::LOST => return Ok(Proof::WON),
@@ -187,7 +190,7 @@ impl<'a, G: ComponentGame> Search<'a, G> {
         let Engine { game, table } = self.engine;
         let options = &mut self.options;
         let first = options.len();
-        game.for_each_option(&part.component, &mut |components| {
+        game.for_each_option(&part.component, |components: &[G::Component]| {
             let mut option = Couple::new(pile);
             option.add(components, game, table);
             if option.parts.is_empty() {
@@ -240,6 +243,6 @@ impl<'a, G: ComponentGame> Search<'a, G> {
     /// How much less a thread wants an option because others are in it.
     fn crowding(&self, option: &Couple<G::Component>) -> f32 {
         let (Some(team), Some(part)) = (self.team, option.parts.last()) else { return 1.0 };
-        1.0 + p(7) * f32::from(team.busy(&part.component).load(Relaxed))
+        1.0 + CROWDING * f32::from(team.busy(&part.component).load(Relaxed))
     }
 }

@@ -32,10 +32,12 @@ impl<G: ComponentGame> Table<G> {
         Self { shards: (0..SHARDS).map(shard).collect(), shard_bytes: bytes / SHARDS }
     }
 
+    #[inline]
     fn shard(&self, component: &G::Component) -> MutexGuard<'_, Shard<G::Component>> {
         self.shards[hash(component) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     pub fn get(&self, component: &G::Component) -> Entry {
         self.shard(component).entries.get(component).copied().unwrap_or_default()
     }

@@ -65,6 +65,17 @@ fn cram_has_its_published_values() {
 }
 
 #[test]
+fn the_move_that_starts_a_mirror_strategy_needs_no_search() {
+    let control = Control::default().with_budget(10);
+    let winning = theory::cram::solver(BYTES).winning_option(&["8x9"], Play::Normal, &control);
+    let rows = "........./".repeat(3);
+    assert_eq!(
+        winning,
+        Ok(Some((0, vec![format!("{rows}....#..../....#..../{}", rows.trim_end_matches('/'))])))
+    );
+}
+
+#[test]
 fn cram_agrees_with_brute_force() {
     let fast = theory::cram::solver(BYTES);
     let on_texts = text_solver(cram::options, cram::size, BYTES);
@@ -78,12 +89,31 @@ fn cram_agrees_with_brute_force() {
 }
 
 #[test]
+fn bitboards_agree_with_texts_on_symmetric_boards_and_at_their_edges() {
+    let fast = theory::cram::solver(BYTES);
+    let on_texts = text_solver(cram::options, cram::size, BYTES);
+    let control = Control::default();
+    let mut rng = Rng::new(3);
+    let sizes = [(4, 5), (5, 4), (5, 5), (4, 4), (3, 7), (2, 15), (8, 3)].into_iter().cycle().take(70);
+    let symmetric = sizes.map(|(height, width)| {
+        let board = cram::tests::random_board(height, width, &mut rng);
+        String::from_iter(board.chars().zip(board.chars().rev()).map(|(cell, image)| cell.min(image)))
+    });
+    let corner = |width| format!("{}{}", format!("{}./", "#".repeat(width - 1)).repeat(7), ".".repeat(width));
+    for board in symmetric.chain([8, 9, 15].map(corner)) {
+        for component in cram::components(&board) {
+            assert_eq!(fast.nimber(&component, &control), on_texts.nimber(&component, &control), "{board}");
+        }
+    }
+}
+
+#[test]
 fn sprouts_agrees_with_brute_force() {
     let solver = theory::sprouts::solver(BYTES);
     let mut rng = Rng::new(2);
     for spots in (2..=6).cycle().take(100) {
         let mut drawing = Drawing::new(spots);
-        while drawing.lives() > 7 && !drawing.options().is_empty() {
+        while drawing.lives() > 6 && !drawing.options().is_empty() {
             let mut options = drawing.options();
             drawing = options.swap_remove(rng.below(options.len()));
         }

@@ -29,7 +29,7 @@ pub(crate) fn text_solver(
 impl ComponentGame for TextGame {
     type Component = String;
 
-    fn for_each_option(&self, component: &String, visit: Visit<String>) -> ControlFlow<()> {
+    fn for_each_option(&self, component: &String, mut visit: impl Visit<String>) -> ControlFlow<()> {
         (self.options)(component).iter().try_for_each(|option| visit(option))
     }
 

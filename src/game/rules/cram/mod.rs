@@ -3,10 +3,11 @@
 //! A board is `5x7`, rows by columns, or a drawing such as `..#/.../#..`, in which `#` is covered.
 //! Every function but `read` takes a text that this module wrote, and finds no cells in any other.
 
+pub(crate) mod bitboard;
 mod grid;
 mod notation;
 
-pub(crate) use grid::Grid;
+use grid::Grid;
 
 use super::description::Description;
 use super::part_move::PartMove;
@@ -31,29 +32,17 @@ pub(super) static GAME: Description = Description {
 pub(crate) struct Cram;
 
 impl TextRules for Cram {
-    fn read(&self, typed: &str) -> Result<Vec<String>> {
-        read(typed)
-    }
+fn read(&self, typed: &str) -> Result<Vec<String>> { read(typed) }
 
-    fn components(&self, part: &str) -> Vec<String> {
-        components(part)
-    }
+fn components(&self, part: &str) -> Vec<String> { components(part) }
 
-    fn options(&self, component: &str) -> Vec<Vec<String>> {
-        options(component)
-    }
+fn options(&self, component: &str) -> Vec<Vec<String>> { options(component) }
 
-    fn moves(&self, part: &str) -> Vec<PartMove> {
-        moves(part)
-    }
+fn moves(&self, part: &str) -> Vec<PartMove> { moves(part) }
 
-    fn size(&self, component: &str) -> u64 {
-        size(component)
-    }
+fn size(&self, component: &str) -> u64 { size(component) }
 
-    fn draw(&self, part: &str) -> Vec<String> {
-        draw(part)
-    }
+fn draw(&self, part: &str) -> Vec<String> { draw(part) }
 
     /// How many free cells have each set of free neighbours, in quarters.
     fn features(&self, component: &str) -> Vec<f32> {
@@ -68,6 +57,7 @@ impl TextRules for Cram {
         counts
     }
 }
+
 
 /// The boards of a typed position, tidied.
 pub(crate) fn read(typed: &str) -> Result<Vec<String>> {

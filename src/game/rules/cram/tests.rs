@@ -78,8 +78,8 @@ fn the_moves_of_a_board_are_the_options_of_its_components() {
 #[test]
 fn stored_texts_and_words_do_not_change() {
     assert_eq!(components("7x5"), ["5x7"]);
-    assert_eq!(components("..#./.##./#.#."), ["../.#", "1x3"]);
-    assert_eq!(options("2x3"), [vec![".../.##"], vec!["1x2", "1x2"], vec!["2x2"]]);
+    assert_eq!(components("..#./.##./#.#."), ["../#.", "1x3"]);
+    assert_eq!(options("2x3"), [vec![".../##."], vec!["1x2", "1x2"], vec!["2x2"]]);
     let last = moves("32x32").pop().unwrap();
     assert_eq!((last.words.as_str(), last.picks), ("row 31, columns 30 and 31", vec![1022, 1023]));
     assert_eq!(draw("..#/..."), ["0 1 #", "3 4 5"]);

@@ -1,9 +1,10 @@
-//! Splits a Sprouts position into lands, and writes each in a form that is nearly canonical.
+//! Splits a Sprouts position into lands, and writes each in a canonical form.
 //!
 //! Each spot gets a code that does not depend on how the land was written. A land starts with its
 //! longest region, and the others follow as their letters are met. A region is mirrored, and its
-//! boundaries are rotated and sorted, to put the lowest codes first. A tie keeps the order that it had,
-//! so the form of a form is itself, and now and then one land has two forms.
+//! boundaries are rotated and sorted, to put the lowest codes first. For the search a tie keeps the order
+//! that it had, so now and then one land has two forms. For a text every way to settle the ties is tried,
+//! and the least form is kept.
 //!
 //! Brains store these forms. Any change to the order, even to [`mix`], changes what they mean.
 
@@ -11,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::land::{BOUNDARY_END, Land, REGION_END};
 use super::layout::{FIRST_LETTER, Layout};
+use super::ties::Ties;
 
 /// Codes: `0`, `1` and `2` have 1 to 3. A small letter adds to this the distance to its other place.
 const SMALL: u8 = 4;
@@ -18,6 +20,15 @@ const SMALL: u8 = 4;
 const NAMED: u8 = 28;
 /// Any other capital adds to this a hash of what is on its other side.
 const UNNAMED: u8 = 128;
+
+/// The codes of a longer boundary may not tell it from a different one.
+const SHORT: usize = 5;
+/// The most ways to settle ties that are tried. A land with more keeps the form that the search gives it.
+const MAX_RUNS: usize = 1024;
+
+/// `AB|AB` is written as `1`, so that `12`, which leaves either, has the same options as its form `0`.
+const LAST_LOOP: [u8; 6] = [3, 4 | BOUNDARY_END, REGION_END, 3, 4 | BOUNDARY_END, REGION_END];
+const LAST_SPOT: [u8; 2] = [1 | BOUNDARY_END, REGION_END];
 
 /// Working memory, which one position after another can use.
 pub(super) struct Canonicaliser {
@@ -30,6 +41,8 @@ pub(super) struct Canonicaliser {
     /// By region: its length, then a hash. It is 0 once the region is queued to be written.
     ranks: [u32; 256],
     lands: Vec<Land>,
+    /// Set while every way to settle the ties is tried.
+    ties: Option<Ties>,
 }
 
 /// Where to start reading a boundary, and the first eight codes from there.
@@ -55,6 +68,7 @@ impl Default for Canonicaliser {
             partners: [0; 256],
             ranks: [0; 256],
             lands: Vec::new(),
+            ties: None,
         }
     }
 }
@@ -67,8 +81,29 @@ impl Canonicaliser {
         loop {
             let first = self.layout.regions().rev().max_by_key(|&region| self.ranks[region]);
             let Some(first) = first.filter(|&region| self.ranks[region] != 0) else { return &self.lands };
+            let tied = self.layout.regions().filter(|&region| self.ranks[region] == self.ranks[first]);
+            let first = self.ties.as_mut().and_then(|ties| ties.choose(tied)).unwrap_or(first);
             self.write_land(first);
         }
+    }
+
+    /// As `lands`, but slower, and with one form for all the ways to write a land.
+    pub fn exact_lands(&mut self, position: &Layout) -> Vec<Land> {
+        let mut lands = self.lands(position).to_vec();
+        for land in &mut lands {
+            let layout = land.layout();
+            let mut least = None::<Land>;
+            self.ties = Some(Ties::default());
+            let is_complete = (0..MAX_RUNS).any(|_| {
+                least = least.take().into_iter().chain(self.lands(&layout).first().cloned()).min();
+                !self.ties.as_mut().is_some_and(Ties::advance)
+            });
+            if let Some(least) = least.filter(|_| is_complete) {
+                *land = least;
+            }
+        }
+        self.ties = None;
+        lands
     }
 
     fn assign_codes(&mut self) {
@@ -137,13 +172,20 @@ impl Canonicaliser {
             for boundary in self.layout.boundaries(region.into()) {
                 let least = least_rotations(&self.codes[self.layout.places(boundary)]);
                 for (direction, (key, start)) in least.into_iter().enumerate() {
-                    totals[direction] = totals[direction].wrapping_add(key);
+                    totals[direction] = totals[direction].wrapping_add(key.wrapping_mul(key ^ key >> 29));
                     rotations[direction].push(Rotation { key, boundary: boundary as u8, start });
                 }
             }
-            let mirrored = totals[1] < totals[0];
+            let mut mirrored = totals[1] < totals[0];
+            if self.ties.is_some() && totals[0] == totals[1] && self.mirror_may_matter(region.into()) {
+                mirrored = self.ties.as_mut().and_then(|ties| ties.choose(0..2)) == Some(1);
+            }
             let rotations = &mut rotations[usize::from(mirrored)];
             rotations.sort_by_key(|rotation| rotation.key);
+            if let Some(mut ties) = self.ties.take() {
+                self.settle(rotations, mirrored, &mut ties);
+                self.ties = Some(ties);
+            }
             for rotation in rotations.iter() {
                 let places = self.layout.places(rotation.boundary.into());
                 let step = if mirrored { places.len() - 1 } else { 1 };
@@ -174,7 +216,53 @@ impl Canonicaliser {
             bytes[length] = REGION_END;
             length += 1;
         }
-        self.lands.push(Land(SmallVec::from_slice(&bytes[..length])));
+        let land = &bytes[..length];
+        self.lands.push(Land(SmallVec::from_slice(if land == LAST_LOOP { &LAST_SPOT } else { land })));
+    }
+
+    /// The capitals whose names depend on how a boundary is written. One that is not short counts as two.
+    fn unsettled(&self, boundary: usize) -> usize {
+        let codes = &self.codes[self.layout.places(boundary)];
+        if codes.len() > SHORT { 2 } else { codes.iter().filter(|&&code| code >= UNNAMED).count() }
+    }
+
+    fn mirror_may_matter(&self, region: usize) -> bool {
+        let turning = self.layout.boundaries(region).filter(|&each| self.layout.places(each).len() > 2);
+        turning.map(|boundary| self.unsettled(boundary)).sum::<usize>() > 1
+    }
+
+    /// Whether a boundary is two capitals that the region beyond does not tell apart, as in `AB|0.AB`.
+    fn is_symmetric_pair(&self, boundary: usize) -> bool {
+        let &[one, other] = &self.partners[self.layout.places(boundary)] else { return false };
+        let beyond = usize::from(self.region_of[usize::from(one)]);
+        self.layout.boundaries(beyond).map(|each| self.layout.places(each)).any(|places| {
+            let is_symmetric = places.len() == 2 || self.layout.region(beyond).len() == 3;
+            is_symmetric && places.contains(&one.into()) && places.contains(&other.into())
+        })
+    }
+
+    /// Chooses among the boundaries that tie for each place in the order, and among their tied rotations.
+    fn settle(&self, rotations: &mut [Rotation], mirrored: bool, ties: &mut Ties) {
+        for index in 0..rotations.len() {
+            let Rotation { key, boundary, .. } = rotations[index];
+            if self.unsettled(boundary.into()) == 0 {
+                continue;
+            }
+            let chosen = ties.choose((index..rotations.len()).filter(|&later| rotations[later].key == key));
+            rotations.swap(index, chosen.unwrap_or(index));
+            let boundary = usize::from(rotations[index].boundary);
+            if self.unsettled(boundary) > 1 && !self.is_symmetric_pair(boundary) {
+                let codes = &self.codes[self.layout.places(boundary)];
+                let step = if mirrored { codes.len() - 1 } else { 1 };
+                let key_from = |start: usize| {
+                    let read =
+                        (0..codes.len().min(8)).map(|offset| codes[(start + offset * step) % codes.len()]);
+                    read.fold(0, |key, code| key << 8 | u64::from(code))
+                };
+                let start = ties.choose((0..codes.len()).filter(|&start| key_from(start) == key));
+                rotations[index].start = start.unwrap_or(0) as u8;
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The moves of Sprouts.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use smallvec::SmallVec;
 
@@ -57,35 +57,49 @@ impl Layout {
         self.regions().map(of_region).sum()
     }
 
-    /// Visits the curves. Of equal boundaries a loop encloses the first few, and unless
-    /// `every_end` is set, a curve ends only on the first.
+    /// Visits the curves whose two spots are `wanted`. Of equal boundaries a loop encloses the first few.
+    /// Unless `all` is set, it skips some curves that leave the same position as another.
     pub(super) fn for_each_curve(
         &self,
-        every_end: bool,
+        all: bool,
+        wanted: impl Fn([u8; 2]) -> bool,
         visit: &mut dyn FnMut(Curve) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for region in self.regions() {
-            let all = self.boundaries(region);
+        for region in self.regions().rev() {
+            let Range { start, end } = self.boundaries(region);
             let classes = self.classes(region);
-            let bit = |boundary: usize| 1u128 << (boundary - all.start);
+            let bit = |boundary: usize| 1u128 << (boundary - start);
             let leads = |boundary: usize, classes: &Classes| {
-                every_end || classes.iter().any(|&class| lowest(class) == bit(boundary))
+                all || classes.iter().any(|&class| lowest(class) == bit(boundary))
             };
-            for one in all.clone().filter(|&one| leads(one, &classes)) {
+            for one in (start..end).filter(|&one| leads(one, &classes)) {
                 let others: Classes = classes.iter().map(|class| class & !bit(one)).collect();
-                for other in (one..all.end).filter(|&other| other == one || leads(other, &others)) {
+                for other in (one..end).filter(|&other| other == one || leads(other, &others)) {
+                    let enclosable = if one == other { &others[..] } else { &[] };
                     for from in self.places(one) {
-                        for to in self.places(other).filter(|&to| self.can_join(from, to)) {
-                            let curve =
-                                Curve { region, boundaries: [one, other], ends: [from, to], enclosed: 0 };
-                            let enclosable = if one == other { &others[..] } else { &[] };
-                            for_each_enclosure(curve, enclosable, visit)?;
+                        for to in self.places(other) {
+                            if self.can_join(from, to) && wanted([self.spots[from], self.spots[to]]) {
+                                let curve =
+                                    Curve { region, boundaries: [one, other], ends: [from, to], enclosed: 0 };
+                                for_each_enclosure(
+                                    curve,
+                                    enclosable,
+                                    !all && self.has_equal_sides(curve),
+                                    visit,
+                                )?;
+                            }
                         }
                     }
                 }
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// Whether a loop reads the same from both sides, so that inside and outside may be exchanged.
+    fn has_equal_sides(&self, Curve { boundaries: [boundary, _], ends: [from, to], .. }: Curve) -> bool {
+        let spots = self.boundary(boundary);
+        spots.len() == 1 + usize::from(from != to) && spots != [1, 1]
     }
 
     fn can_join(&self, from: usize, to: usize) -> bool {
@@ -155,14 +169,18 @@ fn lowest(set: u128) -> u128 {
     set & set.wrapping_neg()
 }
 
+/// Visits the curve with each choice of how many of each class it encloses. With `halve`, the first class
+/// is at most half inside, which keeps every choice or its complement.
 fn for_each_enclosure(
     mut curve: Curve,
     classes: &[u128],
+    halve: bool,
     visit: &mut dyn FnMut(Curve) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let Some((&class, later)) = classes.split_first() else { return visit(curve) };
-    for _ in 0..=class.count_ones() {
-        for_each_enclosure(curve, later, visit)?;
+    let size = class.count_ones();
+    for inside in 0..=if halve { size / 2 } else { size } {
+        for_each_enclosure(curve, later, halve && 2 * inside == size, visit)?;
         curve.enclosed |= lowest(class & !curve.enclosed);
     }
     ControlFlow::Continue(())

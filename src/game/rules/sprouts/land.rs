@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::canonical::Canonicaliser;
-use super::layout::Layout;
+use super::layout::{Layout, lives};
 
 /// Set on the last spot of a boundary.
 pub(crate) const BOUNDARY_END: u8 = 0x80;
@@ -33,13 +33,17 @@ impl Land {
     }
 
     /// Visits the lands that each move leaves. An option may come more than once.
-    pub fn for_each_option(&self, visit: &mut dyn FnMut(&[Self]) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub fn for_each_option(&self, mut visit: impl FnMut(&[Self]) -> ControlFlow<()>) -> ControlFlow<()> {
         let before = self.layout();
         let mut after = Layout::default();
         let mut canonicaliser = Canonicaliser::default();
-        before.for_each_curve(false, &mut |curve| {
+        let mut play = |curve| {
             before.play(curve, &mut after);
             visit(canonicaliser.lands(&after))
-        })
+        };
+        // A move that kills its spots tends to leave small lands, whose known values end the visit.
+        let both_die = |ends: [u8; 2]| ends.map(lives) == [1, 1];
+        before.for_each_curve(false, both_die, &mut play)?;
+        before.for_each_curve(false, |ends| !both_die(ends), &mut play)
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod land;
 mod layout;
 mod notation;
 mod simplify;
+mod ties;
 
 use std::ops::ControlFlow;
 
@@ -51,29 +52,17 @@ const FEATURES: usize = 256;
 pub(crate) struct Sprouts;
 
 impl TextRules for Sprouts {
-    fn read(&self, typed: &str) -> Result<Vec<String>> {
-        read(typed)
-    }
+fn read(&self, typed: &str) -> Result<Vec<String>> { read(typed) }
 
-    fn components(&self, part: &str) -> Vec<String> {
-        components(part)
-    }
+fn components(&self, part: &str) -> Vec<String> { components(part) }
 
-    fn options(&self, component: &str) -> Vec<Vec<String>> {
-        options(component)
-    }
+fn options(&self, component: &str) -> Vec<Vec<String>> { options(component) }
 
-    fn moves(&self, part: &str) -> Vec<PartMove> {
-        moves(part)
-    }
+fn moves(&self, part: &str) -> Vec<PartMove> { moves(part) }
 
-    fn size(&self, component: &str) -> u64 {
-        size(component)
-    }
+fn size(&self, component: &str) -> u64 { size(component) }
 
-    fn draw(&self, part: &str) -> Vec<String> {
-        draw(part)
-    }
+fn draw(&self, part: &str) -> Vec<String> { draw(part) }
 
     /// How many regions and boundaries of each shape it has, with the shapes hashed into buckets.
     fn features(&self, component: &str) -> Vec<f32> {
@@ -86,6 +75,7 @@ impl TextRules for Sprouts {
         counts
     }
 }
+
 
 /// The lands of a typed position, tidied, with the letters that they were given.
 pub(crate) fn read(typed: &str) -> Result<Vec<String>> {
@@ -105,7 +95,7 @@ fn written(part: &str) -> Written {
     part.parse().unwrap_or_default()
 }
 
-/// The canonical lands of one part.
+/// The lands of one part, as the search writes them.
 pub(crate) fn lands(part: &str) -> Result<Vec<Land>> {
     Ok(Canonicaliser::default().lands(&part.parse::<Written>()?.layout).to_vec())
 }
@@ -116,9 +106,9 @@ fn texts(lands: &[Land]) -> Vec<String> {
     texts
 }
 
-/// The lands that have a move, simplified and sorted. Nearly all ways to write a land have one text.
+/// The lands that have a move, simplified and sorted. The ways to write a land have one text.
 pub(crate) fn components(part: &str) -> Vec<String> {
-    texts(&lands(part).unwrap_or_default())
+    texts(&Canonicaliser::default().exact_lands(&written(part).layout))
 }
 
 /// The components that each move leaves, sorted and without repeats.
@@ -127,9 +117,9 @@ pub(crate) fn options(component: &str) -> Vec<Vec<String>> {
     let mut after = Layout::default();
     let mut canonicaliser = Canonicaliser::default();
     let mut options = Vec::new();
-    let _ = before.for_each_curve(false, &mut |curve| {
+    let _ = before.for_each_curve(false, |_| true, &mut |curve| {
         before.play(curve, &mut after);
-        options.push(texts(canonicaliser.lands(&after)));
+        options.push(texts(&canonicaliser.exact_lands(&after)));
         ControlFlow::Continue(())
     });
     options.sort_unstable();
@@ -142,10 +132,11 @@ pub(crate) fn options(component: &str) -> Vec<Vec<String>> {
 pub(crate) fn moves(part: &str) -> Vec<PartMove> {
     let before = written(part).layout;
     let mut moves = Vec::new();
-    let _ = before.for_each_curve(true, &mut |curve| {
+    let _ = before.for_each_curve(true, |_| true, &mut |curve| {
         moves.push(describe(&before, curve));
         ControlFlow::Continue(())
     });
+    moves.sort_unstable_by(|a, b| a.picks.cmp(&b.picks));
     moves
 }
 

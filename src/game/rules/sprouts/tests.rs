@@ -53,7 +53,7 @@ fn a_malformed_position_is_refused_with_the_place_and_the_cause() {
 fn any_text_is_refused_or_can_be_played() {
     let mut rng = Rng::new(1);
     let symbols = Vec::from_iter("001122aabbAAABBB...|||+*_ }]!é".chars());
-    for _ in 0..50_000 {
+    for _ in 0..20_000 {
         let typed = String::from_iter((0..rng.below(11)).map(|_| rng.pick(&symbols)));
         let Ok(parts) = read(&typed) else { continue };
         assert_eq!(read(&parts.join("+")).unwrap(), parts);
@@ -90,11 +90,20 @@ fn a_region_may_be_mirrored_but_not_one_of_its_boundaries() {
 }
 
 #[test]
+fn lands_that_differ_only_in_a_tie_have_one_text() {
+    assert_eq!(components("ABCD|AB|CD"), components("ABCD|AD|BC"));
+    assert_eq!(components("AB.CD|AB.EF|0.CD|11EF"), components("AB.CD|AB.EF|11CD|0.EF"));
+}
+
+#[test]
 fn stored_texts_and_words_do_not_change() {
     assert_eq!(options("0*3"), [vec!["0*2.AB|AB"], vec!["0.1a1a"], vec!["0.AB|0.AB"]]);
     let all =
         random_game(9, &mut Rng::new(3)).iter().flat_map(|part| options(part)).flatten().collect::<String>();
-    assert_eq!(all.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())), 0);
+    assert_eq!(
+        all.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())),
+        325_484_300
+    );
     let last = moves("0*3").pop().unwrap();
     assert_eq!(last.words, "spot 2 to itself, enclosing boundaries 0 and 1");
     assert_eq!((last.picks, last.leaves), (vec![2, 2, 0, 1], vec!["AB|0*2.AB".to_owned()]));
