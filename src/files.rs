@@ -40,7 +40,7 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
 }
 
 /// The start of the SHA-256 of `contents`, in hexadecimal.
-pub(crate) fn checksum(contents: impl AsRef<[u8]>) -> String {
+pub(crate) fn checksum(contents: &(impl AsRef<[u8]> + ?Sized)) -> String {
     hexadecimal(Sha256::new_with_prefix(contents))
 }
 

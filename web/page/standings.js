@@ -25,7 +25,10 @@ export function standingsCards({ game, games_per_pairing, seed, anchor, standing
     names[place],
     ...(standing.elo === null
       ? ["unrated", "n/a"]
-      : [elo(standing.elo), standing.agent === anchor ? "anchor" : `[${standing.interval.map(elo).join(", ")}]`]),
+      : [
+          elo(standing.elo),
+          standing.agent === anchor ? "anchor" : `[${standing.interval.map(elo).join(", ")}]`,
+        ]),
     share(standing.accuracy) + (standing.exact === false ? " (sampled)" : ""),
     `${count(standing.wins)} of ${count(standing.games)}`,
     share(standing.converted),
