@@ -105,4 +105,3 @@ pub use workflows::explain::{explain, explain_monoid};
 pub use workflows::run::{Existing, train_in_folder};
 pub use workflows::study::{Study, StudyCell, StudyReport};
 pub use workflows::tournament::{Tournament, TournamentReport};
-

@@ -68,7 +68,11 @@ impl Actions for HeapActions {
     }
 
     fn make(&self, piles: &mut [u64], action: Move) -> bool {
-        piles.iter().position(|&pile| pile == action.size()).map(|place| apply(piles, place, action)).is_some()
+        piles
+            .iter()
+            .position(|&pile| pile == action.size())
+            .map(|place| apply(piles, place, action))
+            .is_some()
     }
 
     /// Each pile is drawn up to its size on the board. Where piles can split, a few random moves follow.

@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::actions::{Actions, HeapActions};
-use crate::listing::Listing;
 use crate::agents::Recipe;
 use crate::games::Game;
 use crate::job::Caller;
+use crate::listing::Listing;
 
 /// How many starts are drawn in search of one in which the learner gets a move.
 const MAX_TRIES: usize = 10_000;
@@ -40,7 +40,7 @@ enum Numbering {
 struct Table {
     game: nim_arena::Game,
     settings: Settings,
-        actions: Arc<dyn Actions>,
+    actions: Arc<dyn Actions>,
     opponent: Box<dyn Agent>,
 }
 
@@ -67,7 +67,10 @@ impl Table {
 
     fn opponent_moves(&mut self, piles: &mut [u64], rng: &mut Rng) -> Result<()> {
         let action = self.opponent.choose(&self.game, &self.actions.position(piles), rng)?;
-        self.actions.make(piles, action).then_some(()).ok_or_else(|| Error::Failed("the opponent moved in no pile".into()))
+        self.actions
+            .make(piles, action)
+            .then_some(())
+            .ok_or_else(|| Error::Failed("the opponent moved in no pile".into()))
     }
 
     fn masks<'py>(&self, py: Python<'py>, piles: &[u64]) -> PyResult<Array<'py>> {
@@ -99,7 +102,9 @@ impl Table {
 
     /// The learner's reward if the game has ended, and whether its action was illegal, which loses.
     fn step(&mut self, piles: &mut [u64], action: i64, rng: &mut Rng) -> Result<(Option<f32>, bool)> {
-        if !usize::try_from(action).is_ok_and(|action| self.actions.play(piles, action)) { return Ok((Some(-1.0), true)); }
+        if !usize::try_from(action).is_ok_and(|action| self.actions.play(piles, action)) {
+            return Ok((Some(-1.0), true));
+        }
         let for_last_mover = if self.game.play() == Play::Normal { 1.0 } else { -1.0 };
         if self.actions.is_over(piles) {
             return Ok((Some(for_last_mover), false));
@@ -108,7 +113,6 @@ impl Table {
         Ok((self.actions.is_over(piles).then_some(-for_last_mover), false))
     }
 }
-
 
 #[pymethods]
 impl Environments {

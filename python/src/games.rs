@@ -66,8 +66,8 @@ impl Game {
     }
 
     fn picture(&self) -> String {
- self.0.picture()
- }
+        self.0.picture()
+    }
 
     fn is_textual(&self) -> bool {
         self.0.rules().is_textual()

@@ -2,11 +2,11 @@
 
 mod actions;
 mod agents;
-mod listing;
 mod brains;
 mod environments;
 mod games;
 mod job;
+mod listing;
 mod rules;
 mod studies;
 mod tournaments;
@@ -77,7 +77,7 @@ mod _core {
         define_game, define_rules,
         environments::Environments,
         games::Game,
-listing::Listing,
+        listing::Listing,
         run_command_line,
         studies::Study,
         tournaments::{tournament, tournament_game},

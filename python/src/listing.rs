@@ -82,7 +82,9 @@ impl Actions for Listed {
     }
 
     fn position(&self, piles: &[u64]) -> Position {
-        Position::new(&Vec::from_iter(piles.iter().filter_map(|&number| self.piles.get(number as usize).copied())))
+        Position::new(&Vec::from_iter(
+            piles.iter().filter_map(|&number| self.piles.get(number as usize).copied()),
+        ))
     }
 
     fn make(&self, piles: &mut [u64], action: Move) -> bool {
@@ -120,7 +122,11 @@ impl Listing {
     fn observe(&self, game: &Game) -> PyResult<Vec<u64>> {
         let (position, mut piles) = (game.0.start(), vec![0; self.0.places]);
         if self.0.positions.binary_search(&position).is_err() {
-            return Err(raised(Error::Input(format!("{} does not reach {}", self.0.game, game.0.position()))));
+            return Err(raised(Error::Input(format!(
+                "{} does not reach {}",
+                self.0.game,
+                game.0.position()
+            ))));
         }
         self.0.write(&position, &mut piles);
         Ok(piles)
@@ -144,6 +150,11 @@ impl Listing {
 
     fn encode(&self, game: &Game, result: Vec<u64>) -> PyResult<Option<usize>> {
         let wanted = game.0.find_move_to(&result).map_err(raised)?.step();
-        Ok(self.0.numbered(&self.observe(game)?).into_iter().find(|&(_, action)| action == wanted).map(|(number, _)| number))
+        Ok(self
+            .0
+            .numbered(&self.observe(game)?)
+            .into_iter()
+            .find(|&(_, action)| action == wanted)
+            .map(|(number, _)| number))
     }
 }

@@ -117,10 +117,10 @@ mod tests {
     fn values(assignment: &str) -> Result<Value> {
         let (key, typed) = assignment.split_once('=').unwrap();
         let clean = |value: &Value| {
-let mut config = crate::Config::default();
-config.set_value(key, value).map(|()| config.get_value(&clean_setting(key, value).unwrap().0))
-};
-parse_grid_values(key, typed)?.iter().map(clean).collect()
+            let mut config = crate::Config::default();
+            config.set_value(key, value).map(|()| config.get_value(&clean_setting(key, value).unwrap().0))
+        };
+        parse_grid_values(key, typed)?.iter().map(clean).collect()
     }
 
     #[test]

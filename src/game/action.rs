@@ -30,7 +30,9 @@ pub(super) type Keepalive = Option<Arc<Vec<Arc<dyn Send + Sync + RefUnwindSafe>>
 /// How a game makes its moves. It takes a position's piles, the pile moved in and the move's code, and gives the
 /// piles that are left, in any order.
 #[derive(Debug)]
-pub(super) struct Coding(pub fn(&[u64], u64, [u64; 2]) -> (Piles, Keepalive));
+pub(super) struct Coding(pub Decode);
+
+type Decode = fn(&[u64], u64, [u64; 2]) -> (Piles, Keepalive);
 
 impl PartialEq for Coding {
     fn eq(&self, other: &Self) -> bool {

@@ -82,8 +82,8 @@ impl Game {
 
     /// The start as a terminal draws it.
     pub fn picture(&self) -> String {
- self.rules().ruleset().draw(self.piles())
- }
+        self.rules().ruleset().draw(self.piles())
+    }
 
     /// The start for a sentence or a table.
     pub(crate) fn shown_board(&self) -> String {

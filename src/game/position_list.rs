@@ -83,7 +83,10 @@ impl Columns {
             self.names.len()
         );
         // A position with fewer piles than the others leaves its last cells empty.
-        let last = self.wanted.iter().rposition(|&column| cells.get(column).is_some_and(|cell| !cell.trim().is_empty()));
+        let last = self
+            .wanted
+            .iter()
+            .rposition(|&column| cells.get(column).is_some_and(|cell| !cell.trim().is_empty()));
         for &column in self.wanted.iter().take(last.unwrap_or(0) + 1) {
             let (name, cell) = (&self.names[column], cells.get(column).unwrap_or("").trim());
             require!(!cell.is_empty(), "its {name} is empty; write 0 for an empty pile");

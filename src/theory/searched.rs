@@ -8,12 +8,11 @@ use super::solver::{Control, Solve, text_solver};
 use crate::error::{Result, require};
 use crate::game::rules::texts::Texts;
 use crate::game::{Game, Move, Play, Position};
-use crate::text;
 
-/// The most memory that a solver's tables take.
-pub(super) const TABLE_BYTES: usize = 2 << 30;
-/// A search recurses as deep as a game is long.
-const MAX_SIZE: u128 = 2_000;
+/// The most memory that a solver's tables take: half for each convention.
+pub(super) const TABLE_BYTES: usize = 4 << 30;
+/// The solver takes nimbers below 64 and games of up to 1,000 moves, and neither exceeds a position's size.
+const SAFE_SIZES: [u128; 2] = [63, 999];
 
 pub(super) struct Searched {
     pub solver: Box<dyn Solve>,
@@ -39,7 +38,7 @@ impl Searched {
             move |component| again.size(component),
             TABLE_BYTES,
         );
-        Self { solver: Box::new(solver), easy_sizes: [MAX_SIZE; 2] }
+        Self { solver: Box::new(solver), easy_sizes: SAFE_SIZES }
     }
 
     pub fn check_easy(&self, game: &Game) -> Result<()> {
@@ -56,11 +55,6 @@ impl Searched {
     /// Whether the start is won, and one winning move if it has any.
     pub fn solve_start(&self, game: &Game, control: &Control) -> Result<(bool, Option<Move>)> {
         let (rules, start) = (game.rules(), game.start());
-        require!(
-            rules.size(&start) <= MAX_SIZE,
-            "{game} is too large: the solver takes a size of up to {}",
-            text::count(MAX_SIZE as u64)
-        );
         let mut components = texts(game, start.piles());
         if self.solver.is_lost(&borrowed(&components), game.play(), control)? {
             return Ok((false, None));

@@ -7,7 +7,6 @@ use super::oracle::{Oracle, searched};
 use super::solver::Control;
 use crate::error::Result;
 use crate::game::{Game, MAX_PILES, PlacedMove, Play, Rules};
-use crate::parallel::Stop;
 
 /// The result for the player to move, with best play on both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -53,13 +52,7 @@ pub fn solve(game: &Game) -> Result<Solution> {
 /// at, and ends with [`Error::Stopped`](crate::Error::Stopped) if that says no.
 pub fn solve_with_progress(game: &Game, goes_on: impl Fn(u64) -> bool + Sync) -> Result<Solution> {
     if let Some(hard) = searched(game).filter(|searched| searched.check_easy(game).is_err()) {
-        let stop = Stop::default();
-        let progress = |positions| {
-            if !goes_on(positions) {
-                stop.raise()
-            }
-        };
-        let (is_won, action) = hard.solve_start(game, &Control::new(&stop).with_progress(&progress))?;
+        let (is_won, action) = hard.solve_start(game, &Control::new(&goes_on))?;
         return Ok(Solution {
             outcome: if is_won { Outcome::Win } else { Outcome::Loss },
             winning_moves: Vec::from_iter(action.and_then(|action| game.place(action))),

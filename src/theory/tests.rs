@@ -37,8 +37,8 @@ fn every_game_matches_brute_force_under_both_conventions() {
 fn the_largest_piles_are_solved_in_the_users_order() {
     let solution = solve(&nim(&[5, 0, MAX_PILE], Play::Misere)).unwrap();
     let [only] = &solution.winning_moves[..] else { panic!("{solution:?}") };
-assert_eq!((only.pile, only.take, &only.result[..]), (2, MAX_PILE - 5, &[5, 0, 5][..]));
-assert!(solution.explanation.contains(&"1".repeat(63)));
+    assert_eq!((only.pile, only.take, &only.result[..]), (2, MAX_PILE - 5, &[5, 0, 5][..]));
+    assert!(solution.explanation.contains(&"1".repeat(63)));
 }
 
 fn sequence(rules: &str, largest: u64) -> Sequence {

@@ -16,14 +16,20 @@ fn solve_shows_the_columns_and_every_winning_move() {
     );
     let moves = &desk.json("solve --piles 1,0,1,1 --play normal")["winning_moves"];
     assert_eq!(moves.as_array().unwrap().len(), 3);
-    assert_eq!(moves[1], json!({ "pile": 2, "take": 1, "result": [1, 0, 0, 1], "position": "1,0,0,1", "words": "take 1 from pile 2" }));
+    assert_eq!(
+        moves[1],
+        json!({ "pile": 2, "take": 1, "result": [1, 0, 0, 1], "position": "1,0,0,1", "words": "take 1 from pile 2" })
+    );
 }
 
 #[test]
 fn analyze_scores_each_move_and_has_none_when_the_game_is_over() {
     let desk = Desk::new();
     let analysis = desk.json("analyze minimax --piles 5,0,3 --play normal");
-    assert_eq!(analysis["move"], json!({ "pile": 0, "take": 2, "result": [3, 0, 3], "position": "3,0,3", "words": "take 2 from pile 0" }));
+    assert_eq!(
+        analysis["move"],
+        json!({ "pile": 0, "take": 2, "result": [3, 0, 3], "position": "3,0,3", "words": "take 2 from pile 0" })
+    );
     let optimal: Vec<_> =
         analysis["moves"].as_array().unwrap().iter().map(|scored| scored["optimal"] == true).collect();
     assert_eq!(optimal, [false, true, false, false, false, false, false, false]);

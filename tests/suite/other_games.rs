@@ -119,7 +119,10 @@ fn subtraction_games_end_where_no_move_is_left() {
 #[test]
 fn a_split_puts_both_parts_in_the_piles_place() {
     let solution = Desk::new().json("solve --rules kayles --play normal --piles 1,5,1");
-    assert_eq!(solution["winning_moves"], json!([{ "pile": 1, "take": 1, "result": [1, 2, 2, 1], "position": "1,2,2,1", "words": "take 1 from pile 1 and split it into 2 and 2" }]));
+    assert_eq!(
+        solution["winning_moves"],
+        json!([{ "pile": 1, "take": 1, "result": [1, 2, 2, 1], "position": "1,2,2,1", "words": "take 1 from pile 1 and split it into 2 and 2" }])
+    );
     assert_eq!((&solution["pile_values"], &solution["nim_value"]), (&json!([1, 4, 1]), &json!(4)));
 }
 

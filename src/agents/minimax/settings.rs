@@ -48,9 +48,14 @@ impl MinimaxSettings {
     /// A warning for a search that is allowed, and may still take minutes.
     pub fn warning(&self, game: &Game) -> Option<String> {
         let by_depth = (game.most_moves() as f64).powi(self.depth as i32 / 2 + 1);
-        let is_slow = !game.rules().is_heap_game() && by_depth > SLOW_WORK && game.size().moves.min(by_depth) > SLOW_WORK;
+        let is_slow = !game.rules().is_heap_game()
+            && by_depth > SLOW_WORK
+            && game.size().moves.min(by_depth) > SLOW_WORK;
         (is_slow && game.size().exact).then(|| {
-            format!("at depth {} its first move may take minutes on this board; a smaller depth is quicker", self.depth)
+            format!(
+                "at depth {} its first move may take minutes on this board; a smaller depth is quicker",
+                self.depth
+            )
         })
     }
 }

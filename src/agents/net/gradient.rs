@@ -64,11 +64,21 @@ impl Gradient {
         let (Self { signal, weights, vectors, scratch, pass, .. }, shape) = (self, &network.shape);
         let (trunk, piles) = (shape.architecture.trunk(), network.pile_vectors(&pass.starts, &pass.vectors));
         if shape.features == 0 {
-            return trunk.backward(network.all_weights(), piles, [&pass.inputs, &pass.features], Backward { signal, weights, vectors, scratch });
+            return trunk.backward(
+                network.all_weights(),
+                piles,
+                [&pass.inputs, &pass.features],
+                Backward { signal, weights, vectors, scratch },
+            );
         }
         // These vectors are the example's own, so their gradient goes on to the weights at once.
         let vectors = &mut vec![0.0; pass.vectors.len()];
-        trunk.backward(network.all_weights(), piles, [&pass.inputs, &pass.features], Backward { signal, weights, vectors, scratch });
+        trunk.backward(
+            network.all_weights(),
+            piles,
+            [&pass.inputs, &pass.features],
+            Backward { signal, weights, vectors, scratch },
+        );
         trunk.through_activation(vectors, &pass.sums);
         for (&pile, slopes) in position.piles().iter().zip(vectors.chunks_exact(shape.width)) {
             shape.for_each_feature(pile, |row, level| {

@@ -46,7 +46,13 @@ impl Trunk for Mlp {
         );
     }
 
-    fn backward(&self, network: Weights, piles: PileVectors, [inputs, features]: [&[f32]; 2], gradient: Backward) {
+    fn backward(
+        &self,
+        network: Weights,
+        piles: PileVectors,
+        [inputs, features]: [&[f32]; 2],
+        gradient: Backward,
+    ) {
         let (Backward { signal, weights, vectors, scratch: below }, shape) = (gradient, network.shape);
         simd::widest(
             #[inline(always)]

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 
 use super::scorer::{Missed, require_winning_positions};
-use crate::agents::decision::maximum;
+use crate::agents::maximum;
 use crate::agents::top_moves::TopMoves;
 use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::error::Result;

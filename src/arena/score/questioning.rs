@@ -160,7 +160,8 @@ impl Questioner<'_> {
             answer: Some(text),
             tied_moves: 1,
             losing_moves: usize::from(!wins),
-            problem: action.err(), random: false,
+            problem: action.err(),
+            random: false,
         }
     }
 
@@ -168,8 +169,8 @@ impl Questioner<'_> {
         let (game, position) = (self.game, Position::new(piles));
         let mut rng = Rng::stream(self.options.seed, Purpose::Scoring, *number as u64);
         let before = rng.clone();
-let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
-let is_random = choice.used_chance(before, rng);
+        let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
+        let is_random = choice.used_chance(before, rng);
         let LosingChoice { action, losing, tied } =
             match (choice.error(game, &self.source.oracle, &position), choice) {
                 (Some(error), _) => error,
@@ -188,7 +189,7 @@ let is_random = choice.used_chance(before, rng);
             tied_moves: tied,
             losing_moves: losing,
             problem: None,
-random: is_random,
+            random: is_random,
         })
     }
 

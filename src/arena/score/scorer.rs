@@ -225,8 +225,7 @@ pub(crate) fn score_positions<W: Clone + Send + Sync>(
                 let mut rng = Rng::stream(options.seed, Purpose::Scoring, number as u64);
                 let before = rng.clone();
                 let choice = choose(worker, &position, &mut rng)?;
-                tally.is_random |=
-                    choice.used_chance(before, rng);
+                tally.is_random |= choice.used_chance(before, rng);
                 let error = choice.error(game, &source.oracle, &position);
                 tally.record(
                     game,

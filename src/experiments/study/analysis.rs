@@ -143,7 +143,8 @@ fn outcome(plan: &StudyPlan, metrics: &[Metric], cell: usize, store: &Store) -> 
             Contrast::DifferenceOfMeans => statistics::mean,
             _ => statistics::interquartile_mean,
         };
-        let sample = finished.clone().filter_map(|record| metric.sample(record, &plan.cells[cell].other_games)).min();
+        let sample =
+            finished.clone().filter_map(|record| metric.sample(record, &plan.cells[cell].other_games)).min();
         (!observations.is_empty())
             .then(|| (metric.name.clone(), Estimate { sample, ..average(&observations) }))
     };

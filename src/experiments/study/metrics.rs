@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::evaluation::{EvaluateSpec, Measure};
-use crate::game::Game;
 use super::record::RunRecord;
 use crate::arena::score::Score;
 use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
 use crate::brain::Measurement;
 use crate::error::{Result, bad_input};
 use crate::experiments::statistics::{Contrast, Observation};
+use crate::game::Game;
 use crate::text;
 
 #[derive(Clone)]

@@ -93,7 +93,6 @@ pub(super) fn open(typed: &str) -> Result<Arc<States>> {
     Ok(remember(states))
 }
 
-
 /// A game that a stored text names.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Mention<'a> {

@@ -10,9 +10,10 @@ use crate::rng::scramble;
 
 const SHARDS: usize = 64;
 
+type Shard = HashMap<u64, Weak<Component>>;
+
 /// A position knows nothing of its rules, so a move finds its components here. An entry goes when its component does.
-static ALIVE: LazyLock<[Mutex<HashMap<u64, Weak<Component>>>; SHARDS]> =
-    LazyLock::new(|| std::array::from_fn(|_| Mutex::default()));
+static ALIVE: LazyLock<[Mutex<Shard>; SHARDS]> = LazyLock::new(|| std::array::from_fn(|_| Mutex::default()));
 
 /// The code is the number of one of the component's options.
 pub(super) static OPTION: Coding = Coding(|piles, moved, [number, _]| {
@@ -57,7 +58,7 @@ pub(super) fn keeping(components: impl Iterator<Item = Arc<Component>>) -> Keepa
     Some(Arc::new(components.map(|component| component as _).collect()))
 }
 
-fn shard(id: u64) -> MutexGuard<'static, HashMap<u64, Weak<Component>>> {
+fn shard(id: u64) -> MutexGuard<'static, Shard> {
     locked(&ALIVE[id as usize % SHARDS])
 }
 

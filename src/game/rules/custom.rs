@@ -109,7 +109,8 @@ pub(super) fn copy(name: &str, start: Option<(&Rules, &Position)>) -> Option<Vec
 
 /// Defines rules by a copy of their answers, or adds to such rules. A program's own function is left as it is.
 pub(super) fn receive(name: &str, copy: &[u8]) -> Result<()> {
-    static RECEIVED: Mutex<BTreeMap<String, HashMap<Vec<u64>, Vec<Vec<u64>>>>> = Mutex::new(BTreeMap::new());
+    type ByPiles = HashMap<Vec<u64>, Vec<Vec<u64>>>;
+    static RECEIVED: Mutex<BTreeMap<String, ByPiles>> = Mutex::new(BTreeMap::new());
     let is_defined = named(name).is_ok();
     if is_defined && !locked(&RECEIVED).contains_key(name) {
         return Ok(());
@@ -202,10 +203,10 @@ impl Ruleset for Tabulated {
         let of_node = |key: &Position| {
             let options =
                 Vec::from_iter(self.node(key.piles()).options.iter().map(|&option| self.lists.get(option)));
-            files::checksum(format!("{:?}{options:?}", key.piles()))
+            files::checksum(&format!("{:?}{options:?}", key.piles()))
         };
         let nodes = String::from_iter(self.reached(start, usize::MAX).iter().map(of_node));
-        Some(files::checksum(if self.is_sum { "Component" } else { "Position" }.to_owned() + &nodes))
+        Some(files::checksum(&(if self.is_sum { "Component" } else { "Position" }.to_owned() + &nodes)))
     }
 
     fn slot_count(&self, pile: u64, _: &[u64]) -> usize {

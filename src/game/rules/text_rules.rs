@@ -49,4 +49,3 @@ pub(crate) trait TextRules: Any + Send + Sync + RefUnwindSafe {
         None
     }
 }
-

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
-use super::description::Named;
 use super::component::{Component, OPTION, Options, Source, hash, keeping, locked};
+use super::description::Named;
 use super::part_move::PartMove;
 use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, spliced};
 use super::text_rules::TextRules;
@@ -25,6 +25,8 @@ const CACHED_OPTIONS: usize = 400_000;
 const CACHED_PARTS: usize = 64;
 const GAMES_FOR_AN_ESTIMATE: usize = 8;
 
+type Worded = Arc<Vec<(Move, PartMove)>>;
+
 pub(crate) struct Texts {
     source: Arc<Source>,
     identity: String,
@@ -32,7 +34,7 @@ pub(crate) struct Texts {
     pinned: Mutex<HashMap<u64, Arc<Component>>>,
     /// The latest options, and how many they are.
     cached: Mutex<(VecDeque<Arc<Options>>, usize)>,
-    worded: Mutex<HashMap<u64, Arc<Vec<(Move, PartMove)>>>>,
+    worded: Mutex<HashMap<u64, Worded>>,
 }
 
 impl Texts {
@@ -90,7 +92,7 @@ impl Texts {
     }
 
     /// Each move of a part as agents see it, and as people do.
-    fn worded(&self, part: u64) -> Arc<Vec<(Move, PartMove)>> {
+    fn worded(&self, part: u64) -> Worded {
         if let Some(known) = locked(&self.worded).get(&part) {
             return Arc::clone(known);
         }

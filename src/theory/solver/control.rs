@@ -2,58 +2,31 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::parallel::Stop;
-use crate::text::count;
 
-/// The limits of one or more queries, and the work that they have done.
+/// The work that one or more queries have done. By default nothing watches or ends them.
 #[derive(Default)]
 pub(crate) struct Control<'a> {
-    stop: Option<&'a Stop>,
-    budget: Option<u64>,
-    progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    goes_on: Option<&'a (dyn Fn(u64) -> bool + Sync)>,
     expanded: AtomicU64,
+    stop: Stop,
 }
 
 impl<'a> Control<'a> {
-    pub fn new(stop: &'a Stop) -> Self {
-        Self { stop: Some(stop), ..Self::default() }
-    }
-
-    /// Fails once about this many positions are expanded. How many a query needs depends on what
-    /// the solver already knows, and on more than one thread it varies from run to run.
-    pub fn with_budget(self, positions: u64) -> Self {
-        Self { budget: Some(positions), ..self }
-    }
-
-    /// Calls `progress` with the positions expanded so far: often, and from any thread.
-    pub fn with_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
-        Self { progress: Some(progress), ..self }
-    }
-
-    pub fn expanded(&self) -> u64 {
-        self.expanded.load(Relaxed)
-    }
-
-    /// Whether the budget is spent, which tells that failure from the others.
-    pub fn is_exhausted(&self) -> bool {
-        self.budget.is_some_and(|budget| self.expanded() > budget)
+    /// `goes_on` gets the positions expanded so far: often, and from any thread.
+    pub fn new(goes_on: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
+        Self { goes_on: Some(goes_on), ..Self::default() }
     }
 
     pub(super) fn record(&self, positions: u64) {
         let total = self.expanded.fetch_add(positions, Relaxed) + positions;
-        if let Some(progress) = self.progress.filter(|_| positions > 0) {
-            progress(total);
+        if positions > 0 && self.goes_on.is_some_and(|goes_on| !goes_on(total)) {
+            self.stop.raise();
         }
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        self.stop.map_or(Ok(()), Stop::check)?;
-        require!(
-            !self.is_exhausted(),
-            "the position is not solved after a search of {} positions; try a smaller one",
-            count(self.budget.unwrap_or(0))
-        );
-        Ok(())
+        self.stop.check()
     }
 }

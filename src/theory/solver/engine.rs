@@ -45,7 +45,9 @@ impl<G: ComponentGame> Engine<G> {
         }
         root.rate(&self.game);
         let threads = rayon::current_num_threads();
-        let run = |team: Option<&Team>, quota| Search::new(self, control, team, quota).run(root.clone());
+        let run = |team: Option<&Team>, quota| {
+            Search::new(&self.game, &self.table, control, team, quota).run(root.clone())
+        };
         run(None, if threads == 1 { u64::MAX } else { SOLO_WORK }).unwrap_or_else(|| {
             let team = Team::new();
             let results =

@@ -11,10 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use super::control::Control;
 use super::couple::{Couple, HUGE, Part};
-use super::engine::Engine;
 use super::entry::{NIMBERS, Proof};
 use super::game::ComponentGame;
-use super::table::hash;
+use super::table::{Table, hash};
 use crate::error::{Error, Result, bad_input, require};
 
 /// The longest line of play, which a thread's stack must hold.
@@ -72,7 +71,8 @@ impl From<Error> for Interruption {
 
 /// One thread's search.
 pub(super) struct Search<'a, G: ComponentGame> {
-    engine: &'a Engine<G>,
+    game: &'a G,
+    table: &'a Table<G>,
     control: &'a Control<'a>,
     team: Option<&'a Team>,
     /// The thread retires once it has expanded this many positions.
@@ -84,8 +84,14 @@ pub(super) struct Search<'a, G: ComponentGame> {
 }
 
 impl<'a, G: ComponentGame> Search<'a, G> {
-    pub fn new(engine: &'a Engine<G>, control: &'a Control, team: Option<&'a Team>, quota: u64) -> Self {
-        Self { engine, control, team, quota, expanded: 0, path: Vec::new(), options: Vec::new() }
+    pub fn new(
+        game: &'a G,
+        table: &'a Table<G>,
+        control: &'a Control,
+        team: Option<&'a Team>,
+        quota: u64,
+    ) -> Self {
+        Self { game, table, control, team, quota, expanded: 0, path: Vec::new(), options: Vec::new() }
     }
 
     /// Whether the root is lost, or nothing if this thread retired.
@@ -109,7 +115,7 @@ impl<'a, G: ComponentGame> Search<'a, G> {
             return Err(Interruption::Retired);
         }
         let is_solved = |(component, pile): &(G::Component, u8)| {
-            self.engine.table.get(component).proof(*pile).is_some_and(Proof::is_complete)
+            self.table.get(component).proof(*pile).is_some_and(Proof::is_complete)
         };
         let overtaken = self.team.and_then(|_| self.path.iter().position(is_solved));
         overtaken.map_or(Ok(()), |depth| Err(Interruption::Overtaken(depth)))
@@ -139,12 +145,12 @@ impl<'a, G: ComponentGame> Search<'a, G> {
         self.options.truncate(stacked);
         busy.inspect(|busy| _ = busy.fetch_sub(1, Relaxed));
         if matches!(outcome, Err(Interruption::Overtaken(depth)) if depth == self.path.len()) {
-            couple.refresh(&self.engine.table);
+            couple.refresh(self.table);
             return Ok(());
         }
         part.entry.record(pile, outcome?);
         part.entry.work = (self.expanded - expanded).max(1).ilog2() as u8;
-        self.engine.table.merge(&part.component, part.entry);
+        self.table.merge(&part.component, part.entry);
         couple.update();
         Ok(())
     }
@@ -172,7 +178,7 @@ impl<'a, G: ComponentGame> Search<'a, G> {
             }
             let mut option = self.options.swap_remove(first + best);
             let before = option.proof;
-            option.refresh(&self.engine.table);
+            option.refresh(self.table);
             if option.proof == before {
                 let win = limit.loss - proof.loss + before.win;
                 self.advance(&mut option, Proof { win, loss: limit.win.min(second * OVERSHOOT) })?;
@@ -187,7 +193,7 @@ impl<'a, G: ComponentGame> Search<'a, G> {
 
     /// Stacks the options that are not yet decided. It breaks at one that is known to be lost.
     fn expand(&mut self, part: &mut Part<G::Component>, pile: u8) -> ControlFlow<()> {
-        let Engine { game, table } = self.engine;
+        let Self { game, table, .. } = *self;
         let options = &mut self.options;
         let first = options.len();
         game.for_each_option(&part.component, |components: &[G::Component]| {

@@ -1,5 +1,4 @@
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -7,7 +6,6 @@ use super::brute_force::{Drawing, cram_options, values};
 use super::*;
 use crate::error::Error;
 use crate::game::rules::{cram, sprouts};
-use crate::parallel::Stop;
 use crate::rng::Rng;
 use crate::theory;
 
@@ -66,7 +64,7 @@ fn cram_has_its_published_values() {
 
 #[test]
 fn the_move_that_starts_a_mirror_strategy_needs_no_search() {
-    let control = Control::default().with_budget(10);
+    let control = Control::new(&|expanded| expanded <= 10);
     let winning = theory::cram::solver(BYTES).winning_option(&["8x9"], Play::Normal, &control);
     let rows = "........./".repeat(3);
     assert_eq!(
@@ -157,19 +155,9 @@ fn a_full_table_forgets_and_the_answer_holds() {
 fn a_search_ends_when_it_is_stopped_or_its_budget_is_spent() {
     for threads in [1, 3] {
         let solver = theory::cram::solver(BYTES);
-        let stop = Stop::default();
-        let reported = AtomicU64::new(0);
-        let progress = |expanded| {
-            if reported.fetch_max(expanded, Relaxed) > 3000 {
-                stop.raise();
-            }
-        };
-        let stopped = Control::new(&stop).with_progress(&progress);
-        let budgeted = Control::default().with_budget(3000);
+        let stopped = Control::new(&|expanded| expanded <= 3000);
         on_threads(threads, || {
             assert_eq!(solver.nimber("7x7", &stopped), Err(Error::Stopped));
-            assert!(solver.nimber("7x7", &budgeted).is_err() && budgeted.is_exhausted());
-            assert!(budgeted.expanded() < 4000);
             assert_eq!(solver.nimber("4x5", &Control::default()), Ok(2));
         });
     }

@@ -32,17 +32,29 @@ pub(super) static GAME: Description = Description {
 pub(crate) struct Cram;
 
 impl TextRules for Cram {
-fn read(&self, typed: &str) -> Result<Vec<String>> { read(typed) }
+    fn read(&self, typed: &str) -> Result<Vec<String>> {
+        read(typed)
+    }
 
-fn components(&self, part: &str) -> Vec<String> { components(part) }
+    fn components(&self, part: &str) -> Vec<String> {
+        components(part)
+    }
 
-fn options(&self, component: &str) -> Vec<Vec<String>> { options(component) }
+    fn options(&self, component: &str) -> Vec<Vec<String>> {
+        options(component)
+    }
 
-fn moves(&self, part: &str) -> Vec<PartMove> { moves(part) }
+    fn moves(&self, part: &str) -> Vec<PartMove> {
+        moves(part)
+    }
 
-fn size(&self, component: &str) -> u64 { size(component) }
+    fn size(&self, component: &str) -> u64 {
+        size(component)
+    }
 
-fn draw(&self, part: &str) -> Vec<String> { draw(part) }
+    fn draw(&self, part: &str) -> Vec<String> {
+        draw(part)
+    }
 
     /// How many free cells have each set of free neighbours, in quarters.
     fn features(&self, component: &str) -> Vec<f32> {
@@ -57,7 +69,6 @@ fn draw(&self, part: &str) -> Vec<String> { draw(part) }
         counts
     }
 }
-
 
 /// The boards of a typed position, tidied.
 pub(crate) fn read(typed: &str) -> Result<Vec<String>> {

@@ -7,14 +7,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::states::{States, unquoted, written};
-use super::handle::Rules;
-use crate::outputs::Outputs;
 use super::carried;
 use super::description::{Description, Named};
+use super::handle::Rules;
 use super::part_move::PartMove;
 use super::text_rules::TextRules;
 use super::texts::Texts;
 use crate::error::{Result, bad_input};
+use crate::outputs::Outputs;
 use crate::text;
 
 pub(super) static GAME: Description = Description {
@@ -28,9 +28,6 @@ pub(super) static GAME: Description = Description {
     ..Description::BASE
 };
 
-
-
-
 pub(crate) struct GameFile {
     path: String,
     pub states: Arc<States>,
@@ -42,13 +39,10 @@ fn named(path: &str, states: Arc<States>) -> Named {
     (format!("file:{path}"), Arc::new(Texts::new(&identity, Arc::new(GameFile { path: bare_path, states }))))
 }
 
-
-
 /// An author's text with no character that a terminal would obey.
 fn harmless(line: &str) -> String {
     line.replace(char::is_control, " ")
 }
-
 
 impl Rules {
     /// The game that `lines` list, as a game file does. It is also written to `path`, if that is given and is no file

@@ -9,9 +9,10 @@
 //! Brains store these forms. Any change to the order, even to [`mix`], changes what they mean.
 
 use smallvec::SmallVec;
+use std::ops::ControlFlow;
 
 use super::land::{BOUNDARY_END, Land, REGION_END};
-use super::layout::{FIRST_LETTER, Layout};
+use super::layout::{FIRST_LETTER, Layout, lives};
 use super::ties::Ties;
 
 /// Codes: `0`, `1` and `2` have 1 to 3. A small letter adds to this the distance to its other place.
@@ -290,4 +291,21 @@ fn least_rotations(codes: &[u8]) -> [(u64, u8); 2] {
         backwards = backwards >> 8 | u64::from(codes[last]) << top;
     }
     least
+}
+
+impl Land {
+    /// Visits the lands that each move leaves. An option may come more than once.
+    pub fn for_each_option(&self, mut visit: impl FnMut(&[Self]) -> ControlFlow<()>) -> ControlFlow<()> {
+        let before = self.layout();
+        let mut after = Layout::default();
+        let mut canonicaliser = Canonicaliser::default();
+        let mut play = |curve| {
+            before.play(curve, &mut after);
+            visit(canonicaliser.lands(&after))
+        };
+        // A move that kills its spots tends to leave small lands, whose known values end the visit.
+        let both_die = |ends: [u8; 2]| ends.map(lives) == [1, 1];
+        before.for_each_curve(false, both_die, &mut play)?;
+        before.for_each_curve(false, |ends| !both_die(ends), &mut play)
+    }
 }

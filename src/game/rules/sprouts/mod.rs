@@ -52,17 +52,29 @@ const FEATURES: usize = 256;
 pub(crate) struct Sprouts;
 
 impl TextRules for Sprouts {
-fn read(&self, typed: &str) -> Result<Vec<String>> { read(typed) }
+    fn read(&self, typed: &str) -> Result<Vec<String>> {
+        read(typed)
+    }
 
-fn components(&self, part: &str) -> Vec<String> { components(part) }
+    fn components(&self, part: &str) -> Vec<String> {
+        components(part)
+    }
 
-fn options(&self, component: &str) -> Vec<Vec<String>> { options(component) }
+    fn options(&self, component: &str) -> Vec<Vec<String>> {
+        options(component)
+    }
 
-fn moves(&self, part: &str) -> Vec<PartMove> { moves(part) }
+    fn moves(&self, part: &str) -> Vec<PartMove> {
+        moves(part)
+    }
 
-fn size(&self, component: &str) -> u64 { size(component) }
+    fn size(&self, component: &str) -> u64 {
+        size(component)
+    }
 
-fn draw(&self, part: &str) -> Vec<String> { draw(part) }
+    fn draw(&self, part: &str) -> Vec<String> {
+        draw(part)
+    }
 
     /// How many regions and boundaries of each shape it has, with the shapes hashed into buckets.
     fn features(&self, component: &str) -> Vec<f32> {
@@ -75,7 +87,6 @@ fn draw(&self, part: &str) -> Vec<String> { draw(part) }
         counts
     }
 }
-
 
 /// The lands of a typed position, tidied, with the letters that they were given.
 pub(crate) fn read(typed: &str) -> Result<Vec<String>> {
