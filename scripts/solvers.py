@@ -15,7 +15,7 @@ from program import Finished, run
 SPOTS = {8: 0.58, 9: 0.08, 10: 0.41, 11: 0.73, 12: 24, 13: 27, 14: 130, 17: 14}
 IGSOLVE_THERE = 1.39
 CRAM = {"4x9": 1, "5x7": 1}
-MISERE_SPROUTS = "WLLLWWLLLW"
+MISERE_SPROUTS = "WLLLWWLLL"
 
 
 def solve(rules: str, play: str, *more: str) -> Finished:

@@ -43,9 +43,17 @@ fn formula(game: &Game) -> Option<Arc<dyn Method>> {
 pub(super) fn searched(game: &Game) -> Option<Searched> {
     let texts = game.rules().texts()?;
     if texts.downcast::<Sprouts>().is_some() {
-        Some(Searched { solver: Box::new(sprouts::solver(TABLE_BYTES)), easy_sizes: [24, 21] })
+        Some(Searched {
+            solver: Box::new(sprouts::solver(TABLE_BYTES)),
+            easy_sizes: [24, 21],
+            solved_sizes: [24, 24],
+        })
     } else if texts.downcast::<Cram>().is_some() {
-        Some(Searched { solver: Box::new(cram::solver(TABLE_BYTES)), easy_sizes: [36, 30] })
+        Some(Searched {
+            solver: Box::new(cram::solver(TABLE_BYTES)),
+            easy_sizes: [36, 30],
+            solved_sizes: [30, 40],
+        })
     } else {
         (texts.downcast::<GameFile>().is_none() && texts.downcast::<Sum>().is_none())
             .then(|| Searched::by_rules(texts))

@@ -19,10 +19,18 @@ pub(super) struct Searched {
     /// Any position below one of this size is solved in moments: a component in normal play, and a whole position in
     /// misère play. It is no count of steps, so it does not depend on the threads.
     pub easy_sizes: [u128; 2],
+    /// In normal play, `solve` lists every winning move up to the first of these sizes of a component, and finds the
+    /// nimbers up to the second.
+    pub solved_sizes: [u128; 2],
 }
 
 fn texts(game: &Game, piles: &[u64]) -> Vec<String> {
     game.rules().texts().map_or_else(Vec::new, |texts| texts.texts(piles))
+}
+
+/// The size of the largest component.
+fn largest(game: &Game, position: &Position) -> u128 {
+    position.sizes().map(|pile| game.rules().size(&Position::new(&[pile]))).max().unwrap_or(0)
 }
 
 fn borrowed(texts: &[String]) -> Vec<&str> {
@@ -38,7 +46,13 @@ impl Searched {
             move |component| again.size(component),
             TABLE_BYTES,
         );
-        Self { solver: Box::new(solver), easy_sizes: SAFE_SIZES }
+        Self { solver: Box::new(solver), easy_sizes: SAFE_SIZES, solved_sizes: [SAFE_SIZES[0]; 2] }
+    }
+
+    /// Whether `solve` gives only one winning move.
+    pub fn is_hard(&self, game: &Game) -> bool {
+        !self.covers(game, &game.start())
+            || game.play() == Play::Normal && largest(game, &game.start()) > self.solved_sizes[0]
     }
 
     pub fn check_easy(&self, game: &Game) -> Result<()> {
@@ -50,6 +64,16 @@ impl Searched {
             if is_normal { " in a component" } else { "" }
         );
         Ok(())
+    }
+
+    /// The nimber of each part of the start, if they are small enough.
+    pub fn part_values(&self, game: &Game, control: &Control) -> Result<Option<Vec<u64>>> {
+        let value = |part: &[u64]| {
+            let components = texts(game, game.rules().position_of(part).piles());
+            components.iter().try_fold(0, |sum, component| Ok(sum ^ self.solver.nimber(component, control)?))
+        };
+        let has_values = game.play() == Play::Normal && largest(game, &game.start()) <= self.solved_sizes[1];
+        has_values.then(|| game.piles().chunks(1).map(value).collect()).transpose()
     }
 
     /// Whether the start is won, and one winning move if it has any.
@@ -82,10 +106,9 @@ impl Method for Searched {
     }
 
     fn covers(&self, game: &Game, position: &Position) -> bool {
-        let size = |piles: &[u64]| game.rules().size(&Position::new(piles));
         match game.play() {
-            Play::Normal => position.piles().chunks(1).all(|pile| size(pile) <= self.easy_sizes[0]),
-            Play::Misere => size(position.piles()) <= self.easy_sizes[1],
+            Play::Normal => largest(game, position) <= self.easy_sizes[0],
+            Play::Misere => game.rules().size(position) <= self.easy_sizes[1],
         }
     }
 

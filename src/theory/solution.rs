@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::bouton::nim_sum;
 use super::listed_values::pile_values;
 use super::oracle::{Oracle, searched};
 use super::solver::Control;
@@ -51,17 +52,26 @@ pub fn solve(game: &Game) -> Result<Solution> {
 /// As [`solve`]. A long search, on the current rayon pool, often tells `goes_on` how many positions it has looked
 /// at, and ends with [`Error::Stopped`](crate::Error::Stopped) if that says no.
 pub fn solve_with_progress(game: &Game, goes_on: impl Fn(u64) -> bool + Sync) -> Result<Solution> {
-    if let Some(hard) = searched(game).filter(|searched| searched.check_easy(game).is_err()) {
-        let (is_won, action) = hard.solve_start(game, &Control::new(&goes_on))?;
+    if let Some(hard) = searched(game).filter(|searched| searched.is_hard(game)) {
+        let control = &Control::new(&goes_on);
+        let (pile_values, (is_won, action)) =
+            (hard.part_values(game, control)?, hard.solve_start(game, control)?);
+        let of_lost = (!is_won && game.play() == Play::Normal).then_some(0);
         return Ok(Solution {
             outcome: if is_won { Outcome::Win } else { Outcome::Loss },
             winning_moves: Vec::from_iter(action.and_then(|action| game.place(action))),
             complete: action.is_none(),
-            pile_values: None,
-            nim_value: (!is_won && game.play() == Play::Normal).then_some(0),
-            explanation:
-                "The position is large, so it was searched only for its outcome and one winning move."
-                    .to_owned(),
+            nim_value: pile_values.as_deref().map(nim_sum).or(of_lost),
+            explanation: match &pile_values {
+                Some(values) => format!(
+                    "It equals a Nim pile of {}. It is large, so at most one winning move was searched for.",
+                    nim_sum(values)
+                ),
+                None => {
+                    "It is large, so it was searched only for its outcome and one winning move.".to_owned()
+                }
+            },
+            pile_values,
         });
     }
     let (oracle, piles, start) = (&Oracle::new(game)?, game.piles(), game.start());
@@ -133,7 +143,7 @@ impl ListSolver<'_> {
     fn solve_one(&mut self, piles: &[u64]) -> Result<(SolvedPosition, Option<u64>)> {
         let game = Game::to_solve(piles, self.kind.play(), self.kind.rules().clone())?;
         let start = game.start();
-        if searched(&game).is_some_and(|searched| searched.check_easy(&game).is_err()) {
+        if searched(&game).is_some_and(|searched| searched.is_hard(&game)) {
             let Solution { outcome, winning_moves, nim_value, .. } = solve(&game)?;
             return Ok((
                 SolvedPosition { piles: piles.to_vec(), outcome, winning_moves, position: game.position() },

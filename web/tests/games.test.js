@@ -138,7 +138,7 @@ test("the arrow keys play each game, and Chomp's rows may be in any order", () =
     const { page, field, press, see } = tools;
     await startGame(tools, "chomp", "2 4 3");
     await type(page, "ArrowUp", "ArrowUp", "ArrowRight", "ArrowUp");
-    await see("Chosen: bite at row 1, column 2.");
+    await see("Chosen: bite at row 0, column 2.");
     assert.equal(await taken(page), 3);
     assert.equal(await boardOf(page).locator(".square:not(.poisoned)").count(), 8);
     await field("Convention").selectOption("normal");
@@ -192,7 +192,7 @@ test("Notakto is trained, and its brain is described in boards", () =>
     await see("Accuracy by most moves left");
     assert.equal(await field("Board").inputValue(), "2xempty");
     await press("Verify");
-    await see(/At \[[x./, empty]+\] it may move/);
+    await see(/At [x./+empty]+ it may move/);
     assert.equal((await repeated(page)).verdict, "refuted");
     await picture("notakto-brain");
     await go("Play");
@@ -210,7 +210,7 @@ test("the server keeps the form's board under new rules", async () => {
 
 test("the server refuses boards and searches that would take long", async () => {
   for (const [rules, piles, agent, refusal] of [
-    ["notakto", "5xempty", "random", /up to 4 boards/],
+    ["notakto", "5xempty", "random", /up to 4 live boards/],
     ["chomp", "11x11", "random", /up to 400,000 positions/],
     ["moore:4", "1,3,...,13", "random", /first moves, and the browser takes up to 5,000/],
     ["moore:3", "1,3,...,11", "mcts:simulations=20000", /use at most [\d,]+ simulations/],

@@ -81,26 +81,27 @@ impl Shape {
                 }
             }
             // A move's logit is a sum over the features of the component that it is in, and of those that it leaves.
-            None if is_own_game && self.features > 0 => {
-                let mut places = vec![None; 2 * (self.features + 1)];
-                for action in rules.moves(position) {
-                    let left = Position::new(&[action.size()]).after(action);
-                    let piles = left
-                        .piles()
-                        .iter()
-                        .map(|&pile| (pile, self.features + 1))
-                        .chain([(action.size(), 0)]);
-                    for (pile, first) in piles {
-                        self.for_each_feature(pile, |row, level| {
-                            let place = places[first + row].get_or_insert_with(|| {
-                                rows.push(Some(first + row));
-                                rows.len() - 1
-                            });
-                            slots.members.push(*place);
-                            levels.push(level);
-                        });
+            None if let Some(texts) = rules.texts().filter(|_| is_own_game && self.features > 0) => {
+                let (mut places, bias) = (vec![u32::MAX; 2 * (self.features + 1)], self.features);
+                let mut add = |members: &mut Vec<usize>, row: usize, level: f32| {
+                    if places[row] == u32::MAX {
+                        places[row] = rows.len() as u32;
+                        rows.push(Some(row));
                     }
-                    slots.ends.push(slots.members.len());
+                    members.push(places[row] as usize);
+                    levels.push(level);
+                };
+                for pile in position.sizes() {
+                    let mut own = Vec::new();
+                    self.for_each_feature(pile, |row, level| own.push((row, level)));
+                    texts.for_each_left(pile, |left| {
+                        let (terms, first) = left.map_or((&own[..], 0), |left| (left, bias + 1));
+                        terms.iter().for_each(|&(row, level)| add(&mut slots.members, first + row, level));
+                        match left {
+                            Some(_) => add(&mut slots.members, first + bias, 1.0),
+                            None => slots.ends.push(slots.members.len()),
+                        }
+                    });
                 }
             }
             None if is_own_game => {

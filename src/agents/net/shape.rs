@@ -65,7 +65,10 @@ pub(crate) struct Shape {
 
 fn feature_count(game: &Game) -> usize {
     let first = game.start().piles().first().copied();
-    game.rules().texts().zip(first).map_or(0, |(texts, pile)| texts.features(pile).len())
+    game.rules()
+        .texts()
+        .zip(first)
+        .map_or(0, |(texts, pile)| texts.rules().features(&texts.texts(&[pile]).concat()).len())
 }
 
 fn numbered_piles(game: &Game) -> Option<Vec<u64>> {
@@ -191,9 +194,8 @@ impl Shape {
 
     /// Visits the row and the level of each feature of a component that is not 0, and then of one that is always 1.
     pub(super) fn for_each_feature(&self, pile: u64, mut visit: impl FnMut(usize, f32)) {
-        let features = self.rules.texts().map(|texts| texts.features(pile)).unwrap_or_default();
-        let levels = features.iter().copied().take(self.features).enumerate().chain([(self.features, 1.0)]);
-        levels.filter(|&(_, level)| level != 0.0).for_each(|(row, level)| visit(row, level));
+        self.rules.texts().into_iter().for_each(|texts| texts.for_each_feature(pile, &mut visit));
+        visit(self.features, 1.0);
     }
 
     /// The tensors that feed a unit of the features.

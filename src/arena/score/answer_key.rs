@@ -14,6 +14,7 @@ use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::error::Result;
 use crate::game::{Game, Id, Index, MoveBuffer};
 use crate::parallel::Stop;
+use crate::simd;
 use crate::theory::Oracle;
 
 /// Positions are scored in blocks of consecutive ids, which share most of what they read.
@@ -34,11 +35,12 @@ struct Winners {
 }
 
 /// What a table's values say without a look at any position's other moves.
-#[derive(Clone, Copy)]
 struct Bounds<'a> {
     values: &'a [f32],
     /// The best value that a losing move has anywhere.
     best_losing: f32,
+    /// A bit for each position that has just that value. These fit in a cache where the values do not.
+    ties: Vec<u64>,
     are_all_equal: bool,
 }
 
@@ -73,7 +75,7 @@ impl AnswerKey {
 
     pub fn accuracy(&self, learned: &dyn ValueFunction, stop: &Stop) -> Result<f64> {
         let blocks = Vec::from_iter(0..self.lost.len().div_ceil(BLOCK));
-        Ok(self.missed(learned, self.bounds(learned), &blocks, stop)?.accuracy(self.winning))
+        Ok(self.missed(learned, self.bounds(learned).as_ref(), &blocks, stop)?.accuracy(self.winning))
     }
 
     /// The accuracy in the winning positions among `ids`, if there are any.
@@ -109,7 +111,7 @@ impl AnswerKey {
         let (mut missed, mut rest, mut wave) = (Missed::default(), blocks.as_slice(), 1);
         while !rest.is_empty() && missed.accuracy(self.winning) >= threshold {
             let (next, later) = rest.split_at(wave.min(rest.len()));
-            missed = missed.plus(self.missed(learned, bounds, next, stop)?);
+            missed = missed.plus(self.missed(learned, bounds.as_ref(), next, stop)?);
             (rest, wave) = (later, (2 * wave).min(WAVE * rayon::current_num_threads()));
         }
         Ok(missed.accuracy(self.winning) >= threshold)
@@ -127,7 +129,18 @@ impl AnswerKey {
                 differ |= value != values[0];
             }
         }
-        Some(Bounds { values, best_losing: maximum(&best_losing), are_all_equal: !differ })
+        let best_losing = maximum(&best_losing);
+        let word = |values: &[f32]| {
+            values
+                .iter()
+                .enumerate()
+                .fold(0, |word, (bit, &value)| word | u64::from(value == best_losing) << bit)
+        };
+        let ties = simd::widest(
+            #[inline(always)]
+            || values.chunks(64).map(word).collect(),
+        );
+        Some(Bounds { values, best_losing, ties, are_all_equal: !differ })
     }
 
     /// None if a position has too many moves.
@@ -157,7 +170,7 @@ impl AnswerKey {
     fn missed_within(
         &self,
         scorer: &mut Scorer,
-        bounds: Bounds,
+        bounds: &Bounds,
         block: usize,
         ids: Range<Id>,
     ) -> Option<Missed> {
@@ -172,7 +185,14 @@ impl AnswerKey {
             }
             if bounds.are_all_equal {
                 missed.add_position(usize::from(moves - wins), moves.into());
-            } else if best <= bounds.best_losing {
+            } else if best == bounds.best_losing {
+                let children = scorer.index.children(ids.start + Id::from(place), &mut scorer.buffer);
+                let tied = children
+                    .iter()
+                    .map(|&child| bounds.ties[child as usize / 64] >> (child % 64) & 1)
+                    .sum::<u64>() as usize;
+                missed.add_position(tied - right, tied);
+            } else if best < bounds.best_losing {
                 let (id, Scorer { index, find_top_moves, buffer, top }) =
                     (ids.start + Id::from(place), &mut *scorer);
                 find_top_moves(id, index.children(id, buffer), top);
@@ -185,7 +205,7 @@ impl AnswerKey {
     fn missed(
         &self,
         learned: &dyn ValueFunction,
-        bounds: Option<Bounds>,
+        bounds: Option<&Bounds>,
         blocks: &[usize],
         stop: &Stop,
     ) -> Result<Missed> {

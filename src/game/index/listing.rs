@@ -32,6 +32,8 @@ impl Budget {
     }
 }
 
+/// What a quick listing of a game of texts may spend on moves, which is about ten seconds.
+const QUICK_COST: u64 = 100_000_000;
 const POSITION_BYTES: usize = 80;
 /// A position whose components are texts takes about this many times the time and memory of another.
 const TEXT_COST: usize = 10;
@@ -40,8 +42,8 @@ const TEXT_COST: usize = 10;
 pub(in crate::game) fn may_fit(rules: &Rules, start: &Position, bytes: f64, found: Size) -> bool {
     let most_positions = bytes / POSITION_BYTES as f64;
     if rules.is_textual() {
-        // While most moves still lead somewhere new, the quick listing has seen only the opening.
-        return found.moves >= 3.0 * found.positions;
+        // Most positions lie in the middle of a game, so a listing that is still in the opening has seen very few.
+        return found.share_played >= 0.35;
     }
     if !rules.piles_are_sizes() {
         // Each pile may become any of those that it reaches, and k piles have at most k! orders.
@@ -117,6 +119,8 @@ impl Listing {
     pub fn explore(rules: &Rules, start: &Position, budget: Budget) -> Result<(Self, Graph), Size> {
         let (mut found, mut children, mut firsts) = (Self::empty(), Vec::<Id>::new(), vec![0]);
         let mut ids = HashMap::default();
+        let cost = rules.texts().map_or(0, |texts| texts.move_cost(start.piles()));
+        let most_moves = if matches!(budget, Budget::Quick) { QUICK_COST.checked_div(cost) } else { None };
         found.push(start.piles());
         found.keepalives.push(start.1.clone());
         while firsts.len() <= found.len() {
@@ -128,11 +132,14 @@ impl Listing {
                     found.keepalives.extend(keepalive.map(Some));
                     found.len() as Id - 1
                 }));
-                if !budget.allows(rules, found.len(), found.piles.len(), children.len()) {
+                if !budget.allows(rules, found.len(), found.piles.len(), children.len())
+                    || most_moves.is_some_and(|most| children.len() as u64 > most)
+                {
                     return Err(Size {
                         positions: found.len() as f64,
                         moves: children.len() as f64,
                         finished: 0.0,
+                        share_played: 1.0 - rules.size(&state.position) as f64 / rules.size(start) as f64,
                         exact: false,
                         counts_moves: false,
                     });

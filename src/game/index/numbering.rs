@@ -53,8 +53,14 @@ impl Index {
             let counts = || (0..graph.len() as Id).map(|id| graph.count(id));
             let (moves, finished) =
                 (counts().sum::<usize>() as f64, counts().filter(|&moves| moves == 0).count() as f64);
-            let size =
-                Size { positions: graph.len() as f64, moves, finished, exact: true, counts_moves: true };
+            let size = Size {
+                positions: graph.len() as f64,
+                moves,
+                finished,
+                share_played: 1.0,
+                exact: true,
+                counts_moves: true,
+            };
             return Ok(Self { size, numbering: Numbering::Listed(listing, graph) });
         }
         let size = Self::count(rules, start);

@@ -19,6 +19,8 @@ pub(crate) struct Size {
     pub moves: f64,
     /// The positions with no move.
     pub finished: f64,
+    /// How far into a game a listing had come when it gave up, by size.
+    pub share_played: f64,
     /// If false, the board was too large to count and the figures are lower bounds.
     pub exact: bool,
     /// If false, `moves` is only a bound, even where the positions are exact.
@@ -40,6 +42,7 @@ impl Size {
             positions,
             moves: positions.max(largest * largest / 2.0),
             finished: 1.0,
+            share_played: 1.0,
             exact: false,
             counts_moves: false,
         }
@@ -96,7 +99,14 @@ impl PositionCount {
 
     pub fn size(&self) -> Size {
         let positions = self.below.first().map_or(1.0, |ways| ways[ways.len() - 1]);
-        Size { positions, moves: self.moves, finished: 1.0, exact: true, counts_moves: true }
+        Size {
+            positions,
+            moves: self.moves,
+            finished: 1.0,
+            share_played: 1.0,
+            exact: true,
+            counts_moves: true,
+        }
     }
 
     /// A position drawn uniformly from all that the board reaches.

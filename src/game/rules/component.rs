@@ -40,7 +40,7 @@ pub(super) struct Component {
     pub source: Arc<Source>,
     /// Weak, or a start position would hold all that was ever reached from it.
     options: Mutex<Weak<Options>>,
-    features: OnceLock<Arc<[f32]>>,
+    features: OnceLock<Vec<(usize, f32)>>,
 }
 
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -99,8 +99,10 @@ impl Component {
         Self::find(id).expect("a pile of a game that still exists")
     }
 
-    pub fn features(&self) -> Arc<[f32]> {
-        Arc::clone(self.features.get_or_init(|| self.source.rules.features(&self.text).into()))
+    /// The place and the level of each feature that is not 0.
+    pub fn features(&self) -> &[(usize, f32)] {
+        let all = || self.source.rules.features(&self.text).into_iter().enumerate();
+        self.features.get_or_init(|| all().filter(|&(_, level)| level != 0.0).collect())
     }
 
     /// Its options, if something still holds them.

@@ -101,6 +101,11 @@ impl TextRules for Sum {
         if rules.is_over(&position) { 0 } else { rules.level(&position).try_into().unwrap_or(u64::MAX) }
     }
 
+    fn move_cost(&self, component: &str) -> u64 {
+        let (_, rules, piles, _) = self.inside(component);
+        30 + rules.texts().map_or(0, |texts| texts.move_cost(&piles))
+    }
+
     fn components(&self, part: &str) -> Vec<String> {
         let (game, _, _, position) = self.inside(part);
         self.split(game, &position)

@@ -19,6 +19,11 @@ pub(crate) trait TextRules: Any + Send + Sync + RefUnwindSafe {
     /// A measure whose sum over the components falls with every move. It is 0 only where there is no move.
     fn size(&self, component: &str) -> u64;
 
+    /// About how long it takes to make one of its moves, in tenths of a microsecond. A board is listed only so far.
+    fn move_cost(&self, component: &str) -> u64 {
+        5 * self.size(component)
+    }
+
     /// The independent components of a part. The more parts that share a text here, the less there is to learn.
     fn components(&self, part: &str) -> Vec<String> {
         vec![part.to_owned()]

@@ -54,12 +54,27 @@ impl Texts {
         (Arc::clone(self.rules()) as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
-    pub fn features(&self, pile: u64) -> Arc<[f32]> {
-        Component::find(pile).map_or_else(Arc::default, |component| component.features())
+    /// Visits the place and the level of each of a component's features that is not 0.
+    pub fn for_each_feature(&self, pile: u64, mut visit: impl FnMut(usize, f32)) {
+        if let Some(component) = Component::find(pile) {
+            component.features().iter().for_each(|&(place, level)| visit(place, level));
+        }
+    }
+
+    /// Visits the features of the components that each move of a component leaves, with None after each move's.
+    pub fn for_each_left(&self, pile: u64, mut visit: impl FnMut(Option<&[(usize, f32)]>)) {
+        for option in self.options(pile).iter() {
+            option.iter().map(|left| Some(left.features())).chain([None]).for_each(&mut visit);
+        }
     }
 
     pub fn texts(&self, piles: &[u64]) -> Vec<String> {
         piles.iter().filter_map(|&pile| Some(Component::find(pile)?.text.to_string())).collect()
+    }
+
+    /// That of the dearest of these piles.
+    pub fn move_cost(&self, piles: &[u64]) -> u64 {
+        self.texts(piles).iter().map(|text| self.rules().move_cost(text)).max().unwrap_or(0)
     }
 
     /// The position of these components.

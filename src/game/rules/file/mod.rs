@@ -86,6 +86,10 @@ impl TextRules for GameFile {
         self.states.states[self.states.number(component)].height
     }
 
+    fn move_cost(&self, _: &str) -> u64 {
+        10
+    }
+
     fn moves(&self, part: &str) -> Vec<PartMove> {
         let words = self.states.shown(part).map_or(&[][..], |shown| &shown.moves);
         let worded = |(number, leaves): (usize, Vec<String>)| {
