@@ -24,7 +24,9 @@ def solve(rules: str, play: str, *more: str) -> Finished:
 
 def igsolve(program: str, board: str) -> float:
     rows, columns = board.split("x")
-    process = subprocess.Popen([program, "--tt", "hash-map", "cram", "-r", rows, "-c", columns], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [program, "--tt", "hash-map", "cram", "-r", rows, "-c", columns], stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return usage.ru_utime + usage.ru_stime
@@ -36,7 +38,8 @@ def versus_peers(program: str) -> None:
         turns = [(solve("cram", "normal", "--position", board), igsolve(program, board)) for _ in range(5)]
         assert all(ours.result["nim_value"] == nimber for ours, _ in turns)
         theirs[board] = statistics.median(seconds for _, seconds in turns)
-        print(f"Cram {board}: {statistics.median(ours.cpu_seconds for ours, _ in turns):.2f} s, igsolve {theirs[board]:.2f} s")
+        own = statistics.median(ours.cpu_seconds for ours, _ in turns)
+        print(f"Cram {board}: {own:.2f} s, igsolve {theirs[board]:.2f} s")
     total = 0.0
     for spots in SPOTS:
         done = solve("sprouts", "normal", "--position", f"0*{spots}")

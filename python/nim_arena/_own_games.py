@@ -17,7 +17,7 @@ def _name(state: Any) -> str:
         return f"{{{','.join(sorted(map(_name, state)))}}}"
     if isinstance(state, tuple):
         return f"({','.join(map(_name, state))})"
-    if type(state).__repr__ is object.__repr__:
+    if repr(state) == object.__repr__(state):
         raise _core.InputError(f"a state of type {type(state).__name__} has no text of its own; give text=")
     return str(state)
 

@@ -5,6 +5,7 @@ import functools
 import json
 import types
 import typing
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -15,7 +16,7 @@ def read(kind: type[Result], text: str, **given: Any) -> Result:
     return typing.cast(Result, _converted(kind, json.loads(text), given))
 
 
-_hints = functools.cache(typing.get_type_hints)
+_hints: Callable[[Any], dict[str, Any]] = functools.cache(typing.get_type_hints)
 
 
 def _converted(kind: Any, value: Any, given: dict[str, Any] | None = None) -> Any:

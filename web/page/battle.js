@@ -150,7 +150,11 @@ export async function battleView(signal) {
     ]);
     fill(
       board,
-      drawingOf(now).draw(now, { start: bout.turns[0].game.piles, selected: move && select(move) }),
+      drawingOf(now).draw(now, {
+        start: bout.turns[0].game.piles,
+        selected: move && select(move),
+        played: bout.turns.slice(0, bout.shown).flatMap(({ move }) => move ?? []),
+      }),
     );
     const winner = turn.outcome === "win" ? mover : 1 - mover;
     fill(

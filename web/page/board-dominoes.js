@@ -12,7 +12,7 @@ function rowsOf(part) {
 }
 
 /** @type {Drawing["draw"]} */
-function draw({ position }, { selected, onPress }) {
+function draw({ position }, { selected, onPress, played = [] }) {
   const parts = position.split("+").map((part, pile) => {
     const rows = rowsOf(part);
     const columns = [...Array(rows[0].length).keys()];
@@ -26,6 +26,8 @@ function draw({ position }, { selected, onPress }) {
           onclick: () => onPress?.(pile, cell),
         });
         node.classList.toggle("taken", picks.includes(cell));
+        const other = played.find((move) => move.pile === pile && move.picks?.[0] === cell)?.picks?.[1];
+        if (other) node.classList.add(other === cell + columns.length ? "joins-down" : "joins-right");
         return node;
       }),
     ]);

@@ -41,9 +41,9 @@ function layOut(land) {
 function curve(from, to) {
   const bend =
     from === to
-      ? `c-45 -42 45 -42 0 0`
-      : `Q${(from.x + to.x) / 2} ${Math.min(from.y, to.y) - 55} ${to.x} ${to.y}`;
-  return svg("path", { class: "curve", d: `M${from.x} ${from.y}${bend}` });
+      ? `c-40 -26 40 -26 0 0`
+      : `Q${(from.x + to.x) / 2} ${Math.max(Math.min(from.y, to.y) - 100, -50)} ${to.x} ${to.y - SPOT}`;
+  return svg("path", { class: "curve", d: `M${from.x} ${from.y - SPOT}${bend}` });
 }
 
 /** @type {(rings: Ring[], picks: number[], onPress: (spot: number) => void) => SVGElement} */
@@ -69,8 +69,8 @@ function drawRegion(rings, [from, to, ...enclosed], onPress) {
   const reach = (/** @type {"x" | "y"} */ axis) =>
     Math.max(...rings.map((ring) => ring[axis] + ring.radius)) + SPOT + GAP;
   const [width, height] = [reach("x"), reach("y") + GAP];
-  const drawn = [rings.flatMap(drawRing), one && other && curve(one, other), spots.map(drawSpot)].flat();
-  return svg("svg", { class: "region", viewBox: `0 -8 ${width} ${height + 8}`, width }, ...drawn);
+  const drawn = [rings.flatMap(drawRing), spots.map(drawSpot), one && other && curve(one, other)].flat();
+  return svg("svg", { class: "region", viewBox: `0 -20 ${width} ${height + 20}`, width }, ...drawn);
 }
 
 /** @type {Drawing} */

@@ -20,7 +20,7 @@ export const score = (share, sample) => percent(share) + (sample ? ` (sample of 
 
 /** @type {(game: import("./api.js").Game) => string} */
 export const describeGame = (game) =>
-  `${game.rules} on ${drawingOf(game).name?.(game) ?? shown(game, game.position)}, ${game.play === "misere" ? "misère" : "normal"} play`;
+  `${game.rules.replaceAll(/#[\da-f]{16}/g, "")} on ${drawingOf(game).name?.(game) ?? shown(game, game.position)}, ${game.play === "misere" ? "misère" : "normal"} play`;
 
 /** @type {(game: import("./api.js").Game) => string} */
 export function describeGoal(game) {

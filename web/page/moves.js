@@ -12,8 +12,8 @@
  *
  * @typedef {object} Drawing
  * @property {{board: string, help: string, noMove: string}} words
- * @property {(game: Game, view: {start: number[], selected?: Selection | null, onPress?: OnPress, pressed?: Spot})
- *   => HTMLElement[]} draw `start` is the board that the game began on.
+ * @property {(game: Game, view: {start: number[], selected?: Selection | null, onPress?: OnPress, pressed?: Spot,
+ *   played?: Move[]}) => HTMLElement[]} draw `start` is the board that the game began on, and `played` its moves.
  * @property {(choice: Choice, spot: Spot) => Selection[]} offeredAt The moves that a press offers.
  * @property {(choice: Choice, step: Step, pile: number) => {move?: Move, pile?: number}} step Where an arrow key leads.
  * @property {(choice: Choice) => Move[]} [buttons] The moves that get a button each.

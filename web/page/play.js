@@ -210,7 +210,7 @@ export async function playView(signal) {
     if (sitting.played[last] === kept) change({ ...sitting, played: played.slice(0, last), turn });
   });
   const clear = button("Clear", () => show(null));
-  const [clearRow, choices] = [box("row", clear), box("row choices")];
+  const [clearRow, choices] = [box("row", clear), box("row move-buttons")];
   /** @param {import("./api.js").Move} move */
   function moveButton(move) {
     const isChosen = move === selected?.move;
@@ -246,7 +246,16 @@ export async function playView(signal) {
       drawing.words.help,
     ];
     const start = openingOf(sitting).game.piles;
-    fill(board, drawing.draw(turn.game, { start, selected, onPress: press, pressed: pressed[0] }));
+    fill(
+      board,
+      drawing.draw(turn.game, {
+        start,
+        selected,
+        onPress: press,
+        pressed: pressed[0],
+        played: played.map(({ move }) => move),
+      }),
+    );
     fill(choices, (drawing.buttons?.(options()) ?? []).slice(0, MOVE_BUTTONS).map(moveButton));
     clearRow.hidden = !drawing.takesAcross;
     if (!clearRow.hidden && mine) board.children[cursor]?.classList.add("current");
