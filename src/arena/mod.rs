@@ -8,6 +8,7 @@ pub(crate) mod duel;
 mod game_loop;
 pub(crate) mod interval;
 pub(crate) mod live_game;
+pub(crate) mod own_games;
 pub(crate) mod positions;
 pub(crate) mod ratings;
 pub(crate) mod score;

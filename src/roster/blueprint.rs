@@ -59,6 +59,8 @@ pub(crate) struct Loader<'a> {
     pub locate: &'a dyn Fn(FileKind, &str) -> Result<PathBuf>,
     /// A brain of this game uses its index, in place of building another.
     pub shared: Option<&'a Game>,
+    /// A brain in memory, and the path that stands for it.
+    pub held: Option<(&'a str, &'a Brain)>,
     /// True only for a name that the user typed, or passed in code.
     pub runs_commands: bool,
 }
@@ -66,10 +68,13 @@ pub(crate) struct Loader<'a> {
 impl<'a> Loader<'a> {
     /// Opens any path, and runs no command.
     pub fn sharing(shared: Option<&'a Game>) -> Self {
-        Self { locate: &|_, path| Ok(path.into()), shared, runs_commands: false }
+        Self { locate: &|_, path| Ok(path.into()), shared, held: None, runs_commands: false }
     }
 
     pub fn brain(&self, path: &str) -> Result<Brain> {
-        Brain::load_sharing(&(self.locate)(FileKind::Brain, path)?, self.shared)
+        match self.held {
+            Some((stand_in, brain)) if stand_in == path => Ok(brain.clone()),
+            _ => Brain::load_sharing(&(self.locate)(FileKind::Brain, path)?, self.shared),
+        }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn agent(name: &str, game: &Game, games: u64) -> Result<(Box<dyn Agen
     let locate = |kind, path: &str| {
         if kind == FileKind::Brain { folder::locate_brain(path) } else { folder::locate(path) }
     };
-    let recipe = Recipe::load(name, &Loader { locate: &locate, shared: None, runs_commands: false })?;
+    let recipe = Recipe::load(name, &Loader { locate: &locate, ..Loader::sharing(None) })?;
     let (mcts, minimax) = recipe.searches();
     limits::searches(game, mcts, minimax, games)?;
     Ok((recipe.agent(game)?, recipe))

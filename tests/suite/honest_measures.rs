@@ -147,6 +147,35 @@ fn a_study_scores_each_final_agent_as_the_commands_do() {
 }
 
 #[test]
+fn a_study_scores_its_named_agents_as_the_commands_do() {
+    let desk = Desk::new();
+    let guided = "guided:RUN.zip:mcts.simulations=3";
+    let section =
+        format!("agents = {{ guided = '{guided}', best = 'optimal' }}\nsample = 9\nown_games = 20\nseed = 5");
+    let base = "game.piles = [2, 4, 5]\ntraining.episodes = 5\nensemble = { mcts = 0, minimax = 0 }";
+    desk.write("study.toml", format!("seeds = 1\n[base]\n{base}\n[evaluate]\n{section}\n"));
+    desk.succeed("ablate --config study.toml --out s");
+    desk.succeed("report s");
+    let summary: Value = serde_json::from_str(&desk.text("s/summary.json")).unwrap();
+    let metrics = &summary["cells"][0]["metrics"];
+    desk.succeed("train --study s --run seed=1 --out run");
+    let alone = desk.json(&format!("eval {} --sample 9 --seed 5", guided.replace("RUN.zip", "run")));
+    assert_eq!(
+        [&metrics["guided_accuracy"]["value"], &metrics["guided_accuracy"]["sample"]],
+        [&alone["accuracy"], &json!(9)]
+    );
+    assert!(desk.text("s/runs.csv").contains("guided_accuracy_sample"));
+
+    let (watched, _) = desk.succeed("battle q:run q:run --watch --games 20 --seed 5");
+    let flawless =
+        watched.split("Game ").skip(1).filter(|game| !game.contains("gives up a won position")).count();
+    let value = |metric: &str| number(&metrics[metric]["value"]);
+    assert_eq!(value("flawless_games"), flawless as f64 / 20.0);
+    assert!(flawless < 20 && value("own_moves") < 1.0);
+    assert_eq!([value("best_own_moves"), value("best_flawless_games")], [1.0, 1.0]);
+}
+
+#[test]
 fn a_bad_evaluate_section_is_refused_before_any_training() {
     let desk = Desk::new();
     for (section, words) in [
@@ -156,6 +185,14 @@ fn a_bad_evaluate_section_is_refused_before_any_training() {
         ("verfy = true", "`verify`"),
         ("agent = \"net\"", "learner or whole"),
         ("budget = 5", "verify = true"),
+        ("sample = 5", "measure.sample"),
+        ("agents = ['q:RUN.zip']", "a label for each"),
+        ("agents.'A b' = 'RUN.zip'", "lower-case"),
+        ("agents.learned = 'RUN.zip'", "another label"),
+        ("agents.a = 'RUN.zip:q.discount=0.5'", "cannot change after training"),
+        ("agents.a = 'cmd:echo'", "a study cannot use"),
+        ("agents.a = 'adaptive:q:other.zip'", "a study cannot use"),
+        ("agents.a = 'rule:RUN.zip'", "a study cannot use"),
     ] {
         desk.write("study.toml", format!("{STUDY}[evaluate]\n{section}\n"));
         desk.refuse("ablate --config study.toml --out s", &[words]);

@@ -19,7 +19,7 @@ pub(crate) const EXACT_FOR_SEARCHES: f64 = 150_000.0;
 const EXACT_FOR_INSTANT_AGENTS: f64 = 30_000_000.0;
 pub(crate) const DEFAULT_SAMPLE: usize = 2_000;
 const SMALL_FOR_INSTANT_AGENTS: u64 = 20_000;
-const MAX_SAMPLE: u64 = 100_000_000;
+pub(crate) const MAX_SAMPLE: u64 = 100_000_000;
 const MAX_MISTAKES: usize = 1_000_000;
 
 /// Scores `agent` against perfect play in `game`, on the current rayon pool.

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::agents::{self, read_agents};
 use crate::agents::Agent;
 use crate::arena::battle::{BattleOptions, battle};
+use crate::arena::own_games::own_games;
 use crate::arena::score::Score;
-use crate::arena::score::accuracy::EvalOptions;
-use crate::arena::score::evaluation::{evaluate_until, score_small_positions};
+use crate::arena::score::accuracy::{Coverage, EvalOptions};
+use crate::arena::score::evaluation::{MAX_SAMPLE, evaluate_until, score_small_positions};
 use crate::arena::verify::report::Verdict;
 use crate::arena::verify::{MAX_BUDGET, VerifyOptions, verify_until};
 use crate::brain::Brain;
@@ -25,7 +27,9 @@ use crate::theory::Oracle;
 const MAX_BOARDS: usize = 20;
 /// How many games the blunder rate is taken from.
 const GAMES: u64 = 200;
+const MAX_OWN_GAMES: u64 = 1_000_000;
 
+/// It is part of each run's id, so a key that is not set must be left out of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub(crate) struct EvaluateSpec {
     /// The boards besides each run's own.
@@ -34,6 +38,18 @@ pub(crate) struct EvaluateSpec {
     pub verify: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<u64>,
+    /// Further agents' names, by their labels.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub agents: BTreeMap<String, String>,
+    /// How many positions each accuracy is of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<u64>,
+    /// How many games each agent plays against itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_games: Option<u64>,
+    /// The seed of every measure, in place of each run's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -51,32 +67,49 @@ pub(crate) enum Measure {
     SmallAccuracy,
     BlunderRate,
     Unrefuted,
+    OwnMoves,
+    FlawlessGames,
+}
+
+/// One measure of one agent on one board.
+#[derive(Clone, Copy)]
+pub(crate) struct Column<'a> {
+    pub measure: Measure,
+    /// Board 0 is the run's own.
+    pub board: usize,
+    /// The label of one of `agents`, or None for the section's `agent`.
+    pub agent: Option<&'a str>,
+}
+
+impl Column<'_> {
+    pub fn name(self) -> String {
+        let board = (self.board > 0).then(|| format!("board_{}", self.board));
+        text::join(board.as_deref().into_iter().chain(self.agent).chain([self.measure.words().0]), "_")
+    }
+
+    pub fn label(self) -> String {
+        text::join(self.agent.into_iter().chain([self.measure.words().1]), " ")
+    }
 }
 
 impl Measure {
-    /// Its column. Board 0 is the run's own.
-    pub fn name(self, board: usize) -> String {
-        let name = match self {
-            Self::Accuracy => "accuracy",
-            Self::SmallAccuracy => "small_accuracy",
-            Self::BlunderRate => "blunder_rate",
-            Self::Unrefuted => "unrefuted",
-        };
-        if board == 0 { name.to_owned() } else { format!("board_{board}_{name}") }
-    }
-
-    pub fn label(self) -> &'static str {
+    /// Its name in a column and in a sentence.
+    pub fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Accuracy => "accuracy",
-            Self::SmallAccuracy => "small-position accuracy",
-            Self::BlunderRate => "blunder rate",
-            Self::Unrefuted => "runs unrefuted",
+            Self::Accuracy => ("accuracy", "accuracy"),
+            Self::SmallAccuracy => ("small_accuracy", "small-position accuracy"),
+            Self::BlunderRate => ("blunder_rate", "blunder rate"),
+            Self::Unrefuted => ("unrefuted", "runs unrefuted"),
+            Self::OwnMoves => ("own_moves", "own moves"),
+            Self::FlawlessGames => ("flawless_games", "flawless games"),
         }
     }
 
     pub fn contrast(self) -> Contrast {
         match self {
-            Self::Accuracy | Self::SmallAccuracy => Contrast::Difference,
+            Self::Accuracy | Self::SmallAccuracy | Self::OwnMoves | Self::FlawlessGames => {
+                Contrast::Difference
+            }
             Self::BlunderRate => Contrast::DifferenceInErrors,
             Self::Unrefuted => Contrast::DifferenceOfMeans,
         }
@@ -88,7 +121,13 @@ impl EvaluateSpec {
         let form = || bad_input!("write it as a table, such as [evaluate] and then verify = true");
         let mut spec = Self::default();
         for (typed, value) in section.as_object().ok_or_else(form)? {
-            match recognise(typed, &["boards", "agent", "verify", "budget"])? {
+            let key = recognise(
+                typed,
+                &["boards", "agent", "agents", "verify", "budget", "sample", "own_games", "seed"],
+            )?;
+            let count =
+                |least, most| ValueKind::Count(least, most).read(key, value).map(|count| count.as_u64());
+            match key {
                 "boards" => spec.boards = read_boards(value)?,
                 "agent" => {
                     let choices = [("learner", ScoredAgent::Learner), ("whole", ScoredAgent::Whole)];
@@ -96,18 +135,36 @@ impl EvaluateSpec {
                         text::choose(&plain(value), &choices).map_err(|cause| cause.within("agent"))?;
                 }
                 "verify" => spec.verify = ValueKind::Switch.read("verify", value)? == true,
-                _ => spec.budget = ValueKind::Count(1, MAX_BUDGET).read("budget", value)?.as_u64(),
+                "agents" => spec.agents = read_agents(value).map_err(|cause| cause.within("agents"))?,
+                "budget" => spec.budget = count(1, MAX_BUDGET)?,
+                "sample" => spec.sample = count(1, MAX_SAMPLE)?,
+                "own_games" => spec.own_games = count(1, MAX_OWN_GAMES)?,
+                _ => spec.seed = count(0, i64::MAX as u64)?,
             }
         }
         require!(spec.verify || spec.budget.is_none(), "the budget is that of verify; add verify = true");
+        require!(
+            spec.sample.is_none() || !spec.agents.is_empty() || !spec.boards.is_empty(),
+            "the sample is that of agents and boards; add one, or set measure.sample for training's own measures"
+        );
         Ok(spec)
     }
 
-    /// What is measured on a board. Training has already measured the accuracy on board 0.
-    pub fn measures(&self, board: usize) -> impl Iterator<Item = Measure> + use<> {
-        let (accuracy, unrefuted) =
-            ((board > 0).then_some(Measure::Accuracy), self.verify.then_some(Measure::Unrefuted));
-        accuracy.into_iter().chain([Measure::SmallAccuracy, Measure::BlunderRate]).chain(unrefuted)
+    /// Board by board: the measures of `agent`, and then each measure of all the `agents`.
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        use Measure::*;
+        let of_own_games = self.own_games.iter().flat_map(|_| [OwnMoves, FlawlessGames]);
+        let mut columns = Vec::new();
+        for board in 0..=self.boards.len() {
+            // Training has already measured the accuracy on board 0.
+            let measures = (board > 0).then_some(Accuracy).into_iter().chain([SmallAccuracy, BlunderRate]);
+            let measures = measures.chain(self.verify.then_some(Unrefuted)).chain(of_own_games.clone());
+            columns.extend(measures.map(|measure| Column { measure, board, agent: None }));
+            for measure in [Accuracy].into_iter().chain(of_own_games.clone()) {
+                columns.extend(self.agents.keys().map(|label| Column { measure, board, agent: Some(label) }));
+            }
+        }
+        columns
     }
 
     /// The other boards, with the rules and the convention of `home`.
@@ -124,29 +181,33 @@ impl EvaluateSpec {
         Ok(games)
     }
 
-    pub fn recipe(&self, brain: &Brain) -> Recipe {
-        match self.agent {
-            ScoredAgent::Learner => Recipe::learned(brain.clone()),
-            ScoredAgent::Whole => Recipe::whole(brain.clone()),
+    /// The agent that a column's label stands for.
+    pub fn recipe(&self, label: Option<&str>, brain: &Brain) -> Result<Recipe> {
+        match (label, self.agent) {
+            (Some(label), _) => agents::recipe(&self.agents[label], brain),
+            (None, ScoredAgent::Learner) => Ok(Recipe::learned(brain.clone())),
+            (None, ScoredAgent::Whole) => Ok(Recipe::whole(brain.clone())),
         }
     }
 
-    /// Each measure by its name. One that does not exist for this agent and board is left out.
+    /// The columns of the agent that has `label`, by name. One that does not exist on its board is left out.
     pub fn score(
         &self,
+        label: Option<&str>,
         agent_for: &dyn Fn(&Game) -> Result<Box<dyn Agent>>,
         config: &Config,
         others: &[Game],
         stop: &Stop,
     ) -> Result<BTreeMap<String, Score>> {
+        let games = Vec::from_iter([config.game()].into_iter().chain(others));
+        let seed = self.seed.unwrap_or(config.seed);
         let mut scores = BTreeMap::new();
-        for (board, game) in [config.game()].into_iter().chain(others).enumerate() {
-            for measure in self.measures(board) {
-                let score =
-                    agent_for(game).and_then(|agent| self.take(measure, &*agent, game, config.seed, stop));
-                let score = score.map_err(|cause| cause.within(format!("evaluating on {game}")))?;
-                scores.extend(score.map(|score| (measure.name(board), score)));
-            }
+        for column in self.columns().into_iter().filter(|column| column.agent == label) {
+            let game = games[column.board];
+            let score =
+                agent_for(game).and_then(|agent| self.take(column.measure, &*agent, game, seed, stop));
+            let score = score.map_err(|cause| cause.within(format!("evaluating on {game}")))?;
+            scores.extend(score.map(|score| (column.name(), score)));
         }
         Ok(scores)
     }
@@ -160,7 +221,11 @@ impl EvaluateSpec {
         stop: &Stop,
     ) -> Result<Option<Score>> {
         stop.check()?;
-        let options = EvalOptions { seed, mistakes: 0, small_positions: false, ..EvalOptions::default() };
+        let coverage = self.sample.map_or(Coverage::Auto, Coverage::Sample);
+        let options =
+            EvalOptions { coverage, seed, mistakes: 0, small_positions: false, ..EvalOptions::default() };
+        let against_itself =
+            || own_games(agent, game, &BattleOptions { games: self.own_games.unwrap_or(0), seed }, stop);
         let share = match measure {
             Measure::Accuracy => return Ok(Some(evaluate_until(agent, game, &options, stop)?.score())),
             Measure::SmallAccuracy => {
@@ -182,6 +247,8 @@ impl EvaluateSpec {
                     verify_until(agent, game, &VerifyOptions { seed, budget: self.budget }, stop, &|_| ())?;
                 Some(f64::from(found.verdict != Verdict::Refuted))
             }
+            Measure::OwnMoves => against_itself()?.winning_moves,
+            Measure::FlawlessGames => Some(against_itself()?.flawless),
         };
         Ok(share.map(|share| Score { share, sample: None }))
     }

@@ -1,13 +1,14 @@
 //! The figures that a study takes from each run.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::evaluation::{EvaluateSpec, Measure};
 use super::record::RunRecord;
 use crate::arena::score::Score;
 use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
 use crate::brain::Measurement;
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, require};
 use crate::experiments::statistics::{Contrast, Observation};
 use crate::game::Game;
 use crate::text;
@@ -16,7 +17,7 @@ use crate::text;
 pub(crate) struct Metric {
     pub name: Cow<'static, str>,
     /// Its name in a sentence or on an axis, without the threshold or the board.
-    label: &'static str,
+    label: Cow<'static, str>,
     pub source: MetricSource,
     pub contrast: Contrast,
     /// Whether cells are compared on it even when it is not the primary measure.
@@ -52,7 +53,13 @@ const OF_TRAINING: [Metric; 14] = {
         source: MetricSource,
         contrast: Contrast,
     ) -> Metric {
-        Metric { name: Cow::Borrowed(name), label, source, contrast, always_compared: false }
+        Metric {
+            name: Cow::Borrowed(name),
+            label: Cow::Borrowed(label),
+            source,
+            contrast,
+            always_compared: false,
+        }
     }
     const fn compared(mut metric: Metric) -> Metric {
         metric.always_compared = true;
@@ -87,18 +94,26 @@ const OF_TRAINING: [Metric; 14] = {
 };
 
 pub(super) fn all_metrics(evaluate: Option<&EvaluateSpec>) -> Vec<Metric> {
-    let evaluated = evaluate.into_iter().flat_map(|evaluate| {
-        (0..=evaluate.boards.len()).flat_map(|board| {
-            evaluate.measures(board).map(move |measure| Metric {
-                name: measure.name(board).into(),
-                label: measure.label(),
-                source: MetricSource::Evaluated(measure, board),
-                contrast: measure.contrast(),
-                always_compared: true,
-            })
-        })
+    let evaluated = evaluate.into_iter().flat_map(EvaluateSpec::columns).map(|column| Metric {
+        name: column.name().into(),
+        label: column.label().into(),
+        source: MetricSource::Evaluated(column.measure, column.board),
+        contrast: column.measure.contrast(),
+        always_compared: true,
     });
     OF_TRAINING.into_iter().chain(evaluated).collect()
+}
+
+/// Refuses an agent's label, such as `learned`, that gives its column the name of another.
+pub(super) fn check_names(evaluate: &EvaluateSpec) -> Result<()> {
+    let mut seen = HashSet::new();
+    for Metric { name, .. } in all_metrics(Some(evaluate)) {
+        require!(
+            seen.insert(name.clone()),
+            "two measures would be called {name}; give the agent another label"
+        );
+    }
+    Ok(())
 }
 
 pub(super) fn find_metric(typed: &str, evaluate: Option<&EvaluateSpec>) -> Result<Metric> {
@@ -119,7 +134,7 @@ impl Metric {
         match self.source {
             MetricSource::ToThreshold(_) => format!("{} to {}", self.label, text::level(threshold)),
             MetricSource::Evaluated(_, board @ 1..) => format!("{} on board {board}", self.label),
-            _ => self.label.to_owned(),
+            _ => self.label.to_string(),
         }
     }
 
@@ -152,8 +167,11 @@ impl Metric {
             MetricSource::Evaluated(Measure::Accuracy, board) => match record.samples.get(&*self.name) {
                 Some(&sample) => sample,
                 // An older record does not say, so only a board that is always scored in full counts as exact.
-                None => (!other_games[board - 1].size().is_within(EXACT_FOR_SEARCHES))
-                    .then_some(DEFAULT_SAMPLE as u64),
+                None if board > 0 && record.evaluation.contains_key(&*self.name) => {
+                    (!other_games[board - 1].size().is_within(EXACT_FOR_SEARCHES))
+                        .then_some(DEFAULT_SAMPLE as u64)
+                }
+                None => None,
             },
             _ => None,
         }

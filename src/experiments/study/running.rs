@@ -68,9 +68,9 @@ impl StudyPlan {
         let (cell, config) = (&self.cells[run.cell], self.config(run));
         cell.check_other_games()?;
         let evaluate = self.spec.evaluate.as_ref();
-        let score = |agent_for: &dyn Fn(&Game) -> Result<Box<dyn Agent>>| {
+        let score = |label: Option<&str>, agent_for: &dyn Fn(&Game) -> Result<Box<dyn Agent>>| {
             evaluate.map_or(Ok(BTreeMap::new()), |evaluate| {
-                evaluate.score(agent_for, &config, &cell.other_games, stop)
+                evaluate.score(label, agent_for, &config, &cell.other_games, stop)
             })
         };
         let (history, costs, evaluation) = if cell.is_custom {
@@ -84,16 +84,21 @@ impl StudyPlan {
             };
             let (history, costs) =
                 custom::train(&mut *learner, &config, self.cells.iter().any(is_exact), stop)?;
-            (history, costs, score(&|game| learner.agent(game))?)
+            (history, costs, score(None, &|game| learner.agent(game))?)
         } else {
             let mut trainer = launch::start(&config)?;
             trainer.finish(stop)?;
-            let recipe = evaluate.map(|evaluate| evaluate.recipe(&trainer.brain));
-            let evaluation = recipe.map(|recipe| score(&|game| recipe.agent(game))).transpose()?;
+            let mut evaluation = BTreeMap::new();
+            if let Some(evaluate) = evaluate {
+                for label in [None].into_iter().chain(evaluate.agents.keys().map(|label| Some(&**label))) {
+                    let recipe = evaluate.recipe(label, &trainer.brain)?;
+                    evaluation.extend(score(label, &|game| recipe.agent(game))?);
+                }
+            }
             if let Some(brains) = brains {
                 trainer.brain.save(brains.path(&self.id(run), &self.short_name(run.cell), run.seed))?;
             }
-            (trainer.brain.history, trainer.costs, evaluation.unwrap_or_default())
+            (trainer.brain.history, trainer.costs, evaluation)
         };
         Ok(RunRecord {
             format_version: FORMAT_VERSION,

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::evaluation::EvaluateSpec;
-use super::metrics::{Metric, all_metrics, find_metric};
+use super::metrics::{Metric, all_metrics, check_names, find_metric};
 use crate::config::sweep::{self, Overrides, SweepFile, SweepFormat};
 use crate::config::{
     Config, NamedFile, ValueKind, clean_setting, expand_ranges, flatten, parse_text, plain, read_file,
@@ -124,7 +124,8 @@ impl StudySpec {
             spec.threshold = ValueKind::Rate.read("threshold", threshold)?.as_f64().unwrap_or(1.0);
         }
         if let Some(section) = top.get("evaluate") {
-            spec.evaluate = Some(EvaluateSpec::read(section).map_err(|cause| cause.within("evaluate"))?);
+            let evaluate = EvaluateSpec::read(section).and_then(|read| check_names(&read).map(|()| read));
+            spec.evaluate = Some(evaluate.map_err(|cause| cause.within("evaluate"))?);
         }
         if let Some(name) = top.get("primary") {
             let metric = find_metric(&plain(name), spec.evaluate.as_ref());

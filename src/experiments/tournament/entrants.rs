@@ -99,7 +99,7 @@ impl Entrants {
             let locate = |kind, path: &str| within_memory(kind, path, &self.bytes);
             let recipe = Recipe::load(
                 &source,
-                &Loader { locate: &locate, shared: self.home(), runs_commands: source == typed },
+                &Loader { locate: &locate, runs_commands: source == typed, ..Loader::sharing(self.home()) },
             )?;
             self.add(
                 &name,

@@ -20,6 +20,7 @@ impl Chance {
     /// None for a measure that has no chance level.
     pub fn of(&self, metric: &Metric, cell: &Cell) -> Option<f64> {
         match metric.source {
+            MetricSource::Evaluated(Measure::Accuracy, 0) => self.accuracy(cell.config.game()),
             MetricSource::Evaluated(Measure::Accuracy, board) => self.accuracy(&cell.other_games[board - 1]),
             MetricSource::Evaluated(..) => None,
             _ if metric.name.ends_with("_accuracy") => self.accuracy(cell.config.game()),

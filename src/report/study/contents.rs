@@ -80,5 +80,11 @@ fn notes(results: &StudyResults) -> Vec<String> {
          compared as a plain share of the runs, with none trimmed."
             .to_owned()
     });
-    notes.into_iter().chain(evaluated).collect()
+    let own_games = results.plan.spec.evaluate.as_ref().and_then(|evaluate| evaluate.own_games).map(|games| {
+        format!(
+            "In {games} games against itself, an agent's own moves are the share of its moves in won positions that \
+             keep the win, and its flawless games are the share in which all of them do."
+        )
+    });
+    notes.into_iter().chain(evaluated).chain(own_games).collect()
 }

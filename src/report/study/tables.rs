@@ -4,7 +4,7 @@ use super::numbers;
 use super::panels::{Panel, places};
 use crate::config::plain;
 use crate::experiments::study::analysis::{CellResults, Comparison, StudyResults};
-use crate::experiments::study::evaluation::{Measure, ScoredAgent};
+use crate::experiments::study::evaluation::{Column, Measure, ScoredAgent};
 use crate::experiments::study::metrics::{Metric, MetricSource};
 use crate::report::table::TextTable;
 use crate::text;
@@ -137,26 +137,34 @@ impl Tables<'_> {
         self.of_cells(("cost", &title), ("reached", reached), &self.metrics(costs))
     }
 
-    /// A table for each board of the study's `[evaluate]` section, starting with the board that was trained on.
+    /// For each board of the study's `[evaluate]` section, starting with the board that was trained on: a table of
+    /// its `agent`, and one of its `agents` for each measure.
     fn evaluations(&self) -> Vec<NamedTable> {
         let Some(evaluate) = &self.results.plan.spec.evaluate else { return Vec::new() };
-        let agent =
-            if evaluate.agent == ScoredAgent::Whole { "The whole agent" } else { "The learner alone" };
-        let of_board = |board: usize| {
+        let table_of = |column: &Column| (column.board, column.agent.map(|_| column.measure));
+        let table = |columns: &[Column]| {
+            let (board, measure) = table_of(&columns[0]);
+            let (prefix, subject) = match (measure.map(Measure::words), evaluate.agent) {
+                (Some((name, label)), _) => {
+                    (format!("{}-", text::slug(name)), format!("Each agent's {label}"))
+                }
+                (None, ScoredAgent::Whole) => (String::new(), "The whole agent".to_owned()),
+                (None, ScoredAgent::Learner) => (String::new(), "The learner alone".to_owned()),
+            };
             let (name, title) = match board {
-                0 => ("own-board".to_owned(), format!("{agent} on its own board")),
+                0 => (format!("{prefix}own-board"), format!("{subject} on its own board")),
                 _ => {
                     let piles = plain(&evaluate.boards[board - 1]);
                     (
-                        format!("board-{board}"),
-                        format!("{agent} on board {board}, {piles}, by where it trained"),
+                        format!("{prefix}board-{board}"),
+                        format!("{subject} on board {board}, {piles}, by where it trained"),
                     )
                 }
             };
-            let names = Vec::from_iter(evaluate.measures(board).map(|measure| measure.name(board)));
+            let names = Vec::from_iter(columns.iter().map(|column| column.name()));
             self.of_cells((&name, &title), RUNS, &self.metrics(names.iter().map(String::as_str)))
         };
-        (0..=evaluate.boards.len()).map(of_board).collect()
+        evaluate.columns().chunk_by(|a, b| table_of(a) == table_of(b)).map(table).collect()
     }
 
     fn comparisons(&self, metric: &Metric) -> Option<NamedTable> {

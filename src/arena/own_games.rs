@@ -1,0 +1,45 @@
+//! How well an agent plays in its games against itself, which is how papers on AlphaZero often score it.
+
+use super::battle::{BattleEvent, BattleOptions, watched_battle};
+use crate::agents::Agent;
+use crate::error::Result;
+use crate::game::Game;
+use crate::parallel::Stop;
+use crate::theory::Oracle;
+
+pub(crate) struct OwnGames {
+    /// The share of its moves in won positions that keep the win. None if it met no such position.
+    pub winning_moves: Option<f64>,
+    /// The share of the games in which neither side gave up a won position.
+    pub flawless: f64,
+}
+
+/// Plays the games of a battle that has `agent` on both sides.
+pub(crate) fn own_games(
+    agent: &dyn Agent,
+    game: &Game,
+    options: &BattleOptions,
+    stop: &Stop,
+) -> Result<OwnGames> {
+    let start_is_won = Oracle::new(game)?.mover_wins(&game.start());
+    let (mut chances, mut errors, mut flawless) = (0_u64, 0_u64, 0_u64);
+    let (mut is_won, mut has_erred) = (start_is_won, false);
+    watched_battle([agent, agent].map(dyn_clone::clone_box), game, options, |event| {
+        match event {
+            BattleEvent::Started { .. } => (is_won, has_erred) = (start_is_won, false),
+            BattleEvent::Moved { gives_up_win, .. } => {
+                chances += u64::from(is_won);
+                errors += u64::from(gives_up_win);
+                has_erred |= gives_up_win;
+                // Only a winning move leaves the opponent a lost position.
+                is_won = gives_up_win || !is_won;
+            }
+            BattleEvent::Won { .. } => flawless += u64::from(!has_erred),
+        }
+        stop.check()
+    })?;
+    Ok(OwnGames {
+        winning_moves: (chances > 0).then(|| (chances - errors) as f64 / chances as f64),
+        flawless: flawless as f64 / options.games as f64,
+    })
+}
