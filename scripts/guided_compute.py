@@ -1,20 +1,26 @@
 """Writes the plots and the table of accuracy against compute in results/guided. Needs `pip install matplotlib`."""
 
 import csv
+import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from itertools import product
+from os import cpu_count
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from guided import OUT, PLAYS, SEEDS, Row, board, mean, over_seeds, train
 from program import run
-from publishing import table
+from publishing import RESULTS, table
 
-PILES = 7
+OUT = RESULTS / "guided"
+SEEDS = range(1001, 1031)
+BOARD = "[1,3,5,7,9,11,13]"
 POSITIONS = 21_317
 Q_ALONE = "configs/seven-piles.toml"
 RANDOM_STARTS = "--set=training.starts=random"
@@ -38,6 +44,9 @@ BUDGETS = {
 }
 CURRICULUM_SHARES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 SEARCHED_MOVES = 200
+LIGHT_MEASURING = ["--set=measure.games=1", "--set=measure.thresholds=[]", "--set=measure.every=1000000"]
+
+Row = dict[str, Any]
 
 
 @dataclass
@@ -48,14 +57,31 @@ class Player:
     move_seconds: float
 
 
-def in_both_plays(name: str, work: Callable[..., Row]) -> list[Row]:
-    return [row for play in PLAYS for row in over_seeds(f"{name}-{play}", partial(work, play=play))]
+def in_both_plays(work: Callable[[int, str, str], Row]) -> list[Row]:
+    """Calls `work` with each seed, an empty folder and each convention."""
+
+    def one(job: tuple[str, int]) -> Row:
+        play, seed = job
+        with tempfile.TemporaryDirectory() as folder:
+            return work(seed, folder, play)
+
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return list(pool.map(one, product(("misere", "normal"), SEEDS)))
+
+
+def train(config: str, out: str, seed: int, play: str, episodes: int, *flags: str) -> None:
+    game = [f"--piles={BOARD}", f"--play={play}", f"--seed={seed}", f"--set=training.episodes={episodes}"]
+    run("train", f"--config={config}", f"--out={out}", "--threads=1", *game, *LIGHT_MEASURING, *flags)
+
+
+def mean(rows: list[Row], key: str) -> float:
+    return fmean(row[key] for row in rows)
 
 
 def timed(agent: str, seed: int, play: str) -> Row:
     """The cost of a move is what scoring many positions takes beyond scoring one."""
     moves = POSITIONS // 2 if agent.startswith("q:") else SEARCHED_MOVES
-    flags = [f"--piles={board(PILES)}", f"--play={play}", f"--seed={seed}", "--threads=1", "--mistakes=0"]
+    flags = [f"--piles={BOARD}", f"--play={play}", f"--seed={seed}", "--threads=1", "--mistakes=0"]
     one, many = (run("eval", agent, *flags, f"--sample={count}") for count in (1, moves))
     seconds = (many.cpu_seconds - one.cpu_seconds) / (moves - 1)
     return {"accuracy": many.result["accuracy"], "move": seconds, "set-up": one.cpu_seconds}
@@ -70,21 +96,21 @@ def training_curves(seed: int, folder: str, play: str) -> Row:
     row: Row = {}
     for name, (config, episodes, every, flags) in TRAININGS.items():
         measuring = [f"--set=measure.every={every}", "--set=measure.sample=100"]
-        train(config, folder, seed, PILES, play, episodes, "--force", *flags, *measuring)
+        train(config, folder, seed, play, episodes, "--force", *flags, *measuring)
         keys = ("cpu_seconds", "learned_accuracy", "acting_accuracy")
         row[name] = [{key: float(line[key]) for key in keys} for line in measurements(folder)[1:]]
     return row
 
 
 def move_costs(seed: int, folder: str, play: str) -> Row:
-    train(Q_ALONE, folder, seed, PILES, play, 26_000, RANDOM_STARTS)
+    train(Q_ALONE, folder, seed, play, 26_000, RANDOM_STARTS)
     return {agent: timed(agent.format(folder), seed, play) for agents in BUDGETS.values() for agent in agents}
 
 
 def partial_tables(seed: int, folder: str, play: str) -> Row:
     row: Row = {}
     for share in CURRICULUM_SHARES:
-        train(Q_ALONE, folder, seed, PILES, play, round(share * POSITIONS), "--force")
+        train(Q_ALONE, folder, seed, play, round(share * POSITIONS), "--force")
         cost = {"training": float(measurements(folder)[-1]["cpu_seconds"])}
         row |= {f"{kind} {share}": timed(f"{kind}:{folder}", seed, play) | cost for kind in ("q", "guided")}
     return row
@@ -97,7 +123,7 @@ def player(rows: list[Row], key: str) -> Player:
 
 def save(axes: Axes, name: str, x_label: str, title: str) -> None:
     axes.set(xscale="log", xlabel=x_label, ylabel="accuracy", ylim=(0, 1.02))
-    axes.set_title(f"{title}\nMeans over {len(SEEDS)} seeds in each convention, on {board(PILES)}", fontsize=10)
+    axes.set_title(f"{title}\nMeans over {len(SEEDS)} seeds in each convention, on {BOARD}", fontsize=10)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
@@ -149,7 +175,7 @@ def equal_time(tables: list[Row], moves: list[Row]) -> str:
     ]
     return (
         "# The least CPU time for an accuracy\n\nWritten by `scripts/guided_compute.py`. Each figure is the "
-        f"milliseconds to train, start the program and play that many moves\non {board(PILES)}, with the "
+        f"milliseconds to train, start the program and play that many moves\non {BOARD}, with the "
         "cheapest budget that reaches the accuracy. "
         "The tables are from Q-learning alone, stopped\nafter each tenth of its curriculum.\n\n"
         + table(["accuracy", "moves", *families], lines)
@@ -157,10 +183,10 @@ def equal_time(tables: list[Row], moves: list[Row]) -> str:
 
 
 def main() -> None:
-    moves = in_both_plays("move-costs", move_costs)
+    moves = in_both_plays(move_costs)
     plot_moves(moves)
-    plot_training(in_both_plays("training-curves", training_curves), moves)
-    text = equal_time(in_both_plays("partial-tables", partial_tables), moves)
+    plot_training(in_both_plays(training_curves), moves)
+    text = equal_time(in_both_plays(partial_tables), moves)
     (OUT / "equal-time.md").write_text(text, encoding="utf-8")
 
 
