@@ -53,8 +53,9 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
     let Some(chosen) = &analysis.chosen else {
         return "The game is over, so there is no move.".to_owned();
     };
+    let verdict = format!("{agent} would {}, leaving {}.", chosen.as_predicate(""), chosen.shown_result());
     if analysis.moves.is_empty() {
-        return format!("There are too many moves to list.\n{agent} would {chosen}.");
+        return format!("There are too many moves to list.\n{verdict}");
     }
     let parts: Vec<&str> = ["q", "net", "mcts", "minimax"]
         .into_iter()
@@ -70,7 +71,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
     let mut rows = vec![header.into_iter().map(str::to_owned).collect::<Vec<_>>()];
     for scored in &analysis.moves {
         let (action, pointer) = (&scored.placed, if scored.placed == *chosen { ">" } else { "" });
-        let mut row = vec![pointer.to_owned(), action.in_words(""), action.shown_result()];
+        let mut row = vec![pointer.to_owned(), action.words(), action.shown_result()];
         row.extend(
             parts
                 .iter()
@@ -81,5 +82,5 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
         row.push(if scored.optimal { "wins" } else { "loses" }.to_owned());
         rows.push(row);
     }
-    format!("{}\n{agent} would {chosen}.", text::columns(&rows))
+    format!("{}\n{verdict}", text::columns(&rows))
 }

@@ -114,7 +114,7 @@ impl BattleCommand {
                 format!(
                     "{} {}.{remark}\n{}\n",
                     name(side),
-                    placed.in_words("s"),
+                    placed.as_predicate("s"),
                     game.rules().ruleset().draw(&placed.result)
                 )
             }

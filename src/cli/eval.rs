@@ -31,7 +31,7 @@ pub(super) struct EvalCommand {
     /// Score the agent on every winning position, however long it takes
     #[arg(long, conflicts_with = "sample")]
     exact: bool,
-    /// Spread the sample evenly over ten ranges of the number of sticks
+    /// Spread the sample evenly over ten ranges of size, which in Nim is the number of sticks
     #[arg(long, requires = "sample")]
     stratify: bool,
     /// Keep a row for each position in this file, and go on from it without asking about any of them again
@@ -49,7 +49,7 @@ pub(super) struct EvalCommand {
     /// How many of the wrong positions to list
     #[arg(long, value_name = "N", default_value_t = 10)]
     mistakes: usize,
-    /// Break the accuracy down by the number of sticks or of piles in a position
+    /// Break the accuracy down by a position's size (sticks, or the game's own unit) or by its number of piles
     #[arg(long, value_name = "sticks|piles")]
     by: Option<Breakdown>,
     /// Draw that breakdown, by sticks unless --by says otherwise, as an SVG, PNG or PDF file
@@ -162,9 +162,9 @@ fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Brea
         );
     }
     verdict += &mistakes(rules, &evaluation.mistakes, evaluation.wrong_positions - evaluation.illegal);
-    verdict += &breakdown(by, &evaluation.strata);
+    verdict += &breakdown(rules, by, &evaluation.strata);
     let Some(small) = &evaluation.small_positions else { return verdict };
-    let scored = format!("{} winning positions with the fewest sticks or piles", count(small.positions));
+    let scored = format!("{} smallest winning positions", count(small.positions));
     verdict += &match (small.wrong_positions, evaluation.wrong_positions) {
         (0, _) => format!("\nIt is right in all {scored}. `verify` looks harder for errors."),
         (wrong, 0) => format!(
@@ -173,7 +173,7 @@ fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Brea
         ),
         _ => format!("\nIts accuracy is {} in the {scored}.", percent(small.accuracy)),
     };
-    verdict + &mistakes(rules, &small.mistakes, small.wrong_positions) + &breakdown(by, &small.strata)
+    verdict + &mistakes(rules, &small.mistakes, small.wrong_positions) + &breakdown(rules, by, &small.strata)
 }
 
 fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
@@ -193,12 +193,12 @@ fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
     )
 }
 
-fn breakdown(by: Option<Breakdown>, strata: &Option<Vec<Stratum>>) -> String {
+fn breakdown(rules: &Rules, by: Option<Breakdown>, strata: &Option<Vec<Stratum>>) -> String {
     let Some((by, strata)) = by.zip(strata.as_ref()) else { return String::new() };
-    let mut rows = vec![[by.name(), "positions", "wrong", "accuracy"].map(str::to_owned).to_vec()];
+    let mut rows = vec![[by.unit(rules), "positions", "wrong", "accuracy"].map(str::to_owned).to_vec()];
     rows.extend(strata.iter().map(|&Stratum { least, most, accuracy, positions, wrong_positions }| {
         let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
         vec![range, count(positions), count(wrong_positions), percent(accuracy)]
     }));
-    format!("\nBy {}:\n{}", by.name(), text::columns(&rows))
+    format!("\nBy {}:\n{}", by.unit(rules), text::columns(&rows))
 }

@@ -90,7 +90,9 @@ impl GameFlags {
             require!(piles.len() <= most, "{} piles are too many; the limit is {most}", piles.len());
             Game::to_solve(&piles, play, rules.clone())
         };
-        let game = piles.and_then(make).map_err(|cause| cause.within("--piles"))?;
+        let game = piles
+            .and_then(make)
+            .map_err(|cause| cause.within(if rules.is_textual() { "--position" } else { "--piles" }))?;
         Ok(if game == *base { base.clone() } else { game })
     }
 

@@ -1,6 +1,7 @@
 //! `nim-arena play`.
 
 use std::io::BufRead;
+use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
@@ -14,7 +15,9 @@ use crate::game::{PlacedMove, Rules};
 use crate::rng::Rng;
 use crate::roster::agent_help;
 use crate::text;
-use crate::theory::solve;
+use crate::theory::solve_with_progress;
+
+const HINT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -102,11 +105,11 @@ impl Prompt<'_, '_> {
         self.output.show(format!("{}\n", self.drawing()))?;
         while self.live.agent_won().is_none() {
             let told = if self.live.is_agents_turn() {
-                format!("{agents_name} {}", self.live.play_agents_move(rng)?.in_words("s"))
+                format!("{agents_name} {}", self.live.play_agents_move(rng)?.as_predicate("s"))
             } else {
                 let Some(placed) = self.ask()? else { return Ok(None) };
                 self.live.play_outside_move(&placed);
-                format!("You {}", placed.in_words(""))
+                format!("You {}", placed.as_predicate(""))
             };
             self.output.show(format!("{told}.\n{}\n", self.drawing()))?;
         }
@@ -173,7 +176,15 @@ impl Prompt<'_, '_> {
 
     fn hint(&self) -> Result<String> {
         let now = self.live.game().with_piles(self.live.piles())?;
-        Ok(match solve(&now)?.winning_moves.first() {
+        let started = Instant::now();
+        let solution =
+            solve_with_progress(&now, |_| started.elapsed() < HINT_TIME).map_err(|cause| match cause {
+                Error::Stopped => {
+                    bad_input!("the position takes more than {} s to solve", HINT_TIME.as_secs())
+                }
+                other => other,
+            })?;
+        Ok(match solution.winning_moves.first() {
             Some(action) => format!("Hint: {action}.\n"),
             None => "Hint: every move loses against best play, so hope for a mistake.\n".to_owned(),
         })

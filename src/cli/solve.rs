@@ -57,7 +57,7 @@ impl SolveCommand {
             let moves =
                 String::from_iter(solution.winning_moves.iter().map(|action| match game.piles().len() {
                     ..=MAX_PILES => format!("\n  {action}"),
-                    _ => format!("\n  {}, for one", action.in_words("")),
+                    _ => format!("\n  {}, for one", action.words()),
                 }));
             format!("{}{verdict}{moves}\n\n{}", heading(&game, &[]), solution.explanation)
         })

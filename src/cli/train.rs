@@ -119,6 +119,8 @@ impl TrainCommand {
         let waits = |setting: &&String| self.game.has_rules() && is_of_piles(setting);
         let settings = Vec::from_iter(self.set.iter().filter(|setting| !waits(setting)).cloned());
         apply_settings(&settings, |key, value| config.set(key, value))?;
+        // The brain that it starts from may carry the game that the flags name.
+        drop(config.training.from.path().map(Brain::peek));
         config.game = self.game.over(config.game())?;
         if !self.game.has_piles() {
             apply_settings(

@@ -11,6 +11,7 @@ use super::toml_text::{parse_value, read_file};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
+use crate::game::rules::carried;
 use crate::text;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -26,6 +27,7 @@ impl Config {
         );
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
         require!(!is_study, "{shown} is a study, not a training config; run it with `ablate --config`");
+        carried::receive_beside(path, &tree["game"].to_string())?;
         config.merge(&tree).map_err(|cause| cause.within(shown))?;
         Ok(config)
     }

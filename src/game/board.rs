@@ -15,6 +15,7 @@ use super::index::position_count::Size;
 use super::limits::{MAX_LISTED_MOVES, MAX_PILE, MAX_PILES, MAX_SOLVED_PILES};
 use super::play::Play;
 use super::position::Position;
+use super::rules::carried::without_checksums;
 use super::rules::handle::Rules;
 use super::space::Root;
 use crate::error::{Error, Result, bad_input, require};
@@ -354,7 +355,13 @@ impl fmt::Display for Game {
             ..=MAX_PILES => self.shown_board(),
             count => format!("{} piles", text::count(count as u64)),
         };
-        write!(out, "{} on {}, {} play", self.rules(), piles, self.play().name())
+        write!(
+            out,
+            "{} on {}, {} play",
+            without_checksums(&self.rules().to_string()),
+            piles,
+            self.play().name()
+        )
     }
 }
 

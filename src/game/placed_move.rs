@@ -48,15 +48,20 @@ impl PlacedMove {
         self.rules.shown(&self.result)
     }
 
-    /// The move in words, with `ending` on each verb: "take 2 from pile 0" or "takes 2 from pile 0".
-    pub(crate) fn in_words(&self, ending: &str) -> String {
-        let (verb, rest) =
-            self.words.clone().unwrap_or_else(|| heap_words(self.pile, self.action, &self.result, ending));
-        match (verb, ending) {
-            // An author's own words.
-            ("", "") => rest,
-            ("", _) => format!("play{ending} “{rest}”"),
-            _ => format!("{verb}{ending} {rest}"),
+    /// The move as a list shows it.
+    pub(crate) fn words(&self) -> String {
+        match &self.words {
+            Some(("", authors)) => authors.clone(),
+            _ => self.as_predicate(""),
+        }
+    }
+
+    /// What follows the mover's name, with `ending` on each verb: "take 2 from pile 0" or "takes 2 from pile 0".
+    pub(crate) fn as_predicate(&self, ending: &str) -> String {
+        match self.words.clone().unwrap_or_else(|| heap_words(self.pile, self.action, &self.result, ending)) {
+            // An author's own words need not start with a verb.
+            ("", rest) => format!("play{ending} “{rest}”"),
+            (verb, rest) => format!("{verb}{ending} {rest}"),
         }
     }
 }
@@ -75,7 +80,7 @@ impl Serialize for PlacedMove {
         fields.serialize_entry("take", &self.take)?;
         fields.serialize_entry("result", &self.result)?;
         fields.serialize_entry("position", &self.position())?;
-        fields.serialize_entry("words", &self.in_words(""))?;
+        fields.serialize_entry("words", &self.words())?;
         if !self.picks.is_empty() {
             fields.serialize_entry("picks", &self.picks)?;
         }
@@ -85,6 +90,6 @@ impl Serialize for PlacedMove {
 
 impl fmt::Display for PlacedMove {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}, leaving {}", self.in_words(""), self.shown_result())
+        write!(out, "{}, leaving {}", self.words(), self.shown_result())
     }
 }

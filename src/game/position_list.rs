@@ -14,8 +14,11 @@ pub(crate) fn read_positions<'a>(
 ) -> impl Iterator<Item = Result<(usize, Vec<u64>)>> {
     let is_blank = |line: &str| line.chars().all(|letter| ",;".contains(letter) || letter.is_whitespace());
     // A drawing may start with that mark too.
-    let is_comment =
-        |line: &str| line.starts_with('#') && (rules.piles_are_sizes() || rules.read(line).is_err());
+    let is_comment = |line: &str| {
+        let is_prose =
+            line.trim_start_matches('#').starts_with(|next: char| next.is_alphanumeric() || next == ' ');
+        line.starts_with('#') && (rules.piles_are_sizes() || is_prose && rules.read(line).is_err())
+    };
     let lines = (1..).zip(list.lines()).filter(move |(_, line)| !is_blank(line) && !is_comment(line.trim()));
     let mut lines = lines.peekable();
     let is_header = |line: &str| ["pile", "position"].iter().any(|name| text::fold(line).contains(name));
@@ -98,6 +101,8 @@ impl Columns {
             );
             piles.push(cell);
         }
-        Ok(piles.join(" ").trim_start_matches('\'').to_owned())
+        // A sheet puts one apostrophe before a text that would be read as a formula.
+        let typed = piles.join(" ");
+        Ok(typed.strip_prefix('\'').unwrap_or(&typed).to_owned())
     }
 }

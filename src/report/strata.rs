@@ -31,7 +31,7 @@ pub(crate) fn chart(agent: &str, game: &Game, by: Breakdown, evaluation: &Evalua
         title: format!("Accuracy of {agent}"),
         // A chart with one line has no legend.
         subtitle: if lines.len() > 1 { game.to_string() } else { format!("{game}; {scored}") },
-        x: (format!("{} in the position", by.name()), Scale::Linear),
+        x: (format!("{} in the position", by.unit(game.rules())), Scale::Linear),
         y: ("accuracy".to_owned(), Scale::Share),
         lines,
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::listed_values::explain_sum;
 use super::method::Method;
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input};
 use crate::game::rules::sum::Sum;
 use crate::game::{Game, Play, Position};
 
@@ -20,11 +20,10 @@ impl SummandValues {
         for part in game.rules().texts().into_iter().flat_map(|texts| texts.texts(game.piles())) {
             let (summand, piles) = sum.open(&part)?;
             let board = Game::new(&piles, Play::Normal, sum.0[summand].1.clone())?;
-            let nimbers = solve(&board)?;
-            require!(
-                nimbers(&board.start()).is_some(),
-                "{part} is too large to find the nimber of; use a smaller board"
-            );
+            let nimbers = solve(&board).ok().filter(|nimbers| nimbers(&board.start()).is_some());
+            let nimbers = nimbers.ok_or_else(|| {
+                bad_input!("{part} is too large to find the nimber of; use a smaller board")
+            })?;
             solved.push((summand, nimbers));
         }
         Ok(Self(sum, solved))

@@ -45,8 +45,11 @@ pub(super) fn game(game: &Game) -> Result<()> {
     let Description { most_in_browser: [size, piles], units: [size_unit, pile_unit], .. } =
         *game.rules().description();
     require!(game.piles().len() as u64 <= piles, "the browser takes up to {piles} {pile_unit}; {ELSEWHERE}");
-    require!(game.rules().size(&game.start()) <= size.into(), "the browser takes boards of up to {size} {size_unit}; {ELSEWHERE}");
-require!(
+    require!(
+        game.rules().size(&game.start()) <= size.into(),
+        "the browser takes boards of up to {size} {size_unit}; {ELSEWHERE}"
+    );
+    require!(
         breadth(game) <= MOVES,
         "{game} has {} first moves, and the browser takes up to {}; {ELSEWHERE}",
         text::big_count(breadth(game) as f64),

@@ -8,6 +8,7 @@ use crate::config::{Config, Opponent};
 use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::EXPERIMENT_FOLDERS;
 use crate::files;
+use crate::game::rules::carried;
 use crate::outputs::Outputs;
 use crate::report::training as plots;
 use crate::training::costs::Costs;
@@ -112,6 +113,10 @@ impl RunFolder {
 
     /// The new `config.toml`, safely on disk but not yet in place of the old.
     pub fn stage_config(&self, config: &Config) -> Result<files::Staged> {
+        // The rules of a function are left out, because a config cannot say which of their states it needs.
+        if config.game.rules().is_textual() {
+            carried::write_beside(&self.file(CONFIG), &config.game.rules().stored_name())?;
+        }
         files::stage(&self.file(CONFIG), config_text(config))
     }
 

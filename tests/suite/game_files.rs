@@ -46,6 +46,7 @@ fn a_bad_file_is_refused_with_its_line() {
         ("[[]]}", "[[\"three\"]]}", &["line 6", "cycle"][..]),
         ("[\"one\"], []]", "[\"uno\"], []]", &["line 3", "`uno` is never defined"]),
         ("\"gone\", \"options\"", "\"two\", \"options\"", &["line 5", "already defined on line 3"]),
+        ("[[]]}", "[\"gone\"]}", &["line 6", "each option is a list"]),
         (", \"hit two\"", "", &["line 2", "3 options and 2 moves"]),
         ("\"picture\"", "\"pictures\"", &["line 2", "unknown field"]),
         ("[[]]}", "[[]], \"features\": [1]}", &["line 6", "features"]),
@@ -86,14 +87,13 @@ fn brains_studies_and_tournaments_open_with_nothing_else() {
         "battle run random",
         "report s",
         "report t",
+        "train --config run/config.toml --out again",
         "train --out run --resume --set training.episodes=400",
     ] {
         away.succeed(command);
     }
-    let shown =
-        String::from_utf8(away.run_with_input("play run --position three", "hit the middle\n").stdout)
-            .unwrap();
-    assert!(shown.contains("| | |") && shown.contains("You hit the middle"), "{shown}");
+    let shown = String::from_utf8(away.run_with_input("play run", "hit the middle\n").stdout).unwrap();
+    assert!(shown.contains("| | |") && shown.contains("You play “hit the middle”"), "{shown}");
     away.refuse("eval run --rules file:pins.jsonl", &["train a brain for them"]);
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::{Desk, sheet};
 
-pub const BOARDS: [(&str, &str); 12] = [
+pub const BOARDS: &[(&str, &str)] = &[
     ("nim", "3,0,4"),
     ("kayles", "5,2"),
     ("grundy", "8"),
@@ -40,9 +40,7 @@ fn mover_wins(
 #[test]
 fn in_every_game_a_text_reads_back_each_move_has_its_own_words_and_the_solution_is_brute_forces() {
     let mut rng = Rng::new(3);
-    for ((rules, board), play) in
-        BOARDS.into_iter().flat_map(|one| [(one, Play::Misere), (one, Play::Normal)])
-    {
+    for ((rules, board), play) in BOARDS.iter().flat_map(|&one| [(one, Play::Misere), (one, Play::Normal)]) {
         let (first, mut known) =
             (Game::from_position(board, play, rules.parse().unwrap()).unwrap(), Default::default());
         for _ in 0..4 {
@@ -80,7 +78,8 @@ fn in_every_game_a_text_reads_back_each_move_has_its_own_words_and_the_solution_
 #[test]
 fn every_view_names_positions_in_the_games_own_notation() {
     let desk = Desk::new();
-    for (rules, board) in [BOARDS[6], BOARDS[7], BOARDS[8], BOARDS[9]] {
+    let is_drawn = |(rules, _): &&(&str, &str)| ["notakto", "cram", "sprouts", "nim+kayles"].contains(rules);
+    for (rules, board) in BOARDS.iter().filter(is_drawn) {
         let flags = format!("--rules {rules} --position {board}");
         for command in
             ["solve", "eval random", "verify random", "analyze mcts", "battle random random --games 20"]

@@ -32,7 +32,7 @@ fn solve_gives_the_published_values_on_any_number_of_threads() {
         (&one["outcome"], &one["complete"], &one["nim_value"]),
         (&json!("win"), &json!(false), &json!(null))
     );
-    desk.refuse("solve --rules sprouts --position 0.1a1", &["land 1"]);
+    desk.refuse("solve --rules sprouts --position 0.1a1", &["part 0"]);
     desk.refuse("eval random --rules cram --position 8x8 --play normal", &["too large", "`solve`"]);
 }
 
@@ -68,6 +68,14 @@ fn a_network_reads_their_features_and_plays_a_board_that_it_never_met() {
         let scores = desk.json(&format!("analyze net:{rules} --position {larger}"))["moves"].clone();
         assert!(scores.as_array().unwrap().iter().any(|scored| scored["score"] != scores[0]["score"]));
     }
+}
+
+#[test]
+fn a_row_that_starts_with_a_covered_cell_is_no_comment() {
+    let desk = Desk::new();
+    desk.write("rows.csv", "# two boards\nposition,note\n#../...,first\n2x2,second\n");
+    let (shown, _) = desk.succeed("solve rows.csv --rules cram");
+    assert!(shown.contains("#../...") && shown.contains("2x2"), "{shown}");
 }
 
 #[test]

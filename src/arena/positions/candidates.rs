@@ -140,10 +140,11 @@ impl<'a> Candidates<'a> {
 
     /// The last positions of random games, and what follows from them.
     fn endgames(&self, budget: u64, rng: Rng) -> impl Iterator<Item = Position> {
-        let tails = self.random_games(rng).map(|positions| {
+        let slowness = 1 + self.game.rules().texts().map_or(0, |texts| texts.move_cost(self.board.piles()));
+        let tails = self.random_games(rng).map(move |positions| {
             let (mut tail, mut work) = (VecDeque::new(), 0);
             for position in positions {
-                work += 1 + position.piles().len() as u64;
+                work += slowness * (1 + position.piles().len() as u64);
                 tail.push_front(position);
                 tail.truncate(ENDGAME_MOVES);
             }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Score;
 use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::game::{Game, PlacedMove, Position};
 use crate::text;
 
@@ -98,8 +99,9 @@ pub enum Breakdown {
 }
 
 impl Breakdown {
-    pub(crate) fn name(self) -> &'static str {
-        if self == Self::Sticks { "sticks" } else { "piles" }
+    /// What it counts in a game, such as `cells`.
+    pub(crate) fn unit(self, rules: &Rules) -> &'static str {
+        rules.description().units[usize::from(self == Self::Piles)]
     }
 
     /// The least and the most of the stratum that `position` is in.
@@ -116,7 +118,7 @@ impl Breakdown {
 impl std::str::FromStr for Breakdown {
     type Err = Error;
     fn from_str(typed: &str) -> Result<Self> {
-        text::choose(typed, &[Self::Sticks, Self::Piles].map(|by| (by.name(), by)))
+        text::choose(typed, &[("sticks", Self::Sticks), ("piles", Self::Piles)])
     }
 }
 

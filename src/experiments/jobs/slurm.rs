@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::store::Store;
 use crate::error::{Error, Result, bad_input, require};
+use crate::game::rules::carried;
 use crate::outputs::Outputs;
 use crate::{files, text};
 
@@ -128,6 +129,7 @@ pub(crate) fn write_scripts(work: &ArrayWork, store: &Store, request: &SlurmRequ
     let was_queued = folder.read_dir().into_iter().flatten().flatten().any(is_frozen_plan);
     let outputs = Outputs::new(&folder, "slurm").inheriting(was_queued);
     outputs.add(&frozen_name, || Ok(contents.as_str()))?;
+    carried::copies(contents, None).try_for_each(|(name, copy)| outputs.add(&name, || Ok(copy)))?;
     let job = |name: &str, directives: &str, first: &str, command: &str| {
         format!(
             "#!/bin/sh\n#SBATCH --job-name=nim-arena-{name}\n{directives}#SBATCH --nodes=1\n#SBATCH --ntasks=1\n\

@@ -134,7 +134,7 @@ pub(crate) fn explain_as_monoid(learned: &dyn ValueFunction) -> Result<MonoidExp
     let (game, rules) = (learned.game(), learned.game().rules());
     require!(
         rules.is_sum() && !rules.is_textual(),
-        "a monoid does not apply to {rules}: it needs a game in which each move is made in one pile or on one board"
+        "a monoid does not apply to {rules}: it needs a sum of numbered piles, as in a heap game or Notakto"
     );
     require!(
         learned.index().len() <= MAX_POSITIONS,

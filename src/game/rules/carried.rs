@@ -66,6 +66,11 @@ pub(super) fn split_checksum(path: &str) -> (&str, Option<&str>) {
         .map_or((path, None), |(path, end)| (path, Some(end)))
 }
 
+/// The name of some rules, for people.
+pub(in crate::game) fn without_checksums(name: &str) -> String {
+    text::join(name.split('+').map(|one| split_checksum(one).0), "+")
+}
+
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |cause| bad_input!("cannot read {}: {cause}; check the path", path.display());
     let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());

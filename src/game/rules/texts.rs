@@ -281,12 +281,14 @@ impl Ruleset for Texts {
 
     fn typed_move(&self, piles: &[u64], typed: &str) -> Result<Option<Placement>> {
         let is_named = |words: &str| text::fold(words) == text::fold(typed);
-        let in_words = self.placed(piles, |_, _, _| true).find(|placed| {
-            placed
-                .words
-                .as_ref()
-                .is_some_and(|(verb, rest)| is_named(rest) || is_named(&format!("{verb} {rest}")))
-        });
+        // Without its part, a move is made in the first that has it.
+        let names_it = |placed: &Placement, (verb, rest): &(&str, String)| {
+            let bare = rest.strip_suffix(&format!(" in part {}", placed.pile)).unwrap_or(rest);
+            [rest, bare].iter().any(|rest| is_named(rest) || is_named(&format!("{verb} {rest}")))
+        };
+        let in_words = self
+            .placed(piles, |_, _, _| true)
+            .find(|placed| placed.words.as_ref().is_some_and(|words| names_it(placed, words)));
         let numbers = parse_numbers(typed).unwrap_or_default();
         let (part, picks) = numbers.split_at(usize::from(is_several(piles)).min(numbers.len()));
         // The two ends of a move come in either order, and so do the picks after them.

@@ -75,7 +75,7 @@ fn notes(results: &StudyResults) -> Vec<String> {
             .to_owned(),
     ];
     let evaluated = results.plan.spec.evaluate.as_ref().map(|_| {
-        "Small positions are those with the fewest sticks or piles. The blunder rate is the share of won games that the \
+        "Small positions are those of the least size or the fewest piles. The blunder rate is the share of won games that the \
          agent threw away against perfect play. Unrefuted counts the runs in which `verify` found no error; it is \
          compared as a plain share of the runs, with none trimmed."
             .to_owned()

@@ -77,7 +77,7 @@ pub(crate) fn read(typed: &str) -> Result<Vec<String>> {
     }
     let tidy = |(index, part): (usize, &str)| {
         let grid = part.parse::<Grid>();
-        let grid = grid.map_err(|error| error.within(format!("board {} of {}", index + 1, quote(typed))))?;
+        let grid = grid.map_err(|error| error.within(format!("part {index} of {}", quote(typed))))?;
         Ok(grid.to_string())
     };
     typed.split('+').enumerate().map(tidy).collect()

@@ -22,7 +22,7 @@ fn a_malformed_board_is_refused_with_the_place_and_the_cause() {
     let long_row = ".".repeat(33);
     let many_rows = "./".repeat(33);
     for (typed, expected) in [
-        ("3x3+", "board 2 of `3x3+`: it is empty"),
+        ("3x3+", "part 1 of `3x3+`: it is empty"),
         ("33x2", "1 to 32 rows, not `33`"),
         ("2x0", "1 to 32 columns"),
         ("2x99999999999999999999999", "1 to 32 columns"),

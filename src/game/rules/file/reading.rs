@@ -103,10 +103,13 @@ impl States {
             text::bytes(MAX_LINE_BYTES as f64)
         );
         let line: Line = serde_json::from_str(line).map_err(|cause| {
-            bad_input!(
-                "{}; each line must be one JSON object",
-                cause.to_string().replace("at line 1 column", "at column")
-            )
+            let cause = cause.to_string().replace("at line 1 column", "at column");
+            match cause.contains("expected a sequence") {
+                true => bad_input!(
+                    r#"{cause}; each option is a list of states, as in "options": [["a"], ["b", "c"], []]"#
+                ),
+                false => bad_input!("{cause}; each line must be one JSON object"),
+            }
         })?;
         let (name, options) = match (line.state, line.options, line.start) {
             (Some(name), Some(options), None) => (name, options),
@@ -118,7 +121,8 @@ impl States {
                 };
                 require!(
                     (1..=MAX_PILES).contains(&start.len()),
-                    "the start must list 1 to {MAX_PILES} states"
+                    "the start has {} states; list from 1 to {MAX_PILES}",
+                    start.len()
                 );
                 self.start = start.into_iter().map(|name| self.number_of(name)).collect::<Result<_>>()?;
                 self.title = line.game.unwrap_or_else(|| "the game".to_owned());

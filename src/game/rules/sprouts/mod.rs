@@ -97,7 +97,7 @@ pub(crate) fn read(typed: &str) -> Result<Vec<String>> {
     }
     let tidy = |(index, part): (usize, &str)| {
         let land = part.parse().and_then(|land: Written| notation::check_moves(&land.layout).map(|()| land));
-        Ok(land.map_err(|error| error.within(format!("land {} of {}", index + 1, quote(typed))))?.text())
+        Ok(land.map_err(|error| error.within(format!("part {index} of {}", quote(typed))))?.text())
     };
     lands.split(['+', ']']).enumerate().map(tidy).collect()
 }

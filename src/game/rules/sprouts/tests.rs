@@ -28,8 +28,8 @@ fn a_malformed_position_is_refused_with_the_place_and_the_cause() {
     let letters = Vec::from_iter('A'..='Z');
     let many_boundaries = format!("{}|1{}", join(&letters, "."), join(&letters, "|1"));
     for (typed, expected) in [
-        ("0*3+1a1", "land 2 of `0*3+1a1`: region 0, boundary `1a1`: `a` must be twice"),
-        ("0+", "land 2 of `0+`: region 0: a boundary is empty"),
+        ("0*3+1a1", "part 1 of `0*3+1a1`: region 0, boundary `1a1`: `a` must be twice"),
+        ("0+", "part 1 of `0+`: region 0: a boundary is empty"),
         ("0..1", "a boundary is empty"),
         ("1|1A", "region 1: `A` is in no other region"),
         ("A.A", "twice in one region"),
