@@ -38,6 +38,7 @@ const OUTSIDE_THE_WALL: &[&str] = &[
     "arena/battle.rs",
     "arena/blunders.rs",
     "arena/dataset.rs",
+    "arena/own_games.rs",
     "arena/positions/",
     "arena/score/answer_key.rs",
     "arena/score/evaluation.rs",

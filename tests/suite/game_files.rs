@@ -93,7 +93,7 @@ fn brains_studies_and_tournaments_open_with_nothing_else() {
         away.succeed(command);
     }
     let shown = String::from_utf8(away.run_with_input("play run", "hit the middle\n").stdout).unwrap();
-    assert!(shown.contains("| | |") && shown.contains("You play “hit the middle”"), "{shown}");
+    assert!(shown.contains("| | |") && shown.contains("You play “hit the middle in part 0”"), "{shown}");
     away.refuse("eval run --rules file:pins.jsonl", &["train a brain for them"]);
 }
 
