@@ -50,7 +50,7 @@ class Brain:
 
     @property
     def learner(self) -> str:
-        """`table` or `net`, with `-with-hint` if it or a brain that it started from had binary digits as input."""
+        """`table`, `net` or `value-net`. It ends in `-with-hint` if it or its source had binary digits as input."""
         return self._core.learner()
 
     @property

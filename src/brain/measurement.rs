@@ -47,6 +47,10 @@ pub struct Measurement {
     /// The size of the sample that `learned_accuracy` is of, on a board too large to list. None if it is exact.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learned_sample: Option<u64>,
+    /// The positions that a network with no policy values otherwise than the best of their options. If there is a
+    /// `learned_sample`, they are only those that a search found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contradictions: Option<u64>,
 }
 
 impl Measurement {
@@ -84,5 +88,6 @@ impl Measurement {
         weight_mcts: None,
         weight_minimax: None,
         learned_sample: None,
+        contradictions: None,
     };
 }

@@ -99,7 +99,7 @@ impl Brain {
         Box::new(QAgent(self.learner.shared_values()))
     }
 
-    /// The kind of learner: `table` or `net`, followed by `-with-hint` if it, or a brain that it started from, had
+    /// The kind of learner: `table`, `net`, `value-net` or `value-net-digits`, followed by `-with-hint` if it, or a brain that it started from, had
     /// binary digits as input.
     pub fn learner(&self) -> String {
         self.label().to_string()

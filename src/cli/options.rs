@@ -130,7 +130,9 @@ pub(super) fn heading(game: &Game, entrants: &[LoadedAgent]) -> String {
     }
     for LoadedAgent { name, learner, .. } in entrants {
         lines.extend(
-            learner.filter(|label| label.has_hint()).map(|label| format!("{name} is a {}\n", label.noun())),
+            learner
+                .filter(|label| label.caveat().is_some())
+                .map(|label| format!("{name} is a {}\n", label.noun())),
         );
     }
     lines

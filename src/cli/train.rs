@@ -208,6 +208,11 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
         share("learned weight of minimax", last.weight_minimax),
         score("the second learner's learned accuracy", summary.opponent.as_ref().map(Measurement::learned)),
         score("the second learner's acting accuracy", summary.opponent.as_ref().map(Measurement::acting)),
+        last.contradictions.map(|found| {
+            let among =
+                if last.learned_sample.is_some() { "that a search found" } else { "in all positions" };
+            vec![format!("contradictions {among}"), count(found)]
+        }),
         (summary.table_capacity > 0).then(|| vec!["table entries updated".to_owned(), entries]),
         (summary.network_weights > 0)
             .then(|| vec!["network weights".to_owned(), count(summary.network_weights)]),

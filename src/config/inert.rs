@@ -1,6 +1,6 @@
 //! Settings that have no effect, given the others.
 
-use super::settings::Config;
+use super::settings::{Config, StartOrder};
 use crate::agents::mcts::{Backup, Leaves};
 use crate::agents::q::Algorithm;
 use crate::text;
@@ -24,7 +24,8 @@ impl Config {
                 "a maximum backup always does both"
             }
             "mcts.discount" if self.mcts.backup == Backup::Mean => "mcts.backup is \"mean\"",
-            "net.depth" if self.net.has_no_layers() => "net.architecture is \"product\"",
+            _ if let Some(reason) = self.net.why_inert(key) => reason,
+            "net.hunt_steps" if training.starts != StartOrder::Hunt => "training.starts is not \"hunt\"",
             "q.lambda" if self.q.algorithm == Algorithm::MonteCarlo => "q.algorithm is \"monte-carlo\"",
             "ensemble.trust_proofs" | "ensemble.learn_weights" if voters == 1 => "only one part votes",
             "ensemble.teach" | "ensemble.teach_backups" | "net.sharpen" if learns_results => {

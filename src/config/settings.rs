@@ -136,11 +136,13 @@ pub(crate) enum StartOrder {
     Curriculum,
     /// A curriculum of drawn positions that favours few piles and equal piles. Only a network takes it, and it needs no index.
     Spread,
+    /// A curriculum in which a network searches for a position whose value contradicts those of its options.
+    Hunt,
 }
 
 impl StartOrder {
     pub fn is_curriculum(self) -> bool {
-        matches!(self, Self::Curriculum | Self::Spread)
+        matches!(self, Self::Curriculum | Self::Spread | Self::Hunt)
     }
 }
 
@@ -228,13 +230,20 @@ impl Config {
     /// Whether training draws and stores positions by their ids. If not, it never lists the board.
     pub(crate) fn uses_index(&self) -> bool {
         !self.learner().generalises()
-            || self.training.starts != StartOrder::Spread && self.game.can_be_indexed()
+            || match self.training.starts {
+                StartOrder::Spread => false,
+                StartOrder::Hunt if self.game.rules().piles_are_sizes() => self.is_small(),
+                _ => self.game.can_be_indexed(),
+            }
     }
 
     /// Whether learned accuracy is measured on every position, and not on a sample.
     pub(crate) fn is_measured_exactly(&self) -> bool {
-        self.uses_index()
-            || self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
+        self.uses_index() || self.is_small()
+    }
+
+    fn is_small(&self) -> bool {
+        self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
     }
 
     pub(crate) fn vote(&self) -> Vote {

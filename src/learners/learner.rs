@@ -80,6 +80,12 @@ pub(crate) trait Learner:
 
     fn counts(&self) -> LearnerCounts;
 
+    /// How many positions it values otherwise than the best of their options, if it plays by those: of all, where the
+    /// board is measured exactly, and otherwise of those that a search finds.
+    fn contradictions(&self, _config: &Config, _stop: &Stop) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// Why it may play `game` badly, beyond having been trained on another.
     fn warning(&self, _game: &Game) -> Option<String> {
         None

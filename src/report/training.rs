@@ -44,8 +44,8 @@ pub(crate) fn save(brain: &Brain, outputs: &Outputs) -> Result<()> {
 }
 
 fn subtitle(brain: &Brain) -> String {
-    let hint = if brain.label().has_hint() { ", with the binary hint" } else { "" };
-    format!("{}, seed {}{hint}", brain.config.game(), brain.config.seed)
+    let caveat = brain.label().caveat().map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    format!("{}, seed {}{caveat}", brain.config.game(), brain.config.seed)
 }
 
 /// The line charts, in the order of [`NAMES`]. A chart that does not apply to the learner has no lines.

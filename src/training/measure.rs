@@ -107,6 +107,7 @@ impl Measurer {
             weight_mcts: weight(1),
             weight_minimax: weight(2),
             learned_sample,
+            contradictions: brain.learner.contradictions(&brain.config, stop)?,
         })
     }
 }

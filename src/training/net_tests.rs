@@ -22,6 +22,8 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
     for variant in [
         "net.replay=50 training.starts=curriculum net.consistency=0.5",
         "net.targets=results net.architecture=mlp",
+        "net.head=value net.architecture=complex training.starts=hunt net.held_out=0.2 net.repeat_errors_after=1",
+        "net.head=value net.architecture=digits training.starts=hunt game.piles=1,3,...,19 ensemble.minimax=0.3 minimax.depth=1",
         "ensemble.mcts=0.4 ensemble.minimax=0.3 mcts.simulations=10 minimax.depth=2 minimax.cutoff=table",
     ] {
         let straight = trained(&format!("{ALONE} {variant} training.episodes=203"));
@@ -69,6 +71,27 @@ fn the_curriculum_waits_for_the_network_and_opens_no_position_early() {
     assert_eq!((learner(&hasty).progress.level, most_sticks(&hasty)), (6, Some(6)));
     let never_ready = trained(&format!("{base} net.reuse=0"));
     assert_eq!((learner(&never_ready).progress.level, most_sticks(&never_ready)), (0, Some(1)));
+}
+
+#[test]
+fn contradictions_are_counted_as_their_definition_says_and_none_means_perfect_play() {
+    let mut counts = Vec::new();
+    for episodes in [0, 3_000] {
+        let brain = trained(&format!(
+            "{ALONE} net.head=value training.starts=hunt measure.every=3000 training.episodes={episodes}"
+        ));
+        let (game, values, last) =
+            (brain.config.game(), brain.learner.values(), brain.history.last().unwrap());
+        let looks_won = |at: &Position| {
+            if game.is_over(at) { game.play().end_value() > 0 } else { values.value_of(at) > 0.0 }
+        };
+        let contradicts =
+            |at: &&Position| !game.is_over(at) && looks_won(at) == children(game, at).iter().all(looks_won);
+        let count = reachable(game).iter().filter(contradicts).count() as u64;
+        assert_eq!((last.contradictions, last.learned_accuracy == 1.0), (Some(count), count == 0));
+        counts.push(count);
+    }
+    assert!(counts[0] > 0 && counts[1] == 0, "{counts:?}");
 }
 
 #[test]

@@ -32,6 +32,7 @@ mod text_games;
 mod tournaments;
 mod training;
 mod transfer;
+mod value_networks;
 mod verify;
 mod warnings;
 mod wide_games;

@@ -9,7 +9,7 @@
  *   warning: string | null, warnings?: string[], agent?: string, seed?: number, unabridged?: number}} Turn
  * @typedef {{name: string, game: Game, episodes: number, goal: number, learned_accuracy: number | null,
  *   learned_sample: number | null, run: string | null, learner: Learner}} Listed
- * @typedef {"table" | "net" | "net-with-hint" | "table-with-hint"} Learner
+ * @typedef {keyof typeof import("./learners.js").LEARNERS} Learner
  */
 
 const RETRY_MS = 1000;

@@ -9,6 +9,9 @@ export const LEARNERS = {
   net: NET,
   "table-with-hint": { ...TABLE, noun: "table from a network with the binary hint" },
   "net-with-hint": { ...NET, noun: "network with the binary hint" },
+  "value-net": { ...NET, noun: "one-move lookahead network" },
+  "value-net-with-hint": { ...NET, noun: "one-move lookahead network with the binary hint" },
+  "value-net-digits-with-hint": { ...NET, noun: "one-move lookahead network with the strong hint of shared digits" },
 };
 
 /** @type {(brain: {name: string, learner: keyof typeof LEARNERS}) => string} */

@@ -10,6 +10,8 @@ pub(super) struct PileVectors<'a> {
     /// Where each pile's starts.
     pub starts: &'a [usize],
     pub width: usize,
+    /// The piles themselves.
+    pub sizes: &'a [u64],
 }
 
 impl<'a> PileVectors<'a> {
@@ -47,16 +49,21 @@ pub(super) trait Trunk {
     /// Those after the pooling.
     fn hidden_layers(&self, settings: &NetSettings) -> usize;
 
-    /// What the piles' weights start around.
-    fn first_pile_weight(&self) -> f32;
+    /// How many of the features make one unit. They lie evenly apart, and are revived together.
+    fn columns_of_a_unit(&self) -> usize {
+        1
+    }
+
+    /// What a column of the piles' weights starts around, and how far from that.
+    fn first_pile_weight(&self, column: usize, width: usize) -> [f32; 2];
 
     /// The tensors that feed a unit of the features, which are drawn anew when it is revived.
     fn unit_inputs(&self) -> &'static [Tensor];
 
-    /// Turns the sums of the rows that piles switch on into their vectors.
+    /// Turns the sum of the rows that a pile switches on into its vector.
     fn activate(&self, _sums: &mut [f32]) {}
 
-    /// Turns a gradient by those vectors into one by the sums.
+    /// Turns a gradient by that vector into one by the sum.
     fn through_activation(&self, _slopes: &mut [f32], _sums: &[f32]) {}
 
     /// Fills `features`, and keeps in `inputs` what the way back needs.
@@ -64,4 +71,19 @@ pub(super) trait Trunk {
 
     /// `forward` has the inputs and the features that [`Trunk::forward`] left.
     fn backward(&self, network: Weights, piles: PileVectors, forward: [&[f32]; 2], gradient: Backward);
+
+    /// Whether it has [`Trunk::values_beside`].
+    fn is_incremental(&self) -> bool {
+        false
+    }
+
+    /// Given some piles and some to add, appends the value without its bias of the first with each one of the second.
+    fn values_beside(
+        &self,
+        _: Weights,
+        _piles: [PileVectors; 2],
+        _scratch: &mut [Vec<f32>; 3],
+        _values: &mut Vec<f32>,
+    ) {
+    }
 }

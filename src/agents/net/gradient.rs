@@ -1,10 +1,12 @@
 //! The loss and its gradient, by hand-written backpropagation.
 //!
-//! The loss of an example is `(value - target)² / 2 + POLICY_WEIGHT × cross-entropy of the policy`.
+//! The loss of an example is `(value - target)² / 2 + POLICY_WEIGHT × cross-entropy of the policy`. With no policy
+//! it is a squared hinge: a value that is past its target of ±1 costs nothing.
 
 use super::architecture::Backward;
 use super::network::{Network, Pass};
-use super::shape::Tensor;
+use super::settings::Head;
+use super::shape::{Shape, Tensor};
 use super::vector::{add_scaled, softmax};
 use crate::game::Position;
 use crate::simd;
@@ -51,8 +53,13 @@ impl Gradient {
     /// The example must be a position of the network's own board.
     pub fn add_example(&mut self, network: &Network, example: &Example) {
         let error = network.raw_value(example.position, &mut self.pass) - example.value;
-        network.logits(network.game.rules(), example.position, &mut self.pass, &mut self.prior);
-        softmax(&mut self.prior);
+        self.activity.iter_mut().zip(&self.pass.features).for_each(|(sum, feature)| *sum += feature.abs());
+        if network.shape.head == Head::Policy {
+            network.logits(network.game.rules(), example.position, &mut self.pass, &mut self.prior);
+            softmax(&mut self.prior);
+        } else if error * example.value >= 0.0 {
+            return;
+        }
         simd::widest(
             #[inline(always)]
             || self.through_heads(network, example, error),
@@ -62,7 +69,8 @@ impl Gradient {
 
     fn through_trunk(&mut self, network: &Network, position: &Position) {
         let (Self { signal, weights, vectors, scratch, pass, .. }, shape) = (self, &network.shape);
-        let (trunk, piles) = (shape.architecture.trunk(), network.pile_vectors(&pass.starts, &pass.vectors));
+        let (trunk, piles) =
+            (shape.architecture.trunk(), network.pile_vectors(position.piles(), &pass.starts, &pass.vectors));
         if shape.features == 0 {
             return trunk.backward(
                 network.all_weights(),
@@ -79,7 +87,7 @@ impl Gradient {
             [&pass.inputs, &pass.features],
             Backward { signal, weights, vectors, scratch },
         );
-        trunk.through_activation(vectors, &pass.sums);
+        through_activation(shape, vectors, &pass.sums);
         for (&pile, slopes) in position.piles().iter().zip(vectors.chunks_exact(shape.width)) {
             shape.for_each_feature(pile, |row, level| {
                 add_scaled(&mut weights[shape.row(Tensor::Piles, row)], level, slopes)
@@ -89,8 +97,6 @@ impl Gradient {
 
     #[inline(always)]
     fn through_heads(&mut self, network: &Network, example: &Example, error: f32) {
-        self.activity.iter_mut().zip(&self.pass.features).for_each(|(sum, feature)| *sum += feature.abs());
-
         let shape = &network.shape;
         self.signal.clear();
         self.signal.resize(shape.width, 0.0);
@@ -123,11 +129,17 @@ impl Gradient {
     /// Carries the gradient of the piles' vectors back to their weights. Call it once, after the last example.
     pub fn finish(&mut self, network: &Network) {
         let shape = &network.shape;
-        shape.architecture.trunk().through_activation(&mut self.vectors, &network.pile_sums());
+        through_activation(shape, &mut self.vectors, &network.pile_sums());
         for (size, slopes) in self.vectors.chunks_exact(shape.width).enumerate().skip(1) {
             for row in shape.inputs(size) {
                 add_scaled(&mut self.weights[shape.row(Tensor::Piles, row)], 1.0, slopes);
             }
         }
+    }
+}
+
+fn through_activation(shape: &Shape, slopes: &mut [f32], sums: &[f32]) {
+    for (slopes, sum) in slopes.chunks_exact_mut(shape.width).zip(sums.chunks_exact(shape.width)) {
+        shape.architecture.trunk().through_activation(slopes, sum);
     }
 }

@@ -1,8 +1,8 @@
 //! From `net.architecture` to its trunk, and what the settings of a network imply.
 
 use super::architecture::Trunk;
-use super::settings::{Architecture, NetSettings, Targets};
-use super::{mlp, product};
+use super::settings::{Architecture, Head, Input, NetSettings, Targets};
+use super::{complex, digits, mlp, product};
 use crate::agents::learner_settings::LearnerSettings;
 
 impl Architecture {
@@ -10,11 +10,28 @@ impl Architecture {
         match self {
             Self::Product => &product::Product,
             Self::Mlp => &mlp::Mlp,
+            Self::Complex => &complex::Complex,
+            Self::Digits => &digits::Digits,
         }
     }
 }
 
 impl NetSettings {
+    /// Why one of its keys has no effect, given the others.
+    pub fn why_inert(&self, key: &str) -> Option<&'static str> {
+        Some(match key {
+            "net.depth" if self.has_no_layers() => "net.architecture has no layers",
+            "net.half_life" if self.settle_after == 0 => "net.settle_after is 0",
+            "net.input" if self.architecture == Architecture::Digits => "net.architecture is \"digits\"",
+            "net.simulations" | "net.exploration" | "net.noise" | "net.sharpen"
+                if self.head == Head::Value =>
+            {
+                "net.head is \"value\""
+            }
+            _ => return None,
+        })
+    }
+
     /// Whether the piles' vectors alone make the features, so that a picture of them shows what was learned.
     pub fn has_no_layers(&self) -> bool {
         self.architecture.trunk().hidden_layers(self) == 0
@@ -44,7 +61,7 @@ impl LearnerSettings for NetSettings {
     }
 
     fn searches(&self) -> bool {
-        true
+        self.head == Head::Policy
     }
 
     fn learns_results(&self) -> bool {
@@ -52,11 +69,20 @@ impl LearnerSettings for NetSettings {
     }
 
     fn evolved_ranges(&self) -> &'static str {
-        "net = { learning_rate = [0.001, 0.1], exploration = [0.5, 4], noise = [0, 0.5], reuse = [1, 16] }"
+        match self.head {
+            Head::Policy => {
+                "net = { learning_rate = [0.001, 0.1], exploration = [0.5, 4], noise = [0, 0.5], reuse = [1, 16] }"
+            }
+            Head::Value => "net = { learning_rate = [0.001, 0.1], reuse = [1, 16] }",
+        }
     }
 
     fn plots(&self) -> &'static [&'static str] {
-        if self.has_no_layers() { &["consistency", "pile-vectors"] } else { &["consistency"] }
+        if self.has_no_layers() && self.input != Input::Ranks {
+            &["consistency", "pile-vectors"]
+        } else {
+            &["consistency"]
+        }
     }
 
     fn past_browser_limit(&self) -> Option<&'static str> {

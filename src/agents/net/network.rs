@@ -1,10 +1,13 @@
 //! The network's weights, and its forward pass.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock};
+
 use super::architecture::{PileVectors, Weights};
 use super::policy_rows::PolicyRows;
-use super::settings::NetSettings;
+use super::settings::{Head, NetSettings};
 use super::shape::{Shape, Tensor};
-use super::vector::{add_scaled, dot, softmax};
+use super::vector::{add_scaled, dot, softmax, squashed};
 use crate::agents::decision::maximum;
 use crate::agents::values::{OwnScorer, ValueFunction};
 use crate::game::{Game, Position, Rules};
@@ -24,6 +27,8 @@ pub(crate) struct Network {
     /// The vector of each pile size from 0, worked out from the weights whenever they change.
     pub(super) vectors: Vec<f32>,
     version: u64,
+    /// The bits of each value of its own board that a look ahead has needed since the weights last changed, or 0.
+    pub(super) known_values: Arc<OnceLock<Vec<AtomicU32>>>,
 }
 
 /// The working memory of one pass through the network.
@@ -38,12 +43,22 @@ pub(crate) struct Pass {
     pub(super) inputs: Vec<f32>,
     pub(super) features: Vec<f32>,
     pub(super) policy: PolicyRows,
+    /// For a look ahead: the piles that stay, and what each move leaves of the other.
+    pub(super) piles: [Vec<u64>; 2],
+    pub(super) scratch: [Vec<f32>; 3],
 }
 
 impl Network {
     /// `weights` must have the length that `shape` gives.
     pub fn new(game: &Game, shape: Shape, weights: Vec<f32>) -> Self {
-        let mut network = Self { game: game.clone(), shape, weights, vectors: Vec::new(), version: 0 };
+        let mut network = Self {
+            game: game.clone(),
+            shape,
+            weights,
+            vectors: Vec::new(),
+            version: 0,
+            known_values: Arc::default(),
+        };
         network.edit(|_, _| ());
         network
     }
@@ -74,12 +89,15 @@ impl Network {
         change(&self.shape, &mut self.weights);
         self.version += 1;
         self.vectors = self.pile_sums();
-        self.shape.architecture.trunk().activate(&mut self.vectors);
+        self.vectors
+            .chunks_exact_mut(self.shape.width)
+            .for_each(|sum| self.shape.architecture.trunk().activate(sum));
+        self.known_values = Arc::default();
     }
 
     /// For each pile size from 0, the sum of the rows that its input switches on.
     pub(super) fn pile_sums(&self) -> Vec<f32> {
-        let mut sums = vec![0.0; (self.shape.largest_pile + 1) * self.shape.width];
+        let mut sums = vec![0.0; (self.shape.vectors + 1) * self.shape.width];
         for (size, sum) in sums.chunks_exact_mut(self.shape.width).enumerate().skip(1) {
             self.shape.inputs(size).for_each(|row| add_scaled(sum, 1.0, self.row(Tensor::Piles, row)));
         }
@@ -107,8 +125,7 @@ impl Network {
         let Pass { starts, vectors, sums, inputs, features, .. } = pass;
         starts.clear();
         if shape.features == 0 {
-            starts
-                .extend(position.piles().iter().filter_map(|&pile| Some(shape.size_of(pile)? * shape.width)));
+            shape.list_vectors(position.piles(), starts);
         } else {
             starts.extend((0..position.piles().len()).map(|pile| pile * shape.width));
             sums.clear();
@@ -119,10 +136,15 @@ impl Network {
                 });
             }
             vectors.clone_from(sums);
-            trunk.activate(vectors);
+            vectors.chunks_exact_mut(shape.width).for_each(|sum| trunk.activate(sum));
         }
         features.resize(shape.width, 0.0);
-        trunk.forward(self.all_weights(), self.pile_vectors(starts, vectors), inputs, features);
+        trunk.forward(
+            self.all_weights(),
+            self.pile_vectors(position.piles(), starts, vectors),
+            inputs,
+            features,
+        );
         simd::widest(
             #[inline(always)]
             || dot(features, self.row(Tensor::Value, 0)),
@@ -135,15 +157,24 @@ impl Network {
     }
 
     #[inline]
-    pub(super) fn pile_vectors<'a>(&'a self, starts: &'a [usize], of_pass: &'a [f32]) -> PileVectors<'a> {
+    pub(super) fn pile_vectors<'a>(
+        &'a self,
+        sizes: &'a [u64],
+        starts: &'a [usize],
+        of_pass: &'a [f32],
+    ) -> PileVectors<'a> {
         let all = if self.shape.features == 0 { &self.vectors } else { of_pass };
-        PileVectors { all, starts, width: self.shape.width }
+        PileVectors { all, starts, width: self.shape.width, sizes }
     }
 
     /// What an unfinished position is worth to its mover, from -1 to 1.
     pub fn value(&self, position: &Position, pass: &mut Pass) -> f32 {
         let value = self.raw_value(position, pass);
-        if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) }
+        match self.shape.head {
+            Head::Value => squashed(value),
+            Head::Policy if value.is_nan() => 0.0,
+            Head::Policy => value.clamp(-1.0, 1.0),
+        }
     }
 
     /// The logit of each legal move, after [`Network::raw_value`] of the same position.
@@ -213,7 +244,10 @@ impl ValueFunction for Network {
 
     fn scores(&self, game: &Game, position: &Position) -> Vec<f32> {
         let mut scores = Vec::new();
-        self.score_moves(game.rules(), position, &mut Pass::default(), &mut scores);
+        match self.shape.head {
+            Head::Policy => self.score_moves(game.rules(), position, &mut Pass::default(), &mut scores),
+            Head::Value => self.look_ahead(game, position, &mut Pass::default(), &mut scores),
+        }
         scores
     }
 
@@ -221,6 +255,10 @@ impl ValueFunction for Network {
         let (mut pass, mut scores, rules) = (Pass::default(), Vec::new(), self.game.rules());
         Box::new(move |id, _, top| {
             let position = self.index().position(id);
+            if self.shape.head == Head::Value {
+                self.look_ahead(&self.game, &position, &mut pass, &mut scores);
+                return top.find_in(&scores, scores.len());
+            }
             self.raw_value(&position, &mut pass);
             self.logits(rules, &position, &mut pass, &mut scores);
             // The softmax is the dearest step, and can only make a tie of a close call.

@@ -1,5 +1,6 @@
 //! Which rows of the policy head belong to which moves.
 
+use super::settings::Head;
 use super::shape::Shape;
 use crate::game::{Move, PolicySlots, Position, Rules};
 
@@ -48,6 +49,7 @@ impl Shape {
     /// The moves that the policy has rows for, in their order.
     pub(super) fn moves(&self) -> impl Iterator<Item = Move> {
         (1..=self.largest_pile as u64)
+            .filter(|_| self.head == Head::Policy)
             .filter_map(|size| Some(self.rules.heaps()?.pile_moves(size, size)))
             .flatten()
     }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use super::architecture::{Backward, PileVectors, Trunk, Weights};
 use super::settings::NetSettings;
 use super::shape::Tensor;
-use super::vector::{add_scaled, multiply, product_of};
+use super::vector::{add_scaled, dot, multiply, product_of};
 use crate::simd;
 
 pub(super) struct Product;
@@ -15,9 +15,9 @@ impl Trunk for Product {
         0
     }
 
-    /// A cosine's zero, where its slope is steepest.
-    fn first_pile_weight(&self) -> f32 {
-        FRAC_PI_2
+    /// Around a cosine's zero, where its slope is steepest.
+    fn first_pile_weight(&self, _: usize, _: usize) -> [f32; 2] {
+        [FRAC_PI_2, 0.5]
     }
 
     fn unit_inputs(&self) -> &'static [Tensor] {
@@ -36,6 +36,30 @@ impl Trunk for Product {
         simd::widest(
             #[inline(always)]
             || product_of(features, piles.iter()),
+        );
+    }
+
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
+    /// The value is linear in the added pile's vector.
+    fn values_beside(
+        &self,
+        network: Weights,
+        [rest, added]: [PileVectors; 2],
+        [head, ..]: &mut [Vec<f32>; 3],
+        values: &mut Vec<f32>,
+    ) {
+        head.resize(rest.width, 0.0);
+        simd::widest(
+            #[inline(always)]
+            || {
+                product_of(head, rest.iter().chain([network.row(Tensor::Value, 0)]));
+                for vector in added.iter() {
+                    values.push(dot(head, vector));
+                }
+            },
         );
     }
 

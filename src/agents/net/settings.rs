@@ -11,6 +11,20 @@ pub(crate) enum Architecture {
     Product,
     /// They are summed, and go through `net.depth` layers of rectified units.
     Mlp,
+    /// Each is complex numbers, and they are multiplied. That holds cycles of any length.
+    Complex,
+    /// The piles' binary digits are pooled at each place, with shared weights. That is a strong hint.
+    Digits,
+}
+
+/// How a move is chosen.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Head {
+    /// By a policy, in one pass over the position.
+    Policy,
+    /// By the value of the position that each move leaves.
+    Value,
 }
 
 /// What the network is told of a pile.
@@ -21,6 +35,8 @@ pub(crate) enum Input {
     Sizes,
     /// Its binary digits, which is a hint: in Nim they are half of the answer.
     BinaryHint,
+    /// Its size with its rank among the piles, and for each size how many piles reach it.
+    Ranks,
 }
 
 /// What the heads are trained toward.
@@ -81,6 +97,15 @@ pub(crate) struct NetSettings {
     /// The layers of the MLP.
     #[schemars(range(min = 2, max = 32))]
     pub depth: u64,
+    pub head: Head,
+    /// The most positions that a hunt looks at for one start.
+    #[schemars(range(min = 1, max = 100_000))]
+    pub hunt_steps: u64,
+    /// Pulls each weight of the value head toward 0, by this share of the learning rate in each step.
+    #[schemars(range(min = 0, max = 1))]
+    pub l1: f64,
+    /// After `settle_after`, the learning rate halves in this many episodes. With 0 it falls to a tenth at once.
+    pub half_life: u64,
 }
 
 impl Default for NetSettings {
@@ -105,6 +130,10 @@ impl Default for NetSettings {
             settle_after: 0,
             repeat_errors_after: 0,
             depth: 2,
+            head: Head::Policy,
+            hunt_steps: 16,
+            l1: 0.0,
+            half_life: 0,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::settings::{Architecture, Input, NetSettings};
+use super::settings::{Architecture, Head, Input, NetSettings};
 use crate::error::{Result, require};
 use crate::game::{Game, Rules};
 use crate::rng::Rng;
@@ -47,6 +47,7 @@ impl Tensor {
 pub(crate) struct Shape {
     pub architecture: Architecture,
     pub input: Input,
+    pub head: Head,
     pub width: usize,
     /// Those after the pooling, if the architecture has any.
     pub hidden_layers: usize,
@@ -54,6 +55,10 @@ pub(crate) struct Shape {
     pub features: usize,
     /// Where piles are not sizes, how many different ones there are.
     pub largest_pile: usize,
+    /// How many vectors it has besides the 0th, which stands for no pile.
+    pub(super) vectors: usize,
+    /// The piles of its board, which [`Input::Ranks`] has vectors for.
+    ranks: usize,
     /// Those piles, rising. Each is read as its place in this list, from 1.
     numbered_piles: Option<Arc<[u64]>>,
     pub(super) rules: Rules,
@@ -87,7 +92,21 @@ fn largest_pile(game: &Game) -> u64 {
 impl Shape {
     /// Refuses a network past the limits, before anything is allocated for it.
     pub fn check(game: &Game, settings: &NetSettings) -> Result<()> {
-        let largest = largest_pile(game);
+        let (largest, is_digits) = (largest_pile(game), settings.architecture == Architecture::Digits);
+        require!(
+            game.rules().piles_are_sizes() || settings.input == Input::Sizes && !is_digits,
+            "the piles of {} are not sizes, so they have no binary digits and no ranks; use net.input = \"sizes\", and \
+             another net.architecture than \"digits\"",
+            game.rules()
+        );
+        require!(
+            !is_digits || settings.head == Head::Value,
+            "a policy has a row for each size, which the digits do without; set net.head = \"value\""
+        );
+        require!(
+            settings.width.is_multiple_of(2) || !is_digits && settings.architecture != Architecture::Complex,
+            "a complex number takes two of net.width; make that even"
+        );
         require!(
             largest <= MAX_PILE,
             "a network takes piles of up to {}, or as many different components; use smaller piles, or a table",
@@ -113,11 +132,18 @@ impl Shape {
             let rows = rules
                 .ruleset()
                 .slot_count(numbered.map_or(size as u64, |piles| piles[size - 1]), game.piles());
-            first_rows.push(first_rows[size] + if features > 0 { 2 * (features + 1) } else { rows });
+            let rows = if features > 0 { 2 * (features + 1) } else { rows };
+            first_rows.push(first_rows[size] + if settings.head == Head::Policy { rows } else { 0 });
         }
+        let is_digits = settings.architecture == Architecture::Digits;
+        let input = if is_digits { Input::Sizes } else { settings.input };
+        let ranks = if input == Input::Ranks { game.start().piles().len() } else { 0 };
         let mut shape = Self {
             architecture: settings.architecture,
-            input: settings.input,
+            input,
+            head: settings.head,
+            ranks,
+            vectors: if is_digits { 1 } else { largest as usize * (2 * ranks).max(1) },
             width: settings.width as usize,
             hidden_layers: settings.architecture.trunk().hidden_layers(settings),
             features,
@@ -139,7 +165,7 @@ impl Shape {
         let layers = self.hidden_layers;
         match tensor {
             Tensor::Piles if self.features > 0 => [self.features + 1, width],
-            Tensor::Piles if self.input == Input::Sizes => [self.largest_pile, width],
+            Tensor::Piles if self.input != Input::BinaryHint => [self.vectors, width],
             Tensor::Piles => [(usize::BITS - self.largest_pile.leading_zeros()) as usize, width],
             Tensor::PooledBias => [layers.min(1), width],
             Tensor::HiddenBias => [layers, width],
@@ -176,8 +202,36 @@ impl Shape {
         }
     }
 
+    /// Whether it has weights for such a pile.
+    pub fn knows(&self, pile: u64) -> bool {
+        self.features > 0 || self.architecture == Architecture::Digits || self.size_of(pile).is_some()
+    }
+
+    /// Appends where each vector of a position starts. A pile that it has no vector for is left out.
+    #[inline]
+    pub(super) fn list_vectors(&self, piles: &[u64], starts: &mut Vec<usize>) {
+        let sizes = piles.iter().filter_map(|&pile| self.size_of(pile));
+        if self.architecture == Architecture::Digits {
+            return;
+        } else if self.input != Input::Ranks {
+            return starts.extend(sizes.map(|size| size * self.width));
+        }
+        // The rows of the position's Young diagram, and then its columns.
+        let (largest, mut columns) = (self.largest_pile, 0);
+        let known = &piles[piles.len() - sizes.count()..];
+        for (rank, &size) in known.iter().enumerate().take(self.ranks).rev() {
+            starts.push((rank * largest + size as usize) * self.width);
+            starts.extend(
+                (columns..size as usize)
+                    .map(|column| ((self.ranks + rank) * largest + column + 1) * self.width),
+            );
+            columns = size as usize;
+        }
+    }
+
     pub fn has_piles_of(&self, other: &Self) -> bool {
-        self.numbered_piles == other.numbered_piles && self.features == other.features
+        let has_the_ranks = self.ranks == other.ranks && (self.ranks == 0 || self.vectors == other.vectors);
+        self.numbered_piles == other.numbered_piles && self.features == other.features && has_the_ranks
     }
 
     /// Whether the rows of its policy are the first rows of `other`'s, or the other way round.
@@ -187,7 +241,7 @@ impl Shape {
 
     /// The rows of [`Tensor::Piles`] that a pile of `size`, at least 1, switches on.
     pub(super) fn inputs(&self, size: usize) -> impl Iterator<Item = usize> {
-        let by_size = self.input == Input::Sizes;
+        let by_size = self.input != Input::BinaryHint;
         let rows = if by_size { size - 1..size } else { 0..size.ilog2() as usize + 1 };
         rows.filter(move |digit| by_size || size >> digit & 1 == 1)
     }
@@ -203,20 +257,27 @@ impl Shape {
         self.architecture.trunk().unit_inputs()
     }
 
+    pub fn columns_of_a_unit(&self) -> usize {
+        self.architecture.trunk().columns_of_a_unit()
+    }
+
     /// The policy starts at 0, so an untrained network picks its moves at random.
     pub fn first_weights(&self, rng: &mut Rng) -> Vec<f32> {
-        let (mut weights, centre) = (vec![0.0; self.len()], self.architecture.trunk().first_pile_weight());
+        let mut weights = vec![0.0; self.len()];
         for tensor in Tensor::ALL {
-            let (centre, reach) = match tensor {
-                Tensor::Piles => (if self.features == 0 { centre } else { 0.0 }, 0.5),
-                Tensor::Hidden => (0.0, (6.0 / self.width as f32).sqrt()),
-                Tensor::Value => (0.0, 0.1),
-                _ => continue,
-            };
-            weights[self.range(tensor)].fill_with(|| centre + reach * rng.signed_unit());
-        }
-        if self.features > 0 {
-            weights[self.row(Tensor::Piles, self.features)].iter_mut().for_each(|bias| *bias += centre);
+            for (place, weight) in weights[self.range(tensor)].iter_mut().enumerate() {
+                let [centre, reach] = match tensor {
+                    Tensor::Piles => {
+                        self.architecture.trunk().first_pile_weight(place % self.width, self.width)
+                    }
+                    Tensor::Hidden => [0.0, (6.0 / self.width as f32).sqrt()],
+                    Tensor::Value => [0.0, 0.1],
+                    _ => break,
+                };
+                // A component's vector is a sum over its features, of which only the last is centred.
+                let is_centred = tensor != Tensor::Piles || place / self.width >= self.features;
+                *weight = if is_centred { centre } else { 0.0 } + reach * rng.signed_unit();
+            }
         }
         weights
     }

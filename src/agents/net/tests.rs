@@ -3,7 +3,7 @@
 use super::gradient::{Example, Gradient, POLICY_WEIGHT};
 use super::network::{Network, Pass};
 use super::puct::Puct;
-use super::settings::{Architecture, Input, NetSettings};
+use super::settings::{Architecture, Head, Input, NetSettings};
 use super::shape::{Shape, Tensor};
 use super::vector::softmax;
 use crate::agents::decision::maximum;
@@ -14,22 +14,30 @@ use crate::rng::Rng;
 /// With the depth.
 type Design = (Architecture, Input, u64);
 
-const DESIGNS: [Design; 5] = [
+const DESIGNS: [Design; 9] = [
     (Architecture::Product, Input::Sizes, 2),
     (Architecture::Product, Input::BinaryHint, 2),
     (Architecture::Mlp, Input::Sizes, 2),
     (Architecture::Mlp, Input::BinaryHint, 2),
     (Architecture::Mlp, Input::Sizes, 4),
+    (Architecture::Complex, Input::Sizes, 2),
+    (Architecture::Complex, Input::BinaryHint, 2),
+    (Architecture::Digits, Input::Sizes, 3),
+    (Architecture::Mlp, Input::Ranks, 2),
 ];
 
 /// Every weight is random. The width is no multiple of the vector length, so that both parts of a sum run.
-fn scrambled(game: &Game, (architecture, input, depth): Design, rng: &mut Rng) -> Network {
+fn scrambled(game: &Game, design: Design, rng: &mut Rng) -> Network {
+    with_head(game, design, Head::Policy, rng)
+}
+
+fn with_head(game: &Game, (architecture, input, depth): Design, head: Head, rng: &mut Rng) -> Network {
     let mut network = Network::untrained(
         game,
-        &NetSettings { architecture, input, depth, width: 19, ..NetSettings::default() },
+        &NetSettings { architecture, input, depth, head, width: 38, ..NetSettings::default() },
         rng,
     );
-    network.edit(|_, weights| weights.fill_with(|| 0.6 * rng.signed_unit()));
+    network.edit(|_, weights| weights.fill_with(|| 0.4 * rng.signed_unit()));
     network
 }
 
@@ -42,13 +50,38 @@ fn plain_pass(game: &Game, shape: &Shape, weights: &[f64], position: &Position) 
     let at = |tensor, row: usize, column: usize| {
         weights[shape.range(tensor).start + row * shape.dimensions(tensor)[1] + column]
     };
-    let pile = |size: u64, unit| match shape.input {
-        Input::Sizes => at(Tensor::Piles, size as usize - 1, unit),
+    let (sizes, largest, half) = (position.piles(), shape.largest_pile, shape.width / 2);
+    // The rows that make each vector.
+    let vectors: Vec<Vec<usize>> = match shape.input {
+        Input::Sizes => sizes.iter().map(|&size| vec![size as usize - 1]).collect(),
         Input::BinaryHint => {
-            (0..8).filter(|bit| size >> bit & 1 == 1).map(|bit| at(Tensor::Piles, bit, unit)).sum()
+            sizes.iter().map(|size| (0..8).filter(|bit| size >> bit & 1 == 1).collect()).collect()
+        }
+        Input::Ranks => {
+            let (ranks, sizes) = (game.piles().len(), &sizes[..sizes.len().min(game.piles().len())]);
+            let height = |column: usize| sizes.iter().filter(|&&size| size as usize > column).count();
+            let columns = (0..largest).filter(|&column| height(column) > 0);
+            let rows = sizes.iter().enumerate().map(|(rank, &size)| rank * largest + size as usize - 1);
+            rows.chain(columns.map(|column| (ranks + height(column) - 1) * largest + column))
+                .map(|row| vec![row])
+                .collect()
         }
     };
-    let piles = |unit| position.piles().iter().map(move |&size| pile(size, unit));
+    let piles = |unit| {
+        vectors.iter().map(move |rows| rows.iter().map(|&row| at(Tensor::Piles, row, unit)).sum::<f64>())
+    };
+    let digit = |place: u32, unit| {
+        let count = sizes.iter().filter(|&size| size >> place & 1 == 1).count() as f64;
+        1.0 - at(Tensor::Piles, 0, unit).cos().powf(count) * (count * at(Tensor::Piles, 0, half + unit)).cos()
+    };
+    let digits = |unit: usize| {
+        let pooled = if unit < half {
+            (1..64).map(|place| digit(place, unit)).fold(0.0, f64::max)
+        } else {
+            digit(0, unit - half)
+        };
+        (at(Tensor::PooledBias, 0, unit) + pooled).max(0.0)
+    };
     let pooled = |unit| (at(Tensor::PooledBias, 0, unit) + piles(unit).sum::<f64>()).max(0.0);
     let hidden = |below: Vec<f64>, layer: usize| {
         let weight = |from, unit| at(Tensor::Hidden, layer * shape.width + from, unit);
@@ -58,6 +91,10 @@ fn plain_pass(game: &Game, shape: &Shape, weights: &[f64], position: &Position) 
     let features: Vec<f64> = match shape.architecture {
         Architecture::Product => (0..shape.width).map(|unit| piles(unit).map(f64::cos).product()).collect(),
         Architecture::Mlp => (0..shape.hidden_layers).fold((0..shape.width).map(pooled).collect(), hidden),
+        Architecture::Digits => (0..shape.hidden_layers).fold((0..shape.width).map(digits).collect(), hidden),
+        Architecture::Complex => (0..half)
+            .map(|unit| piles(unit).map(f64::cos).product::<f64>() * piles(half + unit).sum::<f64>().cos())
+            .collect(),
     };
     let head = |tensor, bias, row| {
         at(bias, row, 0) + features.iter().enumerate().map(|(unit, x)| x * at(tensor, row, unit)).sum::<f64>()
@@ -158,6 +195,55 @@ fn searched(network: &Network, game: &Game, position: &Position, simulations: u6
 }
 
 #[test]
+fn a_look_ahead_scores_each_move_by_its_reward_or_the_value_of_what_it_leaves() {
+    let mut rng = Rng::new(4);
+    let boards = [
+        ("nim", &[2, 5, 5, 9][..]),
+        ("subtract:2,3", &[1, 4, 7]),
+        ("kayles", &[3, 6]),
+        ("moore:2", &[2, 3, 4]),
+    ];
+    for ((rules, piles), design) in boards.into_iter().flat_map(|board| DESIGNS.map(|design| (board, design)))
+    {
+        let game = Game::new(piles, rng.pick(&[Play::Normal, Play::Misere]), rules.parse().unwrap()).unwrap();
+        let (network, mut pass, mut scores) =
+            (with_head(&game, design, Head::Value, &mut rng), Pass::default(), Vec::new());
+        // Once the board has an index, the values are kept by id.
+        for _ in 0..2 {
+            for position in reachable(&game).iter().filter(|position| !game.is_over(position)) {
+                network.look_ahead(&game, position, &mut pass, &mut scores);
+                let lefts = children(&game, position);
+                assert_eq!(scores.len(), lefts.len());
+                for (score, left) in scores.iter().zip(lefts) {
+                    let value = if game.is_over(&left) {
+                        game.play().end_value() as f32
+                    } else {
+                        network.value(&left, &mut pass)
+                    };
+                    assert!((score + value).abs() < 1e-4, "{design:?} in {game}, from {position} to {left}");
+                }
+            }
+            game.index().unwrap();
+        }
+    }
+}
+
+#[test]
+fn with_no_policy_a_value_past_its_target_has_no_gradient() {
+    let game = nim(&[3, 4], Play::Normal);
+    let mut network = with_head(&game, DESIGNS[0], Head::Value, &mut Rng::new(5));
+    network.edit(|shape, weights| weights[shape.range(Tensor::ValueBias)].fill(20.0));
+    let raw = network.raw_value(&game.start(), &mut Pass::default());
+    let slopes = [1.0, -1.0].map(|value| {
+        let mut gradient = Gradient::default();
+        gradient.clear(&network);
+        gradient.add_example(&network, &Example { position: &game.start(), value, policy: &[] });
+        gradient.weights[network.shape().range(Tensor::ValueBias).start]
+    });
+    assert_eq!(slopes, [0.0, raw + 1.0]);
+}
+
+#[test]
 fn the_first_visit_follows_the_prior() {
     let game = nim(&[3, 4, 5], Play::Normal);
     for seed in 0..30 {
@@ -202,7 +288,7 @@ fn a_prior_wholly_on_illegal_moves_becomes_uniform_over_the_legal_ones() {
 #[test]
 fn an_heir_on_a_larger_board_first_says_what_its_source_did() {
     let (small, large) = (kayles(&[3, 5]), kayles(&[4, 9, 9]));
-    for design in DESIGNS {
+    for design in DESIGNS.into_iter().filter(|design| design.1 != Input::Ranks) {
         let [source, mut heir] =
             [(&small, 1), (&large, 2)].map(|(game, seed)| scrambled(game, design, &mut Rng::new(seed)));
         heir.inherit(&source);

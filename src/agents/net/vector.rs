@@ -26,7 +26,7 @@ pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
 /// Sets each of `own` from itself and its match in `other`. Groups of a fixed length become whole vectors, where a plain
 /// loop would spend as long on deciding how to run.
 #[inline(always)]
-fn combine(own: &mut [f32], other: &[f32], with: impl Fn(f32, f32) -> f32) {
+pub(super) fn combine(own: &mut [f32], other: &[f32], with: impl Fn(f32, f32) -> f32) {
     let length = own.len().min(other.len());
     let ((own_groups, own_rest), (groups, rest)) =
         (own[..length].as_chunks_mut::<16>(), other[..length].as_chunks::<16>());
@@ -68,6 +68,67 @@ pub(super) fn product_of<'a>(product: &mut [f32], factors: impl Iterator<Item = 
             multiply(rest, &factor[groups.len() * GROUP..]);
         }
     }
+}
+
+/// Adds to `sum` each of `rows` whose level is above 0, times that level, in their order. Each group of the sum stays in
+/// registers, and the levels' signs, which no CPU can predict, are read as the bits of a word.
+#[inline(always)]
+pub(super) fn add_active_rows(sum: &mut [f32], levels: &[f32], rows: &[f32]) {
+    #[inline(always)]
+    fn by_groups<const N: usize>(
+        sum: &mut [f32],
+        mut first: usize,
+        mut active: u64,
+        levels: &[f32],
+        rows: &[f32],
+    ) -> usize {
+        let (width, all) = (sum.len(), active);
+        for group in sum[first..].as_chunks_mut::<N>().0 {
+            let mut own = *group;
+            while active != 0 {
+                let row = active.trailing_zeros() as usize;
+                let (level, terms) = (levels[row], &rows[row * width + first..][..N]);
+                for lane in 0..N {
+                    own[lane] += level * terms[lane];
+                }
+                active &= active - 1;
+            }
+            (*group, first, active) = (own, first + N, all);
+        }
+        first
+    }
+    for (levels, rows) in levels.chunks(64).zip(rows.chunks(64 * sum.len())) {
+        let active =
+            levels.iter().enumerate().fold(0, |bits, (row, &level)| bits | u64::from(level > 0.0) << row);
+        let done = by_groups::<128>(sum, 0, active, levels, rows);
+        let done = by_groups::<32>(sum, done, active, levels, rows);
+        by_groups::<1>(sum, done, active, levels, rows);
+    }
+}
+
+/// Of complex numbers, whose real parts are the first half of a vector.
+#[inline(always)]
+pub(super) fn set_to_one(numbers: &mut [f32]) {
+    let (reals, imaginaries) = numbers.split_at_mut(numbers.len() / 2);
+    reals.fill(1.0);
+    imaginaries.fill(0.0);
+}
+
+/// The factor's imaginary parts are multiplied by `sign` first.
+#[inline(always)]
+pub(super) fn multiply_complex(product: &mut [f32], factor: &[f32], sign: f32) {
+    let half = product.len() / 2;
+    let ((reals, imaginaries), (xs, ys)) = (product.split_at_mut(half), factor.split_at(half));
+    for ((a, b), (&x, &y)) in reals.iter_mut().zip(imaginaries).zip(xs.iter().zip(ys)) {
+        (*a, *b) = (*a * x - *b * (sign * y), *a * (sign * y) + *b * x);
+    }
+}
+
+/// A number from -1 to 1 that keeps the order of values past the margin, where a clamp would tie them.
+#[inline(always)]
+pub(super) fn squashed(value: f32) -> f32 {
+    let squashed = value / (value * value + 0.25).sqrt();
+    if squashed.is_nan() { 0.0 } else { squashed }
 }
 
 /// Turns logits into probabilities. If they give no usable weight at all, each gets an equal share.

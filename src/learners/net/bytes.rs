@@ -8,7 +8,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 use super::state::{NetLearner, NetProgress, Sample, most_piles, most_samples};
-use crate::agents::net::{Network, Shape, Tensor};
+use crate::agents::net::{Head, Network, Shape, Tensor};
 use crate::config::Config;
 use crate::error::Result;
 use crate::game::Position;
@@ -165,7 +165,10 @@ fn read_replay(config: &Config, training: &TensorFile) -> Result<VecDeque<Sample
     let positions = read_positions(config, training)?;
     let positions = positions
         .ok_or_else(|| damaged(format!("{TRAINING} holds samples that this run cannot have made")))?;
-    let move_count = |position: &Position| config.game.rules().move_count(position) as usize;
+    let move_count = |position: &Position| match config.net.head {
+        Head::Policy => config.game.rules().move_count(position) as usize,
+        Head::Value => 0,
+    };
     let values = training.floats(VALUES, &[positions.len()], [-1.0, 1.0])?;
     let mut policies =
         training.floats(POLICIES, &[positions.iter().map(move_count).sum()], [0.0, 1.0])?.into_iter();

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::bytes;
 use super::self_play::NetPlay;
 use super::state::{NetLearner, NetProgress, Sample, most_piles, most_samples};
+use super::{bytes, contradictions};
 use crate::agents::ensemble::LearnedVoter;
-use crate::agents::net::{Input, Network, Puct, PuctVoter, Shape};
+use crate::agents::net::{Architecture, Head, Input, Network, Puct, PuctVoter, Shape};
+use crate::agents::q::QAgent;
 use crate::agents::values::ValueFunction;
 use crate::config::{Config, FROM_KEY, plain};
 use crate::error::{Result, bad_input, require};
@@ -17,6 +18,7 @@ use crate::game::Game;
 use crate::learners::label::Label;
 use crate::learners::learner::{Learner, LearnerCounts, MemoryNeed, SelfPlay};
 use crate::learners::storage::{EntryReader, EntryWriter, damaged};
+use crate::parallel::Stop;
 use crate::rng::{Purpose, Rng};
 
 /// The weights, Adam's two moments, the copy of each that a round trains, and the parts of a batch's gradient.
@@ -24,21 +26,27 @@ const COPIES_OF_WEIGHTS: f64 = 14.0;
 
 impl Learner for NetLearner {
     fn label(config: &Config) -> Label {
-        if config.net.input == Input::BinaryHint { Label::NetWithHint } else { Label::Net }
+        match (config.net.head, config.net.input == Input::BinaryHint) {
+            _ if config.net.architecture == Architecture::Digits => Label::ValueNetWithDigits,
+            (Head::Policy, false) => Label::Net,
+            (Head::Policy, true) => Label::NetWithHint,
+            (Head::Value, false) => Label::ValueNet,
+            (Head::Value, true) => Label::ValueNetWithHint,
+        }
     }
 
     fn memory(config: &Config) -> Result<MemoryNeed> {
         let (game, settings) = (&config.game, &config.net);
-        require!(
-            settings.input != Input::BinaryHint || game.rules().piles_are_sizes(),
-            "the binary hint does not apply to {}, whose piles are not sizes; use net.input = \"sizes\"",
-            game.rules()
-        );
         Shape::check(game, settings)?;
-        Puct::new(settings).check(game)?;
+        let has_policy = settings.head == Head::Policy;
+        if has_policy {
+            Puct::new(settings).check(game)?;
+        }
         // Where there is an index, the piles are few enough to lie within the sample.
         let piles_bytes = if config.uses_index() { 0.0 } else { 8.0 * most_piles(game) };
-        let sample = size_of::<Sample>() as f64 + piles_bytes + 4.0 * game.most_moves() as f64;
+        let sample = size_of::<Sample>() as f64
+            + piles_bytes
+            + if has_policy { 4.0 * game.most_moves() as f64 } else { 0.0 };
         Ok(MemoryNeed {
             bytes: 4.0 * COPIES_OF_WEIGHTS * Shape::new(game, settings).len() as f64
                 + most_samples(config) * sample,
@@ -80,8 +88,9 @@ impl Learner for NetLearner {
             "{FROM_KEY} is a {}, and a network can start only from a network; set training.learner = \"table\"",
             plain(&json!(source.training.learner))
         );
-        let is_design =
-            |key: &str| matches!(key, "net.architecture" | "net.input" | "net.width" | "net.depth");
+        let is_design = |key: &str| {
+            matches!(key, "net.architecture" | "net.input" | "net.width" | "net.depth" | "net.head")
+        };
         match source.differences(config).into_iter().find(|(key, ..)| is_design(key)) {
             Some((key, theirs, ours)) => Err(bad_input!(
                 "{FROM_KEY} is a network with {key} = {theirs}, but this run has {ours}; set {key} = {theirs}"
@@ -123,7 +132,16 @@ impl Learner for NetLearner {
     }
 
     fn voter(&self, config: &Config) -> Box<dyn LearnedVoter> {
-        Box::new(PuctVoter { network: self.network.clone(), search: Puct::new(&config.net) })
+        match config.net.head {
+            Head::Policy => {
+                Box::new(PuctVoter { network: self.network.clone(), search: Puct::new(&config.net) })
+            }
+            Head::Value => Box::new(QAgent(self.network.clone())),
+        }
+    }
+
+    fn contradictions(&self, config: &Config, stop: &Stop) -> Result<Option<u64>> {
+        (config.net.head == Head::Value).then(|| contradictions::count(self, config, stop)).transpose()
     }
 
     fn counts(&self) -> LearnerCounts {
@@ -138,7 +156,7 @@ impl Learner for NetLearner {
 
     fn warning(&self, game: &Game) -> Option<String> {
         let (shape, seen) = (self.network.shape(), self.network.shape().largest_pile);
-        (shape.features == 0 && game.start().piles().iter().any(|&pile| shape.size_of(pile).is_none())).then(|| {
+        game.start().piles().iter().any(|&pile| !shape.knows(pile)).then(|| {
             if !game.rules().piles_are_sizes() {
                 return "its network has not seen some of these components, so its moves are legal but guesses".to_owned();
             }

@@ -42,7 +42,12 @@ impl Optimizer {
     pub fn learn(&mut self, learner: &mut NetLearner, episodes: u64, stop: &Stop) -> Result<Duration> {
         let NetSettings { reuse, batch, replay: capacity, revive, settle_after, .. } = self.settings;
         let settling = settle_after > 0 && episodes > settle_after;
-        let rate = self.settings.learning_rate as f32 * if settling { SETTLING_RATE } else { 1.0 };
+        let slowing = match self.settings.half_life {
+            _ if !settling => 1.0,
+            0 => SETTLING_RATE,
+            half_life => libm::powf(0.5, (episodes - settle_after) as f32 / half_life as f32),
+        };
+        let rate = self.settings.learning_rate as f32 * slowing;
         let steps = (learner.progress.fresh as f64 * reuse / batch as f64).ceil() as u64;
         let expired = learner.replay.len().saturating_sub(capacity as usize);
         let (mut network, mut moments) = (Network::clone(&learner.network), learner.moments.clone());
@@ -92,6 +97,7 @@ impl Optimizer {
     }
 
     fn step(&self, network: &mut Network, [means, squares]: &mut [Vec<f32>; 2], step: u64, rate: f32) {
+        let pull = rate * self.settings.l1 as f32;
         let share = 1.0 / self.settings.batch as f32;
         let [mean_correction, square_correction] = BETAS.map(|beta| 1.0 - libm::powf(beta, step as f32));
         let step_size = rate * square_correction.sqrt() / mean_correction;
@@ -102,6 +108,11 @@ impl Optimizer {
         network.edit(|shape, weights| {
             for head in [Tensor::Value, Tensor::Policy] {
                 weights[shape.range(head)].iter_mut().for_each(|weight| *weight *= 1.0 - rate * WEIGHT_DECAY);
+            }
+            if pull > 0.0 {
+                weights[shape.range(Tensor::Value)]
+                    .iter_mut()
+                    .for_each(|weight| *weight -= weight.clamp(-pull, pull));
             }
             for (((weight, sum), mean), square) in
                 weights.iter_mut().zip(&self.parts[0].weights).zip(means).zip(squares)
@@ -121,10 +132,12 @@ pub(crate) fn revive_idle_units(network: &mut Network, activity: &[f32], rng: &m
         let value_head = &weights[shape.range(Tensor::Value)];
         let uses: Vec<f32> =
             value_head.iter().zip(activity).map(|(weight, level)| weight.abs() * level).collect();
-        let least = IDLE_SHARE * uses.iter().sum::<f32>() / shape.width as f32;
+        let units = shape.width / shape.columns_of_a_unit();
+        let use_of = |column: usize| uses.iter().skip(column % units).step_by(units).sum::<f32>();
+        let least = IDLE_SHARE * uses.iter().sum::<f32>() / units as f32;
         let inputs = shape.unit_inputs();
         let fresh = shape.first_weights(rng);
-        for unit in (0..shape.width).filter(|&unit| uses[unit] < least) {
+        for unit in (0..shape.width).filter(|&unit| use_of(unit) < least) {
             let column = |tensor: &Tensor| shape.range(*tensor).skip(unit).step_by(shape.width);
             // The features are the last layer's, so only its rows are renewed.
             let rows_before = |tensor: &Tensor| {

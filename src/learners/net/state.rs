@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::net::Network;
+use crate::agents::net::{Head, NetSettings, Network};
 use crate::config::Config;
 use crate::game::{Game, Position};
 use crate::learners::teaching::positions_taught;
@@ -24,13 +24,15 @@ pub(crate) struct NetLearner {
 /// The most samples that the replay buffer holds, with those of an open round.
 pub(super) fn most_samples(config: &Config) -> f64 {
     let longest_game = config.game.rules().level(&config.game.start()) as f64;
-    let copies = if config.net.repeat_errors_after > 0 { REPEATS as f64 } else { 1.0 };
+    let copies = if config.net.repeat_errors_after > 0 { repeats(&config.net) as f64 } else { 1.0 };
     config.net.replay as f64
         + config.round_size() as f64 * longest_game * (positions_taught(config) + copies - 1.0)
 }
 
-/// The copies that the buffer takes of a position where the policy erred, after `net.repeat_errors_after`.
-pub(super) const REPEATS: usize = 16;
+/// The copies that the buffer takes of a position where the network erred, after `net.repeat_errors_after`.
+pub(super) fn repeats(settings: &NetSettings) -> usize {
+    if settings.head == Head::Policy { 16 } else { 4 }
+}
 
 /// No position of the board has more.
 pub(super) fn most_piles(game: &Game) -> f64 {

@@ -46,8 +46,9 @@ impl Learner for TableLearner {
 
     fn memory(config: &Config) -> Result<MemoryNeed> {
         require!(
-            config.training.starts != StartOrder::Spread,
-            "training.starts = \"spread\" is for a network; a table must visit every position, so use \"random\" or \"curriculum\""
+            !matches!(config.training.starts, StartOrder::Spread | StartOrder::Hunt),
+            "training.starts = {} is for a network; a table must visit every position, so use \"random\" or \"curriculum\"",
+            serde_json::json!(config.training.starts)
         );
         let (game, layout) = (&config.game, config.q.table);
         game.list_within(config.memory_limit());

@@ -40,7 +40,7 @@ impl Starts {
         match self.order {
             StartOrder::Initial => index.start(),
             StartOrder::Curriculum => self.curriculum[(episode % self.curriculum.len() as u64) as usize],
-            StartOrder::Random | StartOrder::Spread => index.random_unfinished(rng),
+            StartOrder::Random | StartOrder::Spread | StartOrder::Hunt => index.random_unfinished(rng),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::chance::Chance;
-use super::panels::{Panel, joined, several_games, with_hint};
+use super::panels::{Panel, joined, several_games, with_caveat};
 use crate::brain::Measurement;
 use crate::config::plain;
 use crate::experiments::statistics::{Bound, Estimate};
@@ -111,7 +111,7 @@ impl Figures<'_> {
                 groups.push((group, Vec::new()));
                 groups.len() - 1
             });
-            let (lines, label) = (&mut groups[place].1, with_hint(label, cell));
+            let (lines, label) = (&mut groups[place].1, with_caveat(label, cell));
             match lines.iter_mut().find(|(known, _)| *known == label) {
                 Some((_, cells)) => cells.push(number),
                 None => lines.push((label, vec![number])),
@@ -134,7 +134,7 @@ impl Figures<'_> {
         let lines = cells
             .iter()
             .enumerate()
-            .map(|(number, cell)| (with_hint(cell.variant.clone(), cell), vec![number]));
+            .map(|(number, cell)| (with_caveat(cell.variant.clone(), cell), vec![number]));
         let group = ((self.panels[0].title.clone(), String::new()), lines.collect());
         // The variants stand side by side at one place, and the legend names them.
         let scale = Scale::Named(vec![String::new()]);

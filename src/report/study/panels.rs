@@ -26,9 +26,12 @@ pub(super) fn joined(parts: [String; 2]) -> String {
     text::join(parts.iter().filter(|part| !part.is_empty()), "; ")
 }
 
-/// Adds "(hint)" to the label of a cell whose network is given the piles' binary digits as input.
-pub(super) fn with_hint(label: String, cell: &Cell) -> String {
-    if kinds::label(&cell.config).has_hint() && !label.contains("hint") { label + " (hint)" } else { label }
+/// Says in the label of a cell if its network has a hint, or looks ahead.
+pub(super) fn with_caveat(label: String, cell: &Cell) -> String {
+    match kinds::label(&cell.config).caveat() {
+        Some(caveat) if !label.contains(caveat) => format!("{label} ({caveat})"),
+        _ => label,
+    }
 }
 
 /// What a title says in place of one game, with the settings of the cell's point that are `is_shown`.
@@ -65,7 +68,7 @@ pub(super) fn panels(plan: &StudyPlan) -> Vec<Panel> {
             baseline: number,
             cells: cells
                 .into_iter()
-                .map(|cell| (cell, with_hint(label(&plan.cells[cell]), &plan.cells[cell])))
+                .map(|cell| (cell, with_caveat(label(&plan.cells[cell]), &plan.cells[cell])))
                 .collect(),
         }
     };

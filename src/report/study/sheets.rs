@@ -86,10 +86,10 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
                     run.cell,
                     &[
                         json!({ "seed": run.seed }),
-                        json!(Measurement { learned_sample: None, ..measured.clone() }),
+                        json!(Measurement { learned_sample: None, contradictions: None, ..measured.clone() }),
                         json!({ "search_nodes": nodes as u64, "cpu_seconds": seconds }),
                         if record.custom { uncounted() } else { json!({}) },
-                        json!({ "learned_sample": measured.learned_sample }),
+                        json!({ "learned_sample": measured.learned_sample, "contradictions": measured.contradictions }),
                     ],
                 )
             })
