@@ -32,7 +32,6 @@ class Game:
     piles: tuple[int, ...]
     play: Literal["misere", "normal"]
     rules: str
-    position: str = field(compare=False)
 
     def __init__(
         self,
@@ -43,10 +42,17 @@ class Game:
         position: str | None = None,
     ) -> None:
         """The board is `piles`, or a text in the game's notation. With neither, it is the game's usual one."""
-        if piles is not None and position is not None:
-            raise _core.InputError("give piles or a position, not both")
-        board = position if piles is None else piles
-        _adopt(self, _core.Game(None if board is None else setting(board), setting(play), setting(rules)))
+        board = piles if position is None else position
+        core = _core.Game(None if board is None else setting(board), setting(play), setting(rules))
+        # A result's JSON has both. A caller may have changed the piles alone, unless they are hashes.
+        if position is not None and piles is not None and not core.is_textual():
+            core = _core.Game(setting(piles), setting(play), setting(rules))
+        _adopt(self, core)
+
+    @property
+    def position(self) -> str:
+        """The board as a text in the game's notation."""
+        return str(vars(self)["position"])
 
     def with_position(self, position: str) -> "Game":
         """The same rules on the position that a text gives, such as a move's."""

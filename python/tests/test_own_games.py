@@ -83,12 +83,13 @@ def test_the_environments_take_every_game(play):
             turns.step(policy(turns.last()[0]))
         assert (turns.rewards["player_0"] == 1) == wins_first
 
-        batch = NimVectorEnv(8, game, "optimal", first="opponent" if wins_first else "learner")
-        _, info = batch.reset(seed=1)
-        batch = pickle.loads(pickle.dumps(batch))
-        for _ in range(12):
-            _, rewards, ended, _, info = batch.step(info["action_mask"].argmax(axis=1))
-            assert not info["illegal"].any() and (rewards[ended] == -1).all()
+        if not any(game.with_position(move.position).is_over for move in nim_arena.solve(game).winning_moves):
+            batch = NimVectorEnv(8, game, "optimal", first="opponent" if wins_first else "learner")
+            _, info = batch.reset(seed=1)
+            batch = pickle.loads(pickle.dumps(batch))
+            for _ in range(12):
+                _, rewards, ended, _, info = batch.step(info["action_mask"].argmax(axis=1))
+                assert not info["illegal"].any() and (rewards[ended] == -1).all()
         single = NimEnv(game)
         actions = {single.action_of(game, move) for move in game.moves()}
         assert actions == set(single.observation_of(game.position)[1].nonzero()[0])

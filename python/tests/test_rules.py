@@ -93,5 +93,4 @@ def test_a_function_plays_the_new_games_by_their_moves(game):
         return nim_arena.solve(game.with_piles(piles)).winning_moves[-1]
 
     assert nim_arena.evaluate(best, game).accuracy == nim_arena.evaluate(nim_arena.shuffled(best), game).accuracy == 1
-    with pytest.raises(InputError, match="does not apply"):
-        NimEnv(game)
+    assert NimEnv(game).reset(seed=1)[1]["action_mask"].any()
