@@ -11,6 +11,7 @@ from ._brains import Brain, Learned, Progress, import_streamlit, load, train
 from ._core import VERSION, InputError
 from ._functions import AgentError, Batched, shuffled
 from ._games import Dataset, Game, Move, Solution, dataset, define_rules, solve
+from ._learners import Learner
 from ._monoids import explain_monoid, quotient
 from ._own_games import define_game
 from ._reading import Comparison, Explanation, compare, explain
@@ -29,7 +30,8 @@ from ._results import (
     Trials,
     Verification,
 )
-from ._studies import Learner, RunsFailed, StudyResult, report, study
+from ._studies import RunsFailed, StudyResult, report, study
+from ._suite import SuiteResult, suite
 from ._tournaments import TournamentResult, tournament
 
 __version__ = VERSION
@@ -61,6 +63,7 @@ __all__ = [
     "Solution",
     "Stratum",
     "StudyResult",
+    "SuiteResult",
     "TournamentResult",
     "Trials",
     "Verification",
@@ -81,6 +84,7 @@ __all__ = [
     "shuffled",
     "solve",
     "study",
+    "suite",
     "tournament",
     "train",
     "verify",

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from . import _core
 from ._brains import Brain, Learned, Path
@@ -16,6 +16,13 @@ from ._values import agent_name, thread_count, whole
 
 Agent = Brain | Learned | str | os.PathLike[str] | Function
 """A brain, its learned part, a name as on the command line, or a function from piles to a move."""
+Board = Game | Iterable[int] | str
+
+
+def _text(board: Board, game: Game) -> str:
+    if isinstance(board, str):
+        return board
+    return (board if isinstance(board, Game) else game.with_piles(board)).position
 
 
 def _load(agent: Agent) -> _core.Recipe | Function:
@@ -43,12 +50,12 @@ def _ready(agents: Sequence[Agent], game: Game | None) -> tuple[Game, list[_core
     return game, [agent if isinstance(agent, _core.Recipe) else recipe_of(agent, game) for agent in loaded]
 
 
-def _identity(agent: Agent) -> str:
+def identity_of(agent: Agent) -> str:
     """The agent's name in a log. A function is known by its name alone, so give a changed one a new log."""
     if isinstance(agent, str | os.PathLike):
         return _core.Recipe.identity(agent_name(agent))
     if isinstance(agent, Learned):
-        return f"q:{_identity(agent.brain)}"
+        return f"q:{identity_of(agent.brain)}"
     if isinstance(agent, Brain):
         return f"#{hashlib.sha256(json.dumps([agent.config, agent.metrics()]).encode()).hexdigest()[:24]}"
     return name_of(agent)
@@ -88,6 +95,8 @@ def evaluate(
     check_order: bool = False,
     on_illegal: str = "stop",
     log: Path | None = None,
+    exclude: Board | None = None,
+    positions: Iterable[Board] | None = None,
     seed: int = 1,
     threads: int | None = None,
 ) -> Evaluation:
@@ -96,7 +105,8 @@ def evaluate(
     A sample is followed by a check of the small positions. `by` is "sticks" or "piles", for a breakdown.
     `stratify` spreads the sample evenly over sizes. `orders` is "sorted", "all" or "random", and `check_order` asks
     a few more questions to see whether that matters. `on_illegal` is "stop" or "wrong". The file `log` gets a row for
-    each position, and a later call goes on from it.
+    each position, and a later call goes on from it. `exclude` leaves out what a board reaches, and `positions` are the
+    only ones to score.
     """
     if exact and sample is not None:
         raise _core.InputError("give exact=True or a sample, not both")
@@ -113,8 +123,10 @@ def evaluate(
         "check_order": bool(check_order),
         "on_illegal": on_illegal,
         "batch": whole("size", agent.size, 1) if isinstance(agent, Batched) else 1,
-        "log": None if log is None else (log, _identity(agent)),
+        "log": None if log is None else (log, identity_of(agent)),
         "seed": whole("seed", seed),
+        "exclude": None if exclude is None else _text(exclude, game),
+        "positions": None if positions is None else [_text(position, game) for position in positions],
     }
     scored = _core.evaluate(recipe, native(game), settings, thread_count(threads))
     return read(Evaluation, scored, game=game, learner=recipe.learner())

@@ -6,25 +6,15 @@ import pathlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from . import _core
 from ._brains import Path, dotted
 from ._fingerprint import fingerprint
-from ._functions import Answer, recipe_of
-from ._games import Game, wrap
+from ._games import Game
+from ._learners import Learner, starter
 from ._sheets import Rows, read_rows
 from ._values import setting, thread_count, whole
-
-
-class Learner(Protocol):
-    """What a study asks of a learner of your own. It makes one for each run, from the game and the seed."""
-
-    def train(self, episodes: int) -> object:
-        """Plays this many more episodes, and learns from them."""
-
-    def act(self, piles: tuple[int, ...]) -> Answer:
-        """Its best move, without exploring."""
 
 
 @dataclass(frozen=True)
@@ -79,14 +69,6 @@ def _read(config: Path | Mapping[str, Any], learners: Iterable[str], has_grid: b
     return _core.Study.from_json(json.dumps({**config, "variants": variants}, default=_plain))
 
 
-def _starter(make: Callable[[Game, int], Learner]) -> Callable[[_core.Game, int], Any]:
-    def start(game: _core.Game, seed: int) -> tuple[Callable[[int], object], Callable[[_core.Game], _core.Recipe]]:
-        learner = make(wrap(game), seed)
-        return learner.train, lambda board: recipe_of(learner.act, wrap(board))
-
-    return start
-
-
 def study(
     config: Path | Mapping[str, Any],
     out: Path,
@@ -108,11 +90,8 @@ def study(
     """
     plan = _read(config, list(learners or {}), bool(grid))
     for name, make in (learners or {}).items():
-        if not callable(make):
-            raise TypeError(
-                f"learner {name!r} must be a class or a function of the game and the seed, not {make!r:.100}"
-            )
-        plan.add_learner(name, fingerprint(make), _starter(make))
+        start = starter(name, make)
+        plan.add_learner(name, fingerprint(make), start)
     for key, values in (grid or {}).items():
         plan.sweep(key, values if isinstance(values, str) else setting(values))
     for key, value in dotted(settings or {}):

@@ -205,11 +205,17 @@ pub struct EvalSettings {
     batch: usize,
     log: Option<(PathBuf, String)>,
     seed: u64,
+    /// Each as a text in the game's notation.
+    exclude: Option<String>,
+    positions: Option<Vec<String>>,
 }
 
 impl EvalSettings {
-    fn options(self) -> Result<EvalOptions> {
+    fn options(self, game: &nim_arena::Game) -> Result<EvalOptions> {
         let mut options = EvalOptions::default();
+        let read = |text: &String| nim_arena::Game::from_position(text, game.play(), game.rules().clone());
+        options.exclude = self.exclude.as_ref().map(read).transpose()?;
+        options.positions = self.positions.map(|texts| texts.iter().map(|text| Ok(read(text)?.start())).collect::<Result<_>>()).transpose()?;
         options.coverage = match self.sample {
             Some(count) if self.stratify => Coverage::Stratified(count),
             Some(count) => Coverage::Sample(count),
@@ -235,7 +241,7 @@ pub fn evaluate(
 ) -> PyResult<String> {
     let (kind, game) = (recipe.0.clone(), game.0.clone());
     job::run(py, kind.threads(threads), move |caller| {
-        let evaluation = nim_arena::evaluate(&*kind.agent(&game, caller)?, &game, &settings.options()?)?;
+        let evaluation = nim_arena::evaluate(&*kind.agent(&game, caller)?, &game, &settings.options(&game)?)?;
         evaluation
             .order_check
             .iter()

@@ -6,9 +6,11 @@ mod brains;
 mod environments;
 mod games;
 mod job;
+mod learners;
 mod listing;
 mod rules;
 mod studies;
+mod suite;
 mod tournaments;
 
 use std::ffi::OsString;
@@ -80,6 +82,7 @@ mod _core {
         listing::Listing,
         run_command_line,
         studies::Study,
+suite::suite,
         tournaments::{tournament, tournament_game},
     };
 

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nim_arena::{Agent, Config, CustomLearner, Error, Result};
+use nim_arena::{Config, Error, Result};
 use pyo3::prelude::*;
 
-use crate::agents::Maker;
-use crate::games::Game;
 use crate::job::{self, Caller};
+use crate::learners::Learner;
 use crate::raised;
 
 #[pyclass(module = "nim_arena._core")]
 pub struct Study {
     study: nim_arena::Study,
-    /// Each has a name, a version, and a function from a game and a seed to a new learner's two functions.
+    /// Each has a name, a version, and a function from a game and a seed to a new learner.
     learners: Vec<(String, String, Arc<Py<PyAny>>)>,
 }
 
@@ -108,33 +107,3 @@ impl Study {
     }
 }
 
-struct Learner {
-    train: Arc<Py<PyAny>>,
-    act: Maker,
-    caller: Caller,
-}
-
-impl Learner {
-    fn start(
-        start: &Arc<Py<PyAny>>,
-        game: &nim_arena::Game,
-        seed: u64,
-        caller: &Caller,
-    ) -> Result<Box<dyn CustomLearner>> {
-        let (start, game) = (Arc::clone(start), Game(game.clone()));
-        let (train, act) =
-            caller.ask(move |py| start.call1(py, (game, seed))?.extract::<(Py<PyAny>, Py<PyAny>)>(py))?;
-        Ok(Box::new(Self { train: Arc::new(train), act: Maker::new(act), caller: caller.clone() }))
-    }
-}
-
-impl CustomLearner for Learner {
-    fn train(&mut self, episodes: u64) -> Result<()> {
-        let train = Arc::clone(&self.train);
-        self.caller.ask(move |py| train.call1(py, (episodes,)).map(drop))
-    }
-
-    fn agent(&self, game: &nim_arena::Game) -> Result<Box<dyn Agent>> {
-        self.act.agent(game, &self.caller)
-    }
-}

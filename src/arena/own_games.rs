@@ -1,9 +1,11 @@
-//! How well an agent plays in its games against itself, which is how papers on AlphaZero often score it.
+//! How well an agent plays whole games: against itself, as papers on AlphaZero often score it, and against perfect play.
 
 use super::battle::{BattleEvent, BattleOptions, watched_battle};
-use crate::agents::Agent;
-use crate::error::Result;
-use crate::game::Game;
+use crate::agents::{Agent, checked_move};
+use crate::agents::random::Random;
+use crate::rng::{Purpose, Rng};
+use crate::error::{Error, Result};
+use crate::game::{Game, Position};
 use crate::parallel::Stop;
 use crate::theory::Oracle;
 
@@ -42,4 +44,34 @@ pub(crate) fn own_games(
         winning_moves: (chances > 0).then(|| (chances - errors) as f64 / chances as f64),
         flawless: flawless as f64 / options.games as f64,
     })
+}
+
+/// How many of these won positions the agent plays on to a win against perfect play. A game ends at its first error.
+pub(crate) fn carried_through(
+    agent: &mut dyn Agent,
+    game: &Game,
+    oracle: &Oracle,
+    starts: &[Position],
+    seed: u64,
+    stop: &Stop,
+) -> Result<u64> {
+    let mut wins = |start: &Position, rng: &mut Rng| {
+        let mut position = start.clone();
+        while !game.is_over(&position) {
+            stop.check()?;
+            let action = match game.only_move(&position).map_or_else(|| agent.choose(game, &position, rng), Ok) {
+                Err(Error::Illegal { .. }) => return Ok(false),
+                chosen => checked_move(game, &position, chosen?)?,
+            };
+            position = position.after(action);
+            if oracle.mover_wins(&position) {
+                return Ok(false);
+            } else if !game.is_over(&position) {
+                // Every move of a lost position loses, so perfect play may take any.
+                position = position.after(Random.choose(game, &position, rng)?);
+            }
+        }
+        Ok(true)
+    };
+    starts.iter().zip(0..).map(|(start, number)| wins(start, &mut Rng::stream(seed, Purpose::Battle, number)).map(u64::from)).sum()
 }

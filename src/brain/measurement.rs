@@ -32,7 +32,7 @@ pub struct Measurement {
     pub moves: u64,
     /// The positions that MCTS has stepped through, and that a network's search has valued, in training so far.
     pub mcts_nodes: u64,
-    /// A network's accuracy alone in the winning positions that it is never trained on, if there are any.
+    /// The learner's accuracy alone in the winning positions that it is never trained on, if there are any.
     pub held_out_accuracy: Option<f64>,
     /// The share of the last round's value targets that a network had predicted.
     pub consistency: Option<f64>,

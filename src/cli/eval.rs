@@ -1,6 +1,6 @@
 //! `nim-arena eval`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -13,7 +13,8 @@ use crate::arena::score::accuracy::{
 use crate::arena::score::evaluation::evaluate_with_progress;
 use crate::brain::Knowledge;
 use crate::error::{Error, Result};
-use crate::game::Rules;
+use crate::game::{Game, Position, Rules, read_positions};
+use crate::files;
 use crate::parallel::Stop;
 use crate::report::canvas::{self, Picture};
 use crate::report::strata;
@@ -34,6 +35,12 @@ pub(super) struct EvalCommand {
     /// Spread the sample evenly over ten ranges of size, which in Nim is the number of sticks
     #[arg(long, requires = "sample")]
     stratify: bool,
+    /// Leave out the positions that this board reaches, such as the one that the agent was trained on
+    #[arg(long, value_name = "BOARD")]
+    exclude: Option<String>,
+    /// Score just the positions in this file: one on each line, or the rows of a dataset
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sample", "exact"])]
+    positions: Option<PathBuf>,
     /// Keep a row for each position in this file, and go on from it without asking about any of them again
     #[arg(long, value_name = "FILE.jsonl")]
     log: Option<PathBuf>,
@@ -72,7 +79,10 @@ impl EvalCommand {
             None => Coverage::Auto,
         };
         let by = self.by.or((self.stratify || self.plot.is_some()).then_some(Breakdown::Sticks));
+        let exclude = self.exclude.as_ref().map(|board| Game::from_position(board, game.play(), game.rules().clone()));
         let options = EvalOptions {
+            exclude: exclude.transpose().map_err(|cause| cause.within("--exclude"))?,
+            positions: self.positions.as_deref().map(|path| read_list(path, game.rules())).transpose()?,
             seed: self.seed,
             coverage,
             mistakes: self.mistakes,
@@ -108,10 +118,19 @@ impl EvalCommand {
         }
         output.finish(&entrants[0].about(&game, &evaluation), || {
             heading(&game, &entrants)
+                + &String::from_iter(options.exclude.iter().map(|board| format!("The positions that {} reaches are left out.\n", board.shown_board())))
+                + &String::from_iter(self.positions.iter().map(|path| format!("Only the positions in {} are scored.\n", path.display())))
                 + &undecided(entrants[0].knowledge)
                 + &describe(game.rules(), &self.agent, &evaluation, by.filter(|_| self.stratify).or(self.by))
         })
     }
+}
+
+fn read_list(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
+    const MAX_BYTES: u64 = 64 << 20;
+    let list = files::read_text(path, MAX_BYTES)?;
+    let positions = read_positions(&list, rules).map(|read| Ok(rules.position_of(&read?.1)));
+    positions.collect::<Result<_>>().map_err(|cause| cause.within(path.display()))
 }
 
 /// A line for a table that has updated some positions whose value is still 0.

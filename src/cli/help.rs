@@ -6,7 +6,7 @@ use clap::builder::Styles;
 /// A command that is not named here goes in the last group.
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Train", &["train", "inspect", "compare", "import"]),
-    ("Score and understand an agent", &["eval", "verify", "analyze", "explain"]),
+    ("Score and understand an agent", &["eval", "verify", "suite", "analyze", "explain"]),
     ("Play", &["battle", "tournament", "play", "serve"]),
     ("Run many jobs", &["ablate", "evolve", "slurm", "report"]),
     ("Get exact answers", &["solve", "grundy", "quotient", "dataset"]),

@@ -24,6 +24,7 @@ mod signals;
 mod slurm;
 mod solve;
 mod study;
+mod suite;
 mod tournament;
 mod train;
 mod verify;

@@ -23,6 +23,7 @@ use super::quotient::QuotientCommand;
 use super::slurm::SlurmCommand;
 use super::solve::SolveCommand;
 use super::study::{AblateCommand, ReportCommand};
+use super::suite::SuiteCommand;
 use super::tournament::TournamentCommand;
 use super::train::TrainCommand;
 use super::verify::VerifyCommand;
@@ -52,6 +53,8 @@ enum Command {
     Eval(EvalCommand),
     /// Find a won position that an agent throws away, or prove that there is none
     Verify(VerifyCommand),
+    /// Score agents and learners on ten frozen tasks of generalisation, beside the baselines
+    Suite(SuiteCommand),
     /// Show an agent's score for each move of a position
     Analyze(AnalyzeCommand),
     /// Say who wins a position with perfect play, by which moves, and why
@@ -83,7 +86,7 @@ enum Command {
     Ablate(AblateCommand),
     /// Tune training settings by evolving a population of agents, and save the best
     Evolve(EvolveCommand),
-    /// Merge the finished parts of a study or a tournament into tables and plots, and name what is missing
+    /// Merge the finished parts of a study, a tournament or a suite into tables and plots, and name what is missing
     Report(ReportCommand),
     /// Write, and optionally submit, a study or a tournament as a SLURM job array
     Slurm(SlurmCommand),
@@ -126,6 +129,7 @@ impl Command {
             Self::Train(command) => command.run(output, stop),
             Self::Eval(command) => command.run(output),
             Self::Verify(command) => command.run(output),
+            Self::Suite(command) => command.run(output, stop),
             Self::Analyze(command) => command.run(output),
             Self::Solve(command) => command.run(output),
             Self::Dataset(command) => command.run(output, stop),

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
+use crate::experiments::folders::SUITE_FOLDER;
+use crate::experiments::suite::plan::SuitePlan;
 use super::jobs::{self, JobCounts, MAX_NAMED, describe_missing};
 use super::options::apply_settings;
 use super::output::{Output, note, warn};
@@ -202,6 +204,11 @@ impl ReportCommand {
         if store.plan_path().exists() {
             require!(self.plot.is_empty(), "--plot is for a study, and this folder holds a tournament");
             return super::tournament::write_report(&TournamentPlan::read(&store)?, &store, output).map(drop);
+        }
+        let store = Store::at(&self.folder, &SUITE_FOLDER);
+        if store.plan_path().exists() {
+            require!(self.plot.is_empty(), "--plot is for a study, and this folder holds a suite");
+            return super::suite::write_report(&SuitePlan::read(&store)?, &store, output).map(drop);
         }
         let store = Store::at(&self.folder, &STUDY_FOLDER);
         let plan = StudyPlan::read(&store)?;

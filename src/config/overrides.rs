@@ -32,6 +32,11 @@ impl Config {
         Ok(config)
     }
 
+    /// Whether a name in a list of agents is a config's.
+    pub(crate) fn is_named_by(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    }
+
     /// The value of one dotted key, in a form that [`Config::set`] reads back. A word has no quotes.
     pub fn get(&self, key: &str) -> Result<String> {
         Ok(plain(&self.get_value(find_key(key)?.0)))

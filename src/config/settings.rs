@@ -97,6 +97,13 @@ pub(crate) struct TrainingSettings {
     pub checkpoint_seconds: f64,
     #[schemars(range(min = 1))]
     pub memory_limit_mib: u64,
+    /// The share of the positions that no learner is trained on.
+    #[schemars(range(min = 0, max = 0.9))]
+    pub held_out: f64,
+    /// The seed that picks them, in place of the run's own.
+    #[serde(with = "auto")]
+    #[schemars(with = "Option<u64>", range(max = i64::MAX))]
+    pub held_out_seed: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -184,6 +191,8 @@ impl Default for Config {
                 round_size: None,
                 checkpoint_seconds: 10.0,
                 memory_limit_mib: 4_096,
+held_out: 0.0,
+held_out_seed: None,
             },
             measure: MeasureSettings { every: None, sample: 500, games: 50, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
@@ -215,6 +224,11 @@ impl Config {
         let sections = [self.q.names()[0], self.net.names()[0]];
         key.split_once('.')
             .is_some_and(|(section, _)| sections.contains(&section) && section != self.learner().names()[0])
+    }
+
+    /// The share of the positions that is never trained on, and the seed that picks them.
+    pub(crate) fn held_out(&self) -> (f64, u64) {
+        (self.training.held_out.max(self.learner().held_out_share()), self.training.held_out_seed.unwrap_or(self.seed))
     }
 
     pub(crate) fn round_size(&self) -> u64 {

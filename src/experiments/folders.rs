@@ -21,5 +21,7 @@ pub(crate) const EVOLUTION_FOLDER: FolderFormat = FolderFormat {
     header: "# The evolution in this folder, as nim-arena wrote it out. `evolve --config` takes this file too.\n",
 };
 
-pub(crate) const EXPERIMENT_FOLDERS: [&FolderFormat; 3] =
-    [&STUDY_FOLDER, &TOURNAMENT_FOLDER, &EVOLUTION_FOLDER];
+pub(crate) const SUITE_FOLDER: FolderFormat = FolderFormat { plan: "suite.json", ..TOURNAMENT_FOLDER };
+
+pub(crate) const EXPERIMENT_FOLDERS: [&FolderFormat; 4] =
+    [&STUDY_FOLDER, &TOURNAMENT_FOLDER, &EVOLUTION_FOLDER, &SUITE_FOLDER];

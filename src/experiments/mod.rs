@@ -5,4 +5,5 @@ pub(crate) mod folders;
 pub(crate) mod jobs;
 pub(crate) mod statistics;
 pub(crate) mod study;
+pub(crate) mod suite;
 pub(crate) mod tournament;

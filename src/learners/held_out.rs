@@ -12,8 +12,10 @@ pub(crate) struct HeldOut {
 }
 
 impl HeldOut {
-    pub fn new(config: &Config) -> Self {
-        Self { key: derive_seed(config.seed, Purpose::HeldOut, 0), share: config.learner().held_out_share() }
+    /// None if no position is.
+    pub fn new(config: &Config) -> Option<Self> {
+        let (share, seed) = config.held_out();
+        (share > 0.0).then(|| Self { key: derive_seed(seed, Purpose::HeldOut, 0), share })
     }
 
     pub fn contains(self, position: &Position) -> bool {

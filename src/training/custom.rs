@@ -1,5 +1,6 @@
 //! Trains a learner of the user's own, and measures it when and as ours are measured.
 
+use std::path::Path;
 use std::time::Instant;
 
 use super::costs::{Cost, Costs};
@@ -14,7 +15,8 @@ use crate::brain::Measurement;
 use crate::clock::Stopwatch;
 use crate::config::Config;
 use crate::error::Result;
-use crate::game::Game;
+use crate::game::{Game, Position};
+use crate::learners::held_out::HeldOut;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, derive_seed};
 use crate::theory::{Optimal, Oracle};
@@ -27,6 +29,33 @@ pub trait CustomLearner {
     /// The agent that plays `game` by what has been learned so far, without exploring. The game is the one that it
     /// trains on, unless the study also evaluates on other boards.
     fn agent(&self, game: &Game) -> Result<Box<dyn Agent>>;
+
+    /// Before any training, gives it the piles of the positions that it must never learn from. It says whether it will
+    /// keep to that. One that does not is not scored on them.
+    fn hold_out(&mut self, _positions: &[Vec<u64>]) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Learns from solved positions, which `dataset` has as JSON Lines, and says whether it did. A
+    /// [`Suite`](crate::Suite) calls this in place of [`CustomLearner::train`] for a supervised learner.
+    fn fit(&mut self, _dataset: &Path) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Keeps its model in `folder`, which may not exist yet.
+    fn save(&self, _folder: &Path) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Offers `learner` the config's held-out positions. Returns them if it keeps to that.
+pub(crate) fn hold_out(learner: &mut dyn CustomLearner, config: &Config) -> Result<Option<Vec<Position>>> {
+    let (game, Some(held_out)) = (config.game(), HeldOut::new(config)) else { return Ok(None) };
+    let index = game.index()?;
+    let unfinished = index.ids().filter(|&id| !index.is_over(id)).map(|id| index.position(id));
+    let positions = Vec::from_iter(unfinished.filter(|position| held_out.contains(position)));
+    let accepts = learner.hold_out(&Vec::from_iter(positions.iter().map(|position| game.arrange(position))))?;
+    Ok(accepts.then_some(positions))
 }
 
 /// The settings of `config` that bear on such a learner, which are those of the game and of the measuring schedule.
@@ -35,6 +64,7 @@ pub(crate) fn relevant_settings(config: &Config) -> Config {
     (relevant.game, relevant.measure) = (config.game.clone(), config.measure.clone());
     let (own, given) = (&mut relevant.training, &config.training);
     (own.episodes, own.round_size, own.learner) = (given.episodes, given.round_size, given.learner);
+    (own.held_out, own.held_out_seed) = (given.held_out, given.held_out_seed);
     if !config.is_measured_exactly() {
         own.starts = given.starts;
     }
@@ -56,6 +86,7 @@ pub(crate) fn train(
         true => PositionSource::all(game, &oracle)?,
         false => PositionSource::sample(game, &oracle, DEFAULT_SAMPLE, seed, stop)?,
     };
+    let unseen = hold_out(learner, config)?.map(|positions| PositionSource::listed(game, &oracle, positions));
     let (count, optimal) =
         ((0..source.count).filter_map(|number| source.position(number)).count() as u64, Optimal::of(oracle));
     require_winning_positions(game, count)?;
@@ -69,7 +100,14 @@ pub(crate) fn train(
         if let Some(score) = score_unless_below(&mut *agent, game, (&source, count), least, seed, stop)? {
             let options = BattleOptions { games: config.measure.games, seed };
             let against_random = battle(&*agent, &Random, game, &options)?;
+            let in_held_out = |unseen: &PositionSource| {
+                let count = (0..unseen.count).filter_map(|number| unseen.position(number)).count() as u64;
+                let score = score_unless_below(&mut *agent, game, (unseen, count), 0.0, seed, stop)?;
+                Result::<_>::Ok(score.filter(|_| count > 0).map(|score| score.share))
+            };
+            let held_out_accuracy = unseen.as_ref().map(in_held_out).transpose()?.flatten();
             history.push(Measurement {
+                held_out_accuracy,
                 episodes,
                 learned_accuracy: score.share,
                 acting_accuracy: score.share,

@@ -18,10 +18,10 @@ pub(crate) fn start(config: &Config) -> Result<Trainer> {
         brain.config.training.from = sources::checked(FROM_KEY, &config.training.from)?;
         let source = Brain::load(path).map_err(|cause| cause.within(FROM_KEY))?;
         kinds::check_source(config, source.config())?;
-        let theirs = source.config.learner();
-        let held_them_out = theirs.generalises()
-            && theirs.held_out_share() >= config.net.held_out
-            && source.config.seed == config.seed
+        let ((their_share, their_seed), (share, seed)) = (source.config.held_out(), config.held_out());
+        let held_them_out = (source.config.learner().generalises() || their_share > 0.0)
+            && their_share >= share.max(config.net.held_out)
+            && their_seed == seed
             && !source.inherited.saw_held_out;
         brain.inherited = Inherited {
             hint: source.label().has_hint(),

@@ -45,7 +45,7 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
 fn held_out_positions_are_never_trained_on_and_are_scored_by_themselves() {
     let brain =
         trained(&format!("{ALONE} game.play=normal net.held_out=0.4 net.reuse=0.5 training.episodes=600"));
-    let (game, held_out) = (brain.config.game(), HeldOut::new(&brain.config));
+    let (game, held_out) = (brain.config.game(), HeldOut::new(&brain.config).unwrap());
     assert!(learner(&brain).replay.len() < 8_192, "the buffer must still hold every sample");
     let (mut right, mut scored) = (0, 0);
     let is_lost = |position: &Position| position.piles().iter().fold(0, |sum, pile| sum ^ pile) == 0;

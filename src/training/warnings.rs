@@ -44,7 +44,7 @@ pub(crate) fn shared_warnings<'a>(
 pub(crate) fn warnings_at_start(brain: &Brain) -> Vec<String> {
     let mut warnings = brain.config.warnings();
     warnings.extend(source_warning(&brain.config));
-    if brain.inherited.saw_held_out && brain.config.learner().held_out_share() > 0.0 {
+    if brain.inherited.saw_held_out && brain.config.held_out().0 > 0.0 {
         warnings.push(format!(
             "{FROM_KEY} may have trained on this run's held-out positions, so they are not scored; for that, give \
              both runs the same seed and net.held_out"

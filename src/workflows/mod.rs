@@ -8,4 +8,5 @@ pub(crate) mod rebuild;
 pub(crate) mod run;
 pub(crate) mod run_folder;
 pub(crate) mod study;
+pub(crate) mod suite;
 pub(crate) mod tournament;

@@ -65,6 +65,7 @@ const OUTSIDE_THE_WALL: &[&str] = &[
     "training/warnings.rs",
     "experiments/evolve/population.rs",
     "experiments/study/",
+    "experiments/suite/",
     "experiments/tournament/",
     "report/",
     "workflows/",

@@ -33,6 +33,8 @@ pub(crate) struct PositionSource<'a> {
     repeats: Vec<bool>,
     /// Whether lost and terminal positions are given too.
     any_outcome: bool,
+    /// A board whose positions are left out.
+    excluded: Option<Game>,
 }
 
 type Draw<'a> = Box<dyn Fn(usize, &mut Rng) -> Position + Sync + 'a>;
@@ -56,6 +58,7 @@ impl<'a> PositionSource<'a> {
             draw,
             repeats: Vec::new(),
             any_outcome: false,
+excluded: None,
         }
     }
 
@@ -86,14 +89,19 @@ impl<'a> PositionSource<'a> {
         Self { any_outcome: true, ..self }
     }
 
+    /// The same source without the positions that `board` reaches.
+    pub fn excluding(self, board: Option<&Game>) -> Self {
+        Self { excluded: board.cloned(), ..self }
+    }
+
     pub fn without_repeats(self, stop: &Stop) -> Result<Self> {
         let (game, count, mut source) = (self.game, self.count, self);
         if let Ok(index) = game.index()
             && index.ids().filter(|&id| source.is_wanted(&index.position(id))).nth(count).is_none()
         {
-            return Ok(Self { any_outcome: source.any_outcome, ..Self::all(game, &source.oracle)? });
+            return Ok(Self { any_outcome: source.any_outcome, excluded: source.excluded, ..Self::all(game, &source.oracle)? });
         }
-        let is_uniform = source.sampling == Some(Sampling::Positions);
+        let is_uniform = source.sampling == Some(Sampling::Positions) && source.excluded.is_none();
         let most_draws = if is_uniform { usize::MAX } else { MAX_DRAWS_PER_POSITION * count };
         let (mut seen, mut repeats) = (HashSet::default(), Vec::new());
         while seen.len() < count && repeats.len() < most_draws {
@@ -135,7 +143,7 @@ impl<'a> PositionSource<'a> {
     }
 
     fn is_wanted(&self, position: &Position) -> bool {
-        self.any_outcome || !self.game.is_over(position) && self.oracle.mover_wins(position)
+        self.excluded.as_ref().is_none_or(|board| !board.reach()(position)) && (self.any_outcome || !self.game.is_over(position) && self.oracle.mover_wins(position))
     }
 }
 

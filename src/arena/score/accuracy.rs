@@ -147,6 +147,10 @@ pub struct EvalOptions {
     /// A JSON Lines file that gets a row for each position, and a name for the agent. A position that has a row is not
     /// asked about again, and neither of the two further checks is made.
     pub log: Option<(PathBuf, String)>,
+    /// Leaves out every position that this board reaches, such as the one that the agent was trained on.
+    pub exclude: Option<Game>,
+    /// Scores just the won ones among these positions of the board, whatever the coverage.
+    pub positions: Option<Vec<Position>>,
 }
 
 impl Default for EvalOptions {
@@ -162,6 +166,8 @@ impl Default for EvalOptions {
             on_illegal: OnIllegal::Stop,
             batch: 1,
             log: None,
+exclude: None,
+positions: None,
         }
     }
 }

@@ -52,19 +52,33 @@ pub(crate) fn evaluate_with_progress(
     let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
     // Solving the board may list it, which then tells its size.
     let oracle = Oracle::new(game)?;
+    let exclude = options.exclude.as_ref();
+    if let Some(board) = exclude {
+        require!(board.rules() == game.rules(), "the board to exclude is of {}, and not of {}", board.rules(), game.rules());
+        let is_known = board.rules().reaches_all_below() || board.needed_index().is_ok();
+        require!(is_known, "{board} is too large to tell what it reaches; exclude a smaller board");
+        require!(!board.reach()(&game.start()), "{} reaches every position of {game}; exclude a smaller board", board.shown_board());
+    }
+    let sample = |count| {
+        PositionSource::sample_with_replacement(game, &oracle, count, options.seed).excluding(exclude).without_repeats(stop)
+    };
     let source = match options.coverage {
-        Coverage::Auto if !game.size().is_within(exact_up_to) => {
-            PositionSource::sample(game, &oracle, DEFAULT_SAMPLE, options.seed, stop)?
+        _ if let Some(positions) = &options.positions => {
+            let (reaches, mut seen) = (game.reach(), HashSet::default());
+            if let Some(stranger) = positions.iter().find(|at| !reaches(at) || !oracle.covers(at)) {
+                return Err(bad_input!("{game} does not reach {}; give a board that does", game.rules().shown_position(stranger)));
+            }
+            PositionSource::listed(game, &oracle, positions.iter().filter(|&at| seen.insert(at)).cloned().collect())
         }
+        Coverage::Auto if !game.size().is_within(exact_up_to) => sample(DEFAULT_SAMPLE)?,
         Coverage::Auto | Coverage::Exact => PositionSource::all(game, &oracle)?,
-        Coverage::Sample(count @ 1..=MAX_SAMPLE) => {
-            PositionSource::sample(game, &oracle, count as usize, options.seed, stop)?
-        }
+        Coverage::Sample(count @ 1..=MAX_SAMPLE) => sample(count as usize)?,
         Coverage::Stratified(count) => PositionSource::stratified(game, &oracle, count, options.seed, stop)?,
         Coverage::Sample(_) => {
             return Err(bad_input!("a sample must have 1 to {} positions", text::count(MAX_SAMPLE)));
         }
     };
+    let source = source.excluding(exclude);
     let mut evaluation = score(agent, game, &source, options, stop, progress)?;
     let may_have_missed = !evaluation.exact && evaluation.sampling != Some(Sampling::Stratified);
     if options.small_positions && may_have_missed && options.log.is_none() && game.check_playable().is_ok() {
@@ -73,6 +87,7 @@ pub(crate) fn evaluate_with_progress(
     }
     Ok(evaluation)
 }
+
 
 /// Scores the positions with the fewest sticks and piles. An agent that is not instant gets at most `most` of them.
 pub(crate) fn score_small_positions(
@@ -89,6 +104,7 @@ pub(crate) fn score_small_positions(
     for &strategy in strategies {
         positions.extend(candidates.of(strategy, budget / strategies.len() as u64, &mut seen));
     }
+    positions.retain(|position| options.exclude.as_ref().is_none_or(|board| !board.reach()(position)));
     if positions.is_empty() {
         return Ok(None);
     }
@@ -99,7 +115,7 @@ pub(crate) fn score_small_positions(
     Ok(Some(SmallPositions { accuracy, positions, wrong_positions, mistakes, strata }))
 }
 
-fn score(
+pub(crate) fn score(
     agent: &dyn Agent,
     game: &Game,
     source: &PositionSource,

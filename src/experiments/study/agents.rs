@@ -1,9 +1,12 @@
-//! The `agents` of a study's `[evaluate]` section: ordinary agent names, with `RUN.zip` for each run's brain.
+//! The agents that a study names: as rows of their own, or in `[evaluate]`, where `RUN.zip` is each run's brain.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::agents::Agent;
+use crate::game::Game;
+use crate::training::custom::CustomLearner;
 use crate::brain::Brain;
 use crate::config::Config;
 use crate::error::{Result, bad_input, require};
@@ -11,7 +14,7 @@ use crate::roster::{Loader, Recipe, is_command};
 use crate::text;
 use crate::training::launch;
 
-const RUN_BRAIN: &str = "RUN.zip";
+pub(crate) const RUN_BRAIN: &str = "RUN.zip";
 const MAX_AGENTS: usize = 8;
 const MAX_LABEL: usize = 30;
 
@@ -32,13 +35,13 @@ pub(super) fn read_agents(agents: &Value) -> Result<BTreeMap<String, String>> {
              or _, up to {MAX_LABEL} in all",
             text::quote(label)
         );
-        recipe(name, &stand_in).map_err(|cause| cause.within(label))?;
+        recipe(name, Some(&stand_in)).map_err(|cause| cause.within(label))?;
     }
     Ok(agents)
 }
 
 /// Anyone may have edited a stored plan, so this opens no file and runs no command.
-pub(super) fn recipe(name: &str, brain: &Brain) -> Result<Recipe> {
+pub(crate) fn recipe(name: &str, brain: Option<&Brain>) -> Result<Recipe> {
     let refusal = || {
         bad_input!(
             "{} is a command or another file, which a study cannot use; write {RUN_BRAIN} for the run's own brain, \
@@ -49,6 +52,25 @@ pub(super) fn recipe(name: &str, brain: &Brain) -> Result<Recipe> {
     if is_command(name) {
         return Err(refusal());
     }
-    let held = Some((RUN_BRAIN, brain));
+    let held = brain.map(|brain| (RUN_BRAIN, brain));
     Recipe::load(name, &Loader { locate: &|_, _| Err(refusal()), held, ..Loader::sharing(None) })
+}
+
+/// What the version of a custom learner starts with, if it is a named agent that learns nothing.
+pub(super) const FIXED: &str = "agent:";
+
+pub(super) struct Fixed(pub Recipe);
+
+impl CustomLearner for Fixed {
+    fn train(&mut self, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
+        self.0.agent(game)
+    }
+
+    fn hold_out(&mut self, _: &[Vec<u64>]) -> Result<bool> {
+        Ok(true)
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::agents::{self, read_agents};
 use crate::agents::Agent;
@@ -167,14 +167,15 @@ impl EvaluateSpec {
         columns
     }
 
-    /// The other boards, with the rules and the convention of `home`.
+    /// The other boards, with the rules and the convention of `home` unless they name their own.
     pub fn games(&self, home: &Game) -> Result<Vec<Game>> {
         let mut games = Vec::<Game>::new();
         for board in &self.boards {
-            let game = home
-                .with_piles(&home.rules().read_setting(board)?)
-                .map_err(|cause| cause.within("boards"))?;
-            let is_new = games.iter().all(|other| other.start() != game.start());
+            let mut config = Config { game: home.clone(), ..Config::default() };
+            let section = if board.is_object() { board.clone() } else { json!({ "piles": board }) };
+            config.merge(&json!({ "game": section })).map_err(|cause| cause.within("boards"))?;
+            let game = config.game;
+            let is_new = games.iter().all(|other| (other.start(), other.play(), other.rules()) != (game.start(), game.play(), game.rules()));
             require!(is_new, "the board {} is listed twice; keep one", game.shown_board());
             games.push(game);
         }
@@ -184,7 +185,7 @@ impl EvaluateSpec {
     /// The agent that a column's label stands for.
     pub fn recipe(&self, label: Option<&str>, brain: &Brain) -> Result<Recipe> {
         match (label, self.agent) {
-            (Some(label), _) => agents::recipe(&self.agents[label], brain),
+            (Some(label), _) => agents::recipe(&self.agents[label], Some(brain)),
             (None, ScoredAgent::Learner) => Ok(Recipe::learned(brain.clone())),
             (None, ScoredAgent::Whole) => Ok(Recipe::whole(brain.clone())),
         }

@@ -1,6 +1,6 @@
 //! Ablation studies: many training runs, and the statistics over their seeds.
 
-mod agents;
+pub(crate) mod agents;
 pub(crate) mod analysis;
 pub(crate) mod brains;
 pub(crate) mod evaluation;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::agents;
 use super::evaluation::check_board;
 use super::record::RunRecord;
 use super::spec::{FORMAT_VERSION, MAX_RUNS, StudySpec};
@@ -258,8 +259,12 @@ impl StudyPlan {
         warnings
     }
 
-    pub fn starter(&self, cell: &Cell) -> Result<&Starter> {
-        self.starters.get(&cell.variant).ok_or_else(|| {
+    pub fn starter(&self, cell: &Cell) -> Result<Starter> {
+        if let Some(name) = self.spec.custom_learners[&cell.variant].strip_prefix(agents::FIXED) {
+            let recipe = agents::recipe(name, None)?;
+            return Ok(Starter(Arc::new(move |_, _| Ok(Box::new(agents::Fixed(recipe.clone()))))));
+        }
+        self.starters.get(&cell.variant).cloned().ok_or_else(|| {
             bad_input!(
                 "{} is a learner from a program, and no file can start one; run the study from that program",
                 text::quote(&cell.variant)

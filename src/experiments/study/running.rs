@@ -14,7 +14,7 @@ use crate::game::Game;
 use crate::parallel::Stop;
 use crate::training::schedule::scheduled_measurements;
 use crate::training::{custom, launch};
-use crate::{build_info, files};
+use crate::{build_info, files, text};
 
 /// About how much a brain's settings take, and each row of its history.
 const MANIFEST_BYTES: f64 = 3_000.0;
@@ -84,6 +84,10 @@ impl StudyPlan {
             };
             let (history, costs) =
                 custom::train(&mut *learner, &config, self.cells.iter().any(is_exact), stop)?;
+            if let Some(brains) = brains {
+                let name = format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
+                learner.save(&brains.folder().with_file_name("models").join(name))?;
+            }
             (history, costs, score(None, &|game| learner.agent(game))?)
         } else {
             let mut trainer = launch::start(&config)?;

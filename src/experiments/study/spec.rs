@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::agents;
 use super::evaluation::EvaluateSpec;
 use super::metrics::{Metric, all_metrics, check_names, find_metric};
 use crate::config::sweep::{self, Overrides, SweepFile, SweepFormat};
@@ -34,6 +35,7 @@ const FORMAT: SweepFormat = SweepFormat {
         "comparisons",
         "keep_brains",
         "custom_learners",
+        "agents",
     ],
     version: FORMAT_VERSION,
     stored_as: (STUDY_FOLDER.plan, STUDY_FOLDER.header),
@@ -112,6 +114,15 @@ impl StudySpec {
         if let Some(variants) = top.get("variants") {
             spec.variants = read_variants(variants)?;
         }
+        let form = || bad_input!("write a name for each of the agents, such as agents.search = \"mcts\"");
+        let fixed: Vec<(String, String)> = match top.get("agents") {
+            None => Vec::new(),
+            Some(named) => named.as_object().ok_or_else(form)?.iter().map(|(row, name)| (row.clone(), plain(name))).collect(),
+        };
+        for (row, name) in &fixed {
+            agents::recipe(name, None).map_err(|cause| cause.within("agents"))?;
+            spec.add_custom_learner(row, &format!("{}{name}", agents::FIXED))?;
+        }
         spec.grid = read_grid(top.get("boards"), top.get("grid").unwrap_or(&json!({})))?;
         spec.check_grid()?;
         if let Some(seeds) = top.get("seeds") {
@@ -138,11 +149,12 @@ impl StudySpec {
             spec.keep_brains = ValueKind::Switch.read("keep_brains", switch)? == true;
         }
         if let Some(learners) = top.get("custom_learners") {
-            spec.custom_learners = serde_json::from_value(learners.clone()).map_err(|_| {
+            let stored: BTreeMap<String, String> = serde_json::from_value(learners.clone()).map_err(|_| {
                 bad_input!(
                     "custom_learners is written by the program that gives them; leave it out of your file"
                 )
             })?;
+            spec.custom_learners.extend(stored);
         }
         Ok(spec)
     }
@@ -188,7 +200,7 @@ impl StudySpec {
         }
         let swept = self.grid.iter_mut().filter(|(key, _)| key == "game.piles").map(|(_, boards)| boards);
         for boards in swept.chain(self.evaluate.iter_mut().map(|evaluate| &mut evaluate.boards)) {
-            boards.iter_mut().try_for_each(clean).map_err(|cause| cause.within("boards"))?;
+            boards.iter_mut().filter(|board| !board.is_object()).try_for_each(clean).map_err(|cause| cause.within("boards"))?;
             let mut seen = HashSet::new();
             if let Some(board) = boards.iter().find(|&board| !seen.insert(board)) {
                 return Err(bad_input!("game.piles has the value {board} twice; keep one"));

@@ -29,7 +29,7 @@ pub(super) struct EpisodePlan {
     pub order: StartOrder,
     uses_index: bool,
     curriculum: Option<Curriculum>,
-    held_out: HeldOut,
+    held_out: Option<HeldOut>,
 }
 
 #[derive(Clone, Default)]
@@ -84,8 +84,12 @@ impl EpisodePlan {
         }
     }
 
+    fn holds_out(&self, position: &Position) -> bool {
+self.held_out.is_some_and(|held_out| held_out.contains(position))
+}
+
     pub fn hunter<'a>(&self, network: &'a Network) -> Hunter<'a> {
-        Hunter::new(network, (self.settings.held_out > 0.0).then_some(self.held_out))
+        Hunter::new(network, self.held_out)
     }
 
     /// A hunt draws from the open levels and from the replay buffer, where old errors have many copies.
@@ -98,7 +102,7 @@ impl EpisodePlan {
             false => self.draw(level, rng),
         };
         let is_allowed =
-            |at: &Position| self.game.rules().level(at) <= ceiling && !self.held_out.contains(at);
+            |at: &Position| self.game.rules().level(at) <= ceiling && !self.holds_out(at);
         self.hunter(&learner.network).climb(self.settings.hunt_steps, reach, draw, is_allowed, rng)
     }
 
@@ -187,7 +191,7 @@ impl Seat<'_> {
             }
             samples.push((sample, guess));
         }
-        samples.retain(|(sample, _)| !plan.held_out.contains(&sample.position));
+        samples.retain(|(sample, _)| !plan.holds_out(&sample.position));
         let ((mcts_nodes, minimax_nodes), leads) = (vote.take_nodes(), self.pairing.leads(game, plies));
         let tree_nodes = mcts_nodes + evaluations;
         let played =

@@ -118,7 +118,7 @@ impl Learner for TableLearner {
     }
 
     fn self_play(&self, config: &Config) -> Result<Box<dyn SelfPlay>> {
-        Ok(Box::new(TablePlay::new(config)?))
+        Ok(Box::new(TablePlay::new(config, &self.table)?))
     }
 
     fn values(&self) -> &dyn ValueFunction {

@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::agents::table::Table;
+use crate::agents::values::ValueFunction;
+use crate::learners::held_out::HeldOut;
 use super::episode::Player;
 use super::plan::{Batch, TableEpisodePlan};
 use super::state::TableLearner;
@@ -21,15 +24,28 @@ pub(crate) struct TablePlay {
     batches: Vec<Batch>,
     /// Whether this round ends the era of the settled positions. A resumed round may have begun to.
     unsettles: bool,
+    /// By entry, whether it belongs to a held-out position. Empty if none does.
+    is_held_out: Vec<bool>,
 }
 
 impl TablePlay {
-    pub fn new(config: &Config) -> Result<Self> {
+    pub fn new(config: &Config, table: &Table) -> Result<Self> {
+        let mut is_held_out = Vec::new();
+        if let Some(held_out) = HeldOut::new(config) {
+            let index = table.index();
+            is_held_out.resize(table.values().len(), false);
+            // The value of a finished position is a reward, and no part of what is tested.
+            for id in index.ids().filter(|&id| !index.is_over(id) && held_out.contains(&index.position(id))) {
+                let entries = table.arrival_entry(id).map_or_else(|| table.move_entries(id), |entry| entry..entry + 1);
+                entries.for_each(|entry| is_held_out[entry as usize] = true);
+            }
+        }
         Ok(Self {
             plan: TableEpisodePlan::new(config)?,
             players: Workers::new(Player::new(config)),
             batches: Vec::new(),
             unsettles: true,
+is_held_out,
         })
     }
 
@@ -81,6 +97,11 @@ impl SelfPlay for TablePlay {
         let (used, helper_time) =
             learner.at_round_start(|learner| self.play(learner, conditions, episodes, stop))?;
         let mut played = Played { helper_time, closes_round: wanted.end >= round.end, ..Played::default() };
+        if !self.is_held_out.is_empty() {
+            for batch in &mut self.batches[..used] {
+                batch.updates.retain(|update| !self.is_held_out[update.entry as usize]);
+            }
+        }
         let batches = &self.batches[..used];
         batches.iter().for_each(|batch| played.add(&batch.played));
         learner.apply(

@@ -1,14 +1,14 @@
-//! `report.html`: one file with no scripts and nothing to fetch.
+//! A study's `report.html`.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
+use crate::report::page::document;
 use super::contents::Contents;
 use super::figures::Series;
 use crate::error::Result;
 use crate::experiments::study::analysis::StudyResults;
 use crate::report::canvas::{FORMATS, Picture};
 
-const STYLE: &str = include_str!("page.css");
 /// Beyond these limits, the page points to the files that hold the rest.
 const MAX_ROWS: usize = 1_000;
 const MAX_MISSING: usize = 200;
@@ -29,48 +29,37 @@ pub(super) fn render(results: &StudyResults, contents: &Contents) -> Result<Stri
     };
     let plots = series.iter().map(plots).collect::<Result<Vec<_>>>()?;
     let missing = &results.missing;
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Study " (name) ": nim-arena" }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                h1 { "Study: " (name) }
-                h2 #findings { "What was found" }
-                @for finding in findings {
-                    p { (finding.statement) }
-                    @if !finding.details.is_empty() { ul { @for detail in &finding.details { li { (detail) } } } }
-                }
-                @for warning in results.warnings() { p.missing { "Warning: " (warning) "." } }
-                @if !missing.is_empty() {
-                    details.missing {
-                        summary { "Missing runs: " (missing.len()) }
-                        ul { @for run in missing.iter().take(MAX_MISSING) { li { (run) } } }
-                        @if missing.len() > MAX_MISSING { p { "summary.json lists the rest." } }
-                    }
-                }
-                (table_of_contents(contents))
-                (table(0))
-                h2 #plots { "Plots" }
-                @for series in plots { (series) }
-                h2 #tables { "Further tables" }
-                @for number in 1..tables.len() { (table(number)) }
-                h2 #method { "Method" }
-                @for note in notes { p { (note) } }
-                h2 #configs { "Configs" }
-                p {
-                    "Each run uses the base config, changed by its variant, its point of the grid and its seed. "
-                    "To repeat the study, save this text and pass it to " code { "nim-arena ablate --config" } "."
-                }
-                pre { (results.plan.spec.to_toml()) }
+    let body = html! {
+        h1 { "Study: " (name) }
+        h2 #findings { "What was found" }
+        @for finding in findings {
+            p { (finding.statement) }
+            @if !finding.details.is_empty() { ul { @for detail in &finding.details { li { (detail) } } } }
+        }
+        @for warning in results.warnings() { p.missing { "Warning: " (warning) "." } }
+        @if !missing.is_empty() {
+            details.missing {
+                summary { "Missing runs: " (missing.len()) }
+                ul { @for run in missing.iter().take(MAX_MISSING) { li { (run) } } }
+                @if missing.len() > MAX_MISSING { p { "summary.json lists the rest." } }
             }
         }
+        (table_of_contents(contents))
+        (table(0))
+        h2 #plots { "Plots" }
+        @for series in plots { (series) }
+        h2 #tables { "Further tables" }
+        @for number in 1..tables.len() { (table(number)) }
+        h2 #method { "Method" }
+        @for note in notes { p { (note) } }
+        h2 #configs { "Configs" }
+        p {
+            "Each run uses the base config, changed by its variant, its point of the grid and its seed. "
+            "To repeat the study, save this text and pass it to " code { "nim-arena ablate --config" } "."
+        }
+        pre { (results.plan.spec.to_toml()) }
     };
-    Ok(page.into_string())
+    Ok(document(&format!("Study {name}"), body))
 }
 
 fn table_of_contents(contents: &Contents) -> Markup {

@@ -1,0 +1,90 @@
+"""The benchmark suite."""
+
+import functools
+import json
+import os
+import pathlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _core
+from ._arena import Agent, identity_of, maker_of
+from ._brains import Path
+from ._fingerprint import fingerprint
+from ._functions import Batched, name_of
+from ._games import Game
+from ._learners import starter
+from ._sheets import Rows, read_rows
+from ._studies import raise_failures
+from ._values import agent_name, thread_count, whole
+
+
+@dataclass(frozen=True)
+class SuiteResult:
+    """`scores` are the rows of `scores.csv`, which `pandas.DataFrame` takes. As a text it is the main table."""
+
+    folder: pathlib.Path
+    suite: str
+    hash: str
+    scores: Rows = field(repr=False)
+
+    def __str__(self) -> str:
+        return "\n\n".join((self.folder / "tables.md").read_text(encoding="utf-8").split("\n\n")[:2])
+
+
+def _entry(row: str, kind: str, version: str, make: object = None, source: object = None) -> dict[str, Any]:
+    tasks = getattr(source.function if isinstance(source, Batched) else source, "tasks", ())
+    batch = whole("size", source.size, 1) if isinstance(source, Batched) else 1
+    return {"row": row, "kind": kind, "version": version, "make": make, "tasks": _names(tasks), "batch": batch}
+
+
+def _names(tasks: Iterable[str]) -> list[str]:
+    return [tasks] if isinstance(tasks, str) else list(tasks)
+
+
+def _of_agent(row: str, agent: Agent) -> dict[str, Any]:
+    if isinstance(agent, str | os.PathLike):
+        return _entry(row, "named", agent_name(agent))
+    return _entry(row, "fixed", fingerprint(agent) if callable(agent) else identity_of(agent), maker_of(agent), agent)
+
+
+def _of_learner(row: str, make: Callable[[Game, int], Any]) -> dict[str, Any]:
+    start, inner = starter(row, make), make.func if isinstance(make, functools.partial) else make
+    return _entry(row, "supervised" if hasattr(inner, "fit") else "rewards", fingerprint(make), start, inner)
+
+
+def suite(
+    agents: Iterable[Agent] | Mapping[str, Agent] = (),
+    out: Path = "suites/default",
+    *,
+    learners: Mapping[str, Callable[[Game, int], Any]] | None = None,
+    tasks: Iterable[str] = (),
+    quick: bool = False,
+    baselines: bool = True,
+    shard: tuple[int, int] | None = None,
+    threads: int | None = None,
+) -> SuiteResult | None:
+    """Scores agents and learners on the frozen tasks, as `nim-arena suite` does, and writes the report to `out`.
+
+    A mapping gives the agents names. Each of `learners` is made for each task by a call with its training game and a
+    seed. A function or a class with a `tasks` attribute takes only those. With `shard=(i, n)` only that part is done,
+    and None is returned; a call without it then finishes.
+    """
+    if not isinstance(agents, Mapping):
+        listed = agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
+        agents = {agent_name(one) if isinstance(one, str | os.PathLike) else name_of(one): one for one in listed}
+    entries = [_of_agent(*pair) for pair in agents.items()] + [_of_learner(*pair) for pair in (learners or {}).items()]
+    settings = {
+        "quick": bool(quick),
+        "tasks": _names(tasks),
+        "baselines": bool(baselines),
+        "shard": shard and tuple(whole("shard", part) for part in shard),
+        "threads": thread_count(threads),
+    }
+    failures, results = _core.suite(entries, out, settings)
+    raise_failures(failures)
+    if results is None:
+        return None
+    summary, folder = json.loads(results), pathlib.Path(out)
+    return SuiteResult(folder, summary["suite"], summary["hash"], read_rows(folder / "scores.csv"))

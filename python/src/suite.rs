@@ -1,0 +1,64 @@
+//! The benchmark suite, with any agents and learners that are written in Python.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use nim_arena::Suite;
+use pyo3::prelude::*;
+
+use crate::agents::Maker;
+use crate::learners::Learner;
+use crate::{job, json};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Entry {
+    row: String,
+    /// `named`, `fixed`, `rewards` or `supervised`.
+    kind: String,
+    /// A named agent's name, or the version of a function's code.
+    version: String,
+    make: Option<Py<PyAny>>,
+    tasks: Vec<String>,
+    batch: usize,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Settings {
+    quick: bool,
+    tasks: Vec<String>,
+    baselines: bool,
+    shard: Option<(usize, usize)>,
+    threads: usize,
+}
+
+/// Returns the jobs that failed and, unless it did a shard, the results.
+#[pyfunction]
+pub fn suite(py: Python<'_>, entries: Vec<Entry>, folder: PathBuf, settings: Settings) -> PyResult<(Vec<String>, Option<String>)> {
+    job::run(py, settings.threads, move |caller| {
+        let mut suite = if settings.quick { Suite::quick() } else { Suite::full() };
+        suite.set_tasks(&settings.tasks);
+        suite.set_baselines(settings.baselines);
+        caller.on_leaving(suite.stopper());
+        for Entry { row, kind, version, make, tasks, batch } in entries {
+            let caller = caller.catching();
+            match make {
+                None => suite.enter(&row, &version)?,
+                Some(make) if kind == "fixed" => {
+                    let maker = Maker::new(make);
+                    suite.enter_agent((&row, &version), &tasks, batch, move |game| maker.agent(game, &caller));
+                }
+                Some(make) => {
+                    let make = Arc::new(make);
+                    let start = move |game: &_, seed| Learner::start(&make, game, seed, &caller);
+                    suite.enter_learner((&row, &version), &tasks, kind == "supervised", start);
+                }
+            }
+        }
+        match settings.shard {
+            Some((number, count)) => Ok((suite.run_shard(folder, number, count)?, None)),
+            None => suite.run(folder).map(|results| (results.missing.clone(), Some(json(&results)))),
+        }
+    })
+}

@@ -1,0 +1,6 @@
+//! The benchmark suite: frozen tasks, the entrants' jobs on them, and results that merge.
+
+pub(crate) mod entrants;
+pub(crate) mod plan;
+pub(crate) mod protocol;
+pub(crate) mod results;
