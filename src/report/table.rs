@@ -46,7 +46,7 @@ impl TextTable {
         html! {
             div.scroll {
                 table {
-                    caption { (self.caption) }
+                    caption { span { (self.caption) } }
                     thead { tr { @for name in &self.header { th { (name) } } } }
                     tbody {
                         @for row in &self.rows {

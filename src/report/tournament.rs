@@ -5,6 +5,7 @@ use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 use serde_json::{Value, json};
 
+use crate::experiments::jobs::store::Jobs;
 use super::axis::{Axes, Axis, Scale};
 use super::canvas::{COLOURS, Drawn, INK, Pen, Picture, shortened};
 use super::rating_curves::{self, RatingCurve};
@@ -33,6 +34,7 @@ fn summary(plan: &TournamentPlan, results: &TournamentResults) -> Value {
         "anchor": plan.anchor,
         "seed": plan.seed,
         "runs": plan.jobs().count() - results.missing.len(),
+        "jobs_checksum": plan.checksum(plan.jobs()),
         "missing": results.missing,
         "standings": results.standings,
         "cross_table": results.cross_table,

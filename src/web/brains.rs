@@ -6,10 +6,11 @@ use axum::response::IntoResponse;
 use serde_json::json;
 
 use super::arena::SharedArena;
+use super::jobs::StopOnDrop;
 use super::reply::{Named, Reply};
 use super::{folder, limits};
 use crate::arena::score::accuracy::{Breakdown, Coverage, EvalOptions};
-use crate::arena::score::evaluation::evaluate;
+use crate::arena::score::evaluation::evaluate_until;
 use crate::arena::value_map::value_map;
 use crate::brain::Brain;
 use crate::error::{Error, require};
@@ -22,8 +23,11 @@ const MISTAKES: usize = 100;
 const SAMPLE: u64 = 2_000;
 
 pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply {
+    let leaving = StopOnDrop::default();
+    let stop = leaving.0.clone();
     let work = move || {
         let brain = Brain::load(folder::locate_brain(&name)?)?;
+        stop.check()?;
         let (game, is_listed) = (brain.config().game(), brain.config().is_measured_exactly());
         let options = EvalOptions {
             mistakes: MISTAKES,
@@ -31,11 +35,14 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
             coverage: if is_listed { Coverage::Auto } else { Coverage::Sample(SAMPLE) },
             ..Default::default()
         };
-        let marks = limits::game(game).is_ok().then(|| evaluate(&*brain.learned_agent(), game, &options));
+        let marks = limits::game(game).is_ok().then(|| evaluate_until(&*brain.learned_agent(), game, &options, &stop));
+stop.check()?;
         // The map and the rule need every position of the board.
         let map = is_listed.then(|| value_map(brain.listed_values()?, MAP_POSITIONS)).transpose()?;
         let has_rule = is_listed && game.rules().is_heap_game();
+        stop.check()?;
         let explanation = has_rule.then(|| explain(&brain, 1)).transpose()?;
+        stop.check()?;
         let within_limits = limits::piles_within(game);
         Ok(Json(json!({
             "name": name,
@@ -48,7 +55,7 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
             // Null too where a game is no sum of its piles.
             "monoid": is_listed.then(|| explain_monoid(&brain).ok()),
             "position_within_limits": game.rules().text(&within_limits),
-        "piles_within_limits": within_limits,
+            "piles_within_limits": within_limits,
         })))
     };
     arena.readings.queue(work).await
@@ -56,7 +63,9 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
 
 pub(super) async fn download(arena: SharedArena, Named { name }: Named) -> Reply<impl IntoResponse> {
     let work = move || {
-        let path = folder::locate_brain(&name)?;
+        // Only a brain is handed out, but it need not be one that the browser can open.
+        let path = folder::locate_file(&name)?;
+        Brain::peek(&path)?;
         let unreadable = |cause| Error::Failed(format!("cannot read {name}: {cause}"));
         let size = path.metadata().map_err(unreadable)?.len();
         require!(

@@ -1,4 +1,4 @@
-//! A study's or a tournament's folder, and which of its files may be handed out.
+//! The folder of a study, a tournament or a suite, and which of its files may be handed out.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::folder;
 use crate::error::{Result, bad_input};
-use crate::experiments::folders::{FolderFormat, STUDY_FOLDER, TOURNAMENT_FOLDER};
+use crate::experiments::folders::{FolderFormat, STUDY_FOLDER, SUITE_FOLDER, TOURNAMENT_FOLDER};
 use crate::experiments::jobs::store::Store;
 use crate::report::study::PAGE;
 use crate::text;
@@ -22,12 +22,13 @@ pub(super) const SUBFOLDERS: [&str; 3] = ["figures", "plots", "tables"];
 pub(super) enum Kind {
     Study,
     Tournament,
+    Suite,
 }
 
 impl Kind {
     /// Going by how its plan starts, since a file of the user's own may have the plan's name.
     pub fn of(folder: &Path) -> Option<Self> {
-        [Self::Tournament, Self::Study].into_iter().find(|kind| {
+        [Self::Tournament, Self::Study, Self::Suite].into_iter().find(|kind| {
             let FolderFormat { plan, header, .. } = kind.format();
             let (path, mut start) = (folder.join(plan), Vec::new());
             let first_line = |text: &str| text.split_whitespace().take(5).collect::<String>();
@@ -42,6 +43,7 @@ impl Kind {
         match self {
             Self::Study => &STUDY_FOLDER,
             Self::Tournament => &TOURNAMENT_FOLDER,
+Self::Suite => &SUITE_FOLDER,
         }
     }
 }

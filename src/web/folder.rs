@@ -8,7 +8,9 @@ use crate::brain::{self, Brain};
 use crate::error::{Result, bad_input, require};
 use crate::{files, text};
 
-const MAX_NAME_BYTES: usize = 100;
+const MAX_NAME: usize = 100;
+/// Most file systems take 255, and an upload's name grows.
+const MAX_NAME_BYTES: usize = 230;
 
 /// Whether a path leads down from the working folder, links aside.
 pub(super) fn is_plain(path: &Path) -> bool {
@@ -56,10 +58,11 @@ pub(super) fn locate_game(name: &str) -> Result<PathBuf> {
 pub(super) fn new_place(parent: &str, name: &str) -> Result<PathBuf> {
     let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
     require!(
-        (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.starts_with('.') && !name.contains(is_odd),
-        "{} cannot be a name; use 1 to {MAX_NAME_BYTES} characters, with no slash or colon and no dot first",
+        (1..=MAX_NAME).contains(&name.chars().count()) && !name.starts_with('.') && !name.contains(is_odd),
+        "{} cannot be a name; use 1 to {MAX_NAME} characters, with no slash or colon and no dot first",
         text::quote(name)
     );
+    require!(name.len() <= MAX_NAME_BYTES, "{} is too long for a file's name; shorten it", text::quote(name));
     if Path::new(parent).symlink_metadata().is_err() {
         files::prepare_folder(Path::new(parent))?;
     }

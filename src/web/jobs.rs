@@ -7,7 +7,17 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use super::reply::{Refusal, Reply};
 use crate::error::{Error, Result};
-use crate::parallel;
+use crate::parallel::{self, Stop};
+
+/// A request is dropped when its client leaves, and its work then has no one to answer.
+#[derive(Default)]
+pub(super) struct StopOnDrop(pub Stop);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
 
 pub(super) struct RequestPool {
     pool: rayon::ThreadPool,

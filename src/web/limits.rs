@@ -12,6 +12,8 @@ use crate::text::{self, count};
 use crate::theory::may_need_listing;
 
 pub(super) const JOBS: usize = 4;
+/// Brains and reports that are read at once, so that a large one does not hold up the others.
+pub(super) const READINGS: usize = 3;
 pub(super) const REQUEST_BYTES: usize = 64 << 10;
 pub(super) const UPLOAD_BYTES: usize = 64 << 20;
 pub(super) const SUMMARY_BYTES: u64 = 16 << 20;
@@ -80,6 +82,19 @@ pub(super) fn position(now: &Game) -> Result<()> {
     let sticks = now.start().sticks();
     let is_within = sticks <= STICKS.into() && sticks + empty_piles <= u128::from(STICKS) + PILES as u128;
     if now.rules().is_heap_game() && now.rules().can_split() && is_within { solvable(now) } else { game(now) }
+}
+
+/// Refuses a typed count past the browser's limit, before it can be refused for passing the command line's larger one.
+pub(super) fn typed(key: &str, value: &str) -> Result<()> {
+    let most = match key {
+        "mcts.simulations" | "simulations" => SIMULATIONS,
+        "net.width" => 256,
+        "net.simulations" => 200,
+        _ => return Ok(()),
+    };
+    let is_past = value.trim().parse::<f64>().is_ok_and(|typed| typed > most as f64);
+    require!(!is_past, "{key}: the browser takes up to {} {}; {ELSEWHERE}", count(most), if key == "net.width" { "wide" } else { "simulations" });
+    Ok(())
 }
 
 pub(super) fn searches(

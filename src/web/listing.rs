@@ -3,18 +3,25 @@
 use std::path::Path;
 
 use axum::Json;
+use axum::extract::Query;
 use serde_json::{Value, json};
 
 use super::arena::SharedArena;
 use super::reply::Reply;
 use super::search::Found;
-use super::uploads;
+use super::{folder, uploads};
 use crate::brain;
 use crate::error::Result;
 
-pub(super) async fn list(arena: SharedArena) -> Reply {
-    let work = || {
+/// Each `also` in the query is a brain to list though the search passes it over, such as a study's.
+pub(super) async fn list(arena: SharedArena, Query(query): Query<Vec<(String, String)>>) -> Reply {
+    let work = move || {
         let (mut found, mut brains) = (Found::search(), Vec::new());
+        for (_, name) in query.into_iter().filter(|(key, _)| key == "also") {
+            if !found.archives.contains(&name) && folder::locate(&name).is_ok_and(|path| path.is_file()) {
+                found.archives.push(name);
+            }
+        }
         for name in std::mem::take(&mut found.archives) {
             match entry(&name) {
                 Ok(entry) => brains.push(entry),
@@ -38,7 +45,7 @@ fn entry(name: &str) -> Result<Value> {
         "episodes": header.episodes,
         "goal": header.config.training.episodes,
         "learned_accuracy": last.map(|row| row.learned_accuracy),
-    "learned_sample": last.and_then(|row| row.learned_sample),
+        "learned_sample": last.and_then(|row| row.learned_sample),
         "measured_at": last.map(|row| row.episodes),
         "run": run.filter(|run| !uploads::is_their_folder(Path::new(run))),
     }))

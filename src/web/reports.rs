@@ -4,6 +4,9 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::experiments::study::kept_files::{self, KeptFiles};
+use crate::experiments::suite::plan::SuitePlan;
+use crate::workflows::suite::report_suite;
 use super::arena::SharedArena;
 use super::experiment::{Experiment, Kind, SUBFOLDERS, SUMMARY};
 use super::limits;
@@ -11,7 +14,7 @@ use super::reply::{Named, Posted, Reply};
 use super::search::Found;
 use crate::error::{Result, require};
 use crate::experiments::jobs::store::{Jobs, Store};
-use crate::experiments::study::plan::StudyPlan;
+use crate::experiments::study::plan::{StudyPlan, StudyRun};
 use crate::experiments::study::spec::StudySpec;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::files;
@@ -47,6 +50,7 @@ pub(super) async fn write(
         match read_plan(&experiment)? {
             StoredPlan::Study(plan) => report_study(&plan, &store, &[]).map(drop)?,
             StoredPlan::Tournament(plan) => report_tournament(&plan, &store, store.report()).map(drop)?,
+            StoredPlan::Suite(plan) => report_suite(&plan, &store).map(drop)?,
         }
         Ok(description(&name, &experiment))
     };
@@ -56,6 +60,7 @@ pub(super) async fn write(
 enum StoredPlan {
     Study(Box<StudyPlan>),
     Tournament(Box<TournamentPlan>),
+    Suite(Box<SuitePlan>),
 }
 
 /// The plan, if its results are within the browser's limits and inside the folder.
@@ -75,6 +80,7 @@ fn read_plan(experiment: &Experiment) -> Result<StoredPlan> {
             let plan = StudyPlan::new(StudySpec::from_file_alone(&store.plan_path())?)?;
             limits::report(plan.run_count(), 0).map(|()| StoredPlan::Study(plan.into()))
         }
+        Kind::Suite => Ok(StoredPlan::Suite(SuitePlan::read(&store)?.into())),
         Kind::Tournament => {
             let plan = TournamentPlan::read(&store)?;
             let jobs = plan.jobs().count();
@@ -84,15 +90,36 @@ fn read_plan(experiment: &Experiment) -> Result<StoredPlan> {
     }
 }
 
-/// How many of the jobs are done, and how many there are.
-fn progress<J: Jobs>(plan: &J, jobs: impl Iterator<Item = J::Job>, store: &Store) -> [usize; 2] {
-    jobs.fold([0, 0], |[done, all], job| [done + usize::from(store.load(plan, job).is_some()), all + 1])
+/// How many of the jobs are done, how many there are, and their checksum.
+fn progress<J: Jobs>(plan: &J, jobs: impl Iterator<Item = J::Job>, store: &Store) -> (usize, usize, String) {
+    let jobs = Vec::from_iter(jobs);
+    let done = jobs.iter().filter(|&&job| store.load(plan, job).is_some()).count();
+    (done, jobs.len(), plan.checksum(jobs.into_iter()))
+}
+
+/// Each cell of a study with its finished runs, and the names of any brains that they kept.
+fn cells(plan: &StudyPlan, name: &str, store: &Store) -> Vec<Value> {
+    let (kept, prefix) = (KeptFiles::list(&store.folder), if name == "." { String::new() } else { format!("{name}/") });
+    let of_run = |run: StudyRun| {
+        let last = store.load(plan, run)?.history.pop()?;
+        let brain = kept.file_name(&plan.id(run)).map(|file| format!("{prefix}{}/{file}", kept_files::FOLDER));
+        // A seed may be too large for a number of JavaScript's.
+        Some(json!({ "seed": run.seed.to_string(), "learned_accuracy": last.learned_accuracy, "learned_sample": last.learned_sample, "brain": brain }))
+    };
+    let of_cell = |cell: usize| {
+        let runs = plan.spec.seeds.iter().filter_map(|&seed| of_run(StudyRun { cell, seed }));
+        json!({ "name": plan.short_name(cell), "runs": Vec::from_iter(runs) })
+    };
+    (0..plan.cells.len()).map(of_cell).collect()
 }
 
 /// A folder whose plan cannot be read still shows the report that it has.
 fn description(name: &str, experiment: &Experiment) -> Json<Value> {
     let store = experiment.store();
-    let counted = read_plan(experiment).map(|plan| match plan {
+    let plan = read_plan(experiment);
+    let cells = if let Ok(StoredPlan::Study(plan)) = &plan { cells(plan, name, &store) } else { Vec::new() };
+    let counted = plan.map(|plan| match plan {
+        StoredPlan::Suite(plan) => progress(&*plan, plan.jobs(), &store),
         StoredPlan::Study(plan) => progress(&*plan, plan.runs(), &store),
         StoredPlan::Tournament(plan) => progress(&*plan, plan.jobs(), &store),
     });
@@ -106,10 +133,14 @@ fn description(name: &str, experiment: &Experiment) -> Json<Value> {
         let done = summary["runs"].as_u64()?;
         Some(json!({ "done": done, "planned": done.saturating_add(summary["missing"].as_array()?.len() as u64) }))
     });
+    let reported_jobs = summary.as_ref().and_then(|summary| summary["jobs_checksum"].as_str());
+    let is_of_other_jobs = reported_jobs.zip(counted.as_ref().ok()).is_some_and(|(theirs, (.., own))| theirs != own);
     Json(json!({
+        "cells": cells,
+        "reported_other_work": is_of_other_jobs,
         "name": name,
         "kind": experiment.kind,
-        "progress": counted.as_ref().ok().map(|[done, planned]| json!({ "done": done, "planned": planned })),
+        "progress": counted.as_ref().ok().map(|(done, planned, _)| json!({ "done": done, "planned": planned })),
         "problem": counted.err().map(|cause| cause.to_string()),
         "summary": summary.filter(|_| experiment.kind == Kind::Tournament && reported.is_some()),
         "reported": reported,

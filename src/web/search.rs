@@ -103,7 +103,7 @@ fn why_not_searched(folder: &DirEntry) -> Option<&'static str> {
     } else if BUILD_FOLDERS.iter().any(|&build| name == build) {
         Some("a build folder is not searched")
     } else if is_in_experiment(folder, "brains") {
-        Some("a study's brains may be thousands; copy out those that you want, or serve this folder")
+        Some("a study's brains may be thousands; open those that you want from the Studies view")
     } else if name == "snapshots" && path.with_file_name(brain::FILE_NAME).exists() {
         Some("a run's snapshots may be many; copy out those that you want, or serve this folder")
     } else {

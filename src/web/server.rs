@@ -72,6 +72,9 @@ const PAGE_FILES: &[(&str, &str)] = page_files![
     "run-card.js",
     "overlay.js",
     "studies.js",
+    "study-runs.js",
+    "brain-actions.js",
+    "words.js",
     "standings.js"
 ];
 
@@ -93,7 +96,7 @@ pub(crate) fn serve(listener: TcpListener, stop: &Stop) -> Result<()> {
     let threads = rayon::current_num_threads();
     let arena = Arc::new(Arena {
         jobs: RequestPool::new(limits::JOBS, threads)?,
-        readings: RequestPool::new(1, threads)?,
+        readings: RequestPool::new(limits::READINGS, threads)?,
         listings: RequestPool::new(1, 1)?,
         training: TrainingSlot::new(threads),
     });

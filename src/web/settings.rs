@@ -69,6 +69,10 @@ pub(super) struct Form {
 }
 
 impl Form {
+    pub fn check_typed_limits(&self) -> Result<()> {
+        self.settings.iter().try_for_each(|(key, value)| limits::typed(key, &crate::config::plain(value)))
+    }
+
     pub fn config(&self) -> Result<Config> {
         let mut config = Config::default();
         // New rules bring a board of their own, which must not replace the form's.

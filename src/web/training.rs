@@ -89,7 +89,8 @@ pub(super) async fn start(arena: SharedArena, Posted(form): Posted<Form>) -> Rep
     let name = form.name.trim().to_owned();
     let run = format!("runs/{name}");
     launch(arena.0, run, move || {
-        let config = form.config()?;
+        // A setting of a part that is switched off may be past the browser's limit, but not past its own.
+        let config = form.config().map_err(|cause| form.check_typed_limits().err().unwrap_or(cause))?;
         check_training(&config)?;
         if config.training.from.path().is_some() {
             folder::locate_brain(&config.training.from.name)

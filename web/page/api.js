@@ -12,6 +12,9 @@
  * @typedef {keyof typeof import("./learners.js").LEARNERS} Learner
  */
 
+import { recall, remember } from "./storage.js";
+
+const OPENED_BRAINS = 48;
 const RETRY_MS = 1000;
 const KEPT_MOVES = 200;
 const connection = new EventTarget();
@@ -44,7 +47,7 @@ export async function ask(route, body, signal) {
   const lost = () => {
     signal?.throwIfAborted();
     awaitServer();
-    throw new Unreachable("The arena is not answering. Start `nim-arena serve` again; nothing here is lost.");
+    throw new Unreachable("The arena is not answering. Start `nim-arena serve` again. Games here are kept, and a run goes on from its last checkpoint.");
   };
   const response = await fetch(`api/${route}`, { ...request, signal }).catch(lost);
   const answer = await response.json().catch(lost);
@@ -55,8 +58,20 @@ export async function ask(route, body, signal) {
 /** @type {(route: string, name: string) => string} */
 export const named = (route, name) => `${route}?name=${encodeURIComponent(name)}`;
 
-/** @type {() => Promise<Listed[]>} */
-export const listBrains = async () => (await ask("brains")).brains;
+/**
+ * Adds brains that the lists leave out, such as a study's, to those of every view.
+ * @type {(names: string[]) => void}
+ */
+export const addToLists = (names) =>
+  remember("opened", [...new Set([...names, ...recall("opened", [])])].slice(0, OPENED_BRAINS));
+
+/** @type {(signal?: AbortSignal) => Promise<{brains: Listed[], skipped: {name: string, reason: string}[]}>} */
+export function askBrains(signal) {
+  const query = String(new URLSearchParams(recall("opened", []).map((name) => ["also", name])));
+  return ask(query ? `brains?${query}` : "brains", undefined, signal);
+}
+
+export const listBrains = async () => (await askBrains()).brains;
 
 /**
  * An agent's view of a position, with the truth about each move.

@@ -12,10 +12,10 @@ import {
   onReconnect,
 } from "./api.js";
 import { drawingOf, whatItDoes } from "./board.js";
-import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
+import { box, button, choice, el, enable, faint, field, fill, form, redraw, reveal, warningList } from "./dom.js";
 import { count, describeGoal } from "./format.js";
 import { select } from "./moves.js";
-import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
+import { agentPicker, gameFor, gamePicker } from "./pickers.js";
 import { guarded } from "./problems.js";
 import { repeatMove } from "./repeat.js";
 import { scoreTable, verdict } from "./scores.js";
@@ -27,7 +27,7 @@ import { withoutThousands } from "./typed.js";
  * @typedef {import("./api.js").Turn} Turn
  * @typedef {{agents: string[], starter: number, seed: number, turns: Turn[], shown: number,
  *   warnings?: string[]}} Bout
- * @typedef {{game: import("./api.js").GameForm, agents: string[], starter: string, seed: string}} Setup
+ * @typedef {{game?: import("./api.js").GameForm, agents: string[], starter?: string, seed?: string}} Setup
  */
 
 const GAMES = 1000;
@@ -42,7 +42,7 @@ export async function battleView(signal) {
   /** Counts the new games asked for, so that a slow answer cannot replace a later one. */
   let latest = 0;
   const saved = recall("battle setup", /** @type {Setup | null} */ (null));
-  const game = gamePicker(saved?.game ?? bout?.turns[0].game ?? brains[0]?.game ?? DEFAULT_GAME);
+  const game = gamePicker(saved?.game ?? bout?.turns[0].game ?? gameFor(brains, saved?.agents[0]));
   const names = saved?.agents ?? bout?.agents ?? [brains[0]?.name ?? "minimax", "mcts"];
   const agents = SIDES.map((side, number) =>
     agentPicker(`Agent ${side}`, names[number], { agents: named, brains }, game),
@@ -84,7 +84,15 @@ export async function battleView(signal) {
       shown: 0,
     };
     // Asking both now reports a problem with either before the game starts.
-    const openings = await Promise.all(next.agents.map((agent) => askOpening(game.read(), agent, next.seed)));
+    const board = game.read();
+    /** @type {(agent: string, side: number) => Promise<Turn>} */
+    const opening = (agent, side) =>
+      askOpening(board, agent, next.seed).catch(async (error) => {
+        // If any agent would be refused, the fault is the game's.
+        await askOpening(board, "random", 0);
+        throw new Error(`Agent ${SIDES[side]}: ${error.message}`);
+      });
+    const openings = await Promise.all(next.agents.map(opening));
     if (signal.aborted || asked !== latest) return;
     bout = {
       ...next,
@@ -103,6 +111,7 @@ export async function battleView(signal) {
     );
     if (playing.shown === shown) playing.shown += 1;
     show();
+    if (!playing.turns[playing.shown].move && !signal.aborted) reveal(arena);
   }
   function pause() {
     clearTimeout(timer);
@@ -143,12 +152,13 @@ export async function battleView(signal) {
     const [turn, mover] = [bout.turns[bout.shown], (bout.starter + bout.shown) % 2];
     const name = (/** @type {number} */ side) => `${SIDES[side]} (${bout?.agents[side]})`;
     const { move, game: now } = turn;
-    heading.textContent = move ? `Move ${bout.shown + 1}` : "Game over";
+    const winner = turn.outcome === "win" ? mover : 1 - mover;
+    heading.textContent = move ? `Move ${bout.shown + 1}` : `Game over, and ${SIDES[winner]} has won`;
     goal.textContent = `${describeGoal(bout.turns[0].game)} Seed ${bout.seed}.`;
     fill(warnings, [
       warningList(bout.warnings ?? bout.turns.slice(0, 2).flatMap((turn) => turn.warning ?? [])),
     ]);
-    fill(
+    redraw(
       board,
       drawingOf(now).draw(now, {
         start: bout.turns[0].game.piles,
@@ -156,7 +166,6 @@ export async function battleView(signal) {
         played: bout.turns.slice(0, bout.shown).flatMap(({ move }) => move ?? []),
       }),
     );
-    const winner = turn.outcome === "win" ? mover : 1 - mover;
     fill(
       said,
       move
@@ -185,7 +194,7 @@ export async function battleView(signal) {
 
   const start = button(
     "New game",
-    () => newGame().then(() => heading.scrollIntoView({ block: "nearest" })),
+    () => newGame().then(() => reveal(arena)),
     "main",
   );
   const setup = form(

@@ -1,7 +1,8 @@
 // The brains in the working folder, and what each has learned.
 
-import { ask, named, onReconnect } from "./api.js";
+import { ask, askBrains, named, onReconnect } from "./api.js";
 import { drawingOf, isHeaps } from "./board.js";
+import { chartsButton, downloadLink } from "./brain-actions.js";
 import { box, button, el, faint, figures, fill, scrolling, table } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
 import { LEARNERS } from "./learners.js";
@@ -48,18 +49,6 @@ function mistakesCard(evaluation, learner, game) {
 
 /** @type {(brain: Listed, accuracy: string, sampled?: boolean) => HTMLElement} */
 function headerCard({ name, game, episodes, goal, run, learner }, accuracy, sampled) {
-  const download = el(
-    "a",
-    {
-      className: "button",
-      href: `api/${named("download", name)}`,
-      download: `${(run ?? name)
-        .split("/")
-        .at(-1)
-        ?.replace(/\.zip$/, "")}.zip`,
-    },
-    "Download",
-  );
   const unfinished = episodes < goal;
   const resume =
     run &&
@@ -67,13 +56,9 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
       await ask("training/resume", { run, episodes: unfinished ? goal : goal * 2 });
       location.hash = "#train";
     });
-  const charts = button("Charts", () => {
-    remember("runs", [name]);
-    location.hash = "#runs";
-  });
   return box(
     "card",
-    box("row apart", el("h2", {}, name), box("row", resume, charts, download)),
+    box("row apart", el("h2", {}, name), box("row", resume, chartsButton([name]), downloadLink(name, run ?? name))),
     faint(`A ${LEARNERS[learner].noun}, for ${describeGame(game)}`),
     figures([
       ["episodes (games of training)", count(episodes)],
@@ -88,7 +73,7 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
  */
 const trainingCard = (name, signal) =>
   ask("compare", { runs: [name] }, signal).then(
-    ({ runs, warnings }) => runCard(runs[0], warnings, "How it was trained"),
+    ({ runs, warnings }) => runCard(runs[0], warnings, { title: "How it was trained" }),
     () => null,
   );
 
@@ -167,8 +152,7 @@ export async function brainsView(signal) {
     return Object.assign(node, { value: brain.name });
   }
   async function refresh() {
-    /** @type {{brains: Listed[], skipped: {name: string, reason: string}[]}} */
-    const { brains, skipped } = await ask("brains", undefined, signal);
+    const { brains, skipped } = await askBrains(signal);
     fill(list, brains.map(entry));
     fill(leftOut, [skipped.length > 0 && skippedList(skipped)]);
     const shown = brains.find(({ name }) => name === chosen) ?? brains[0];

@@ -3,6 +3,7 @@
 import { box, el, svg } from "./dom.js";
 
 /** @typedef {{name: string, points: [number, number][]}} Line */
+/** @typedef {{end: number, isLog: boolean}} Span */
 
 const [WIDTH, HEIGHT] = [400, 200];
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, WIDTH - 18, 10, HEIGHT - 34];
@@ -27,12 +28,16 @@ function ticks(most) {
 const short = (number) => number.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
 
 /**
- * The values are shares unless `most` is given. The horizontal axis counts `unit`, up to `end`.
- * @type {(title: string, lines: Line[], end: number, most?: number, unit?: string) => HTMLElement}
+ * The values are shares unless `most` is given. The horizontal axis counts `unit` up to `end`, which may say that it is
+ * logarithmic.
+ * @type {(title: string, lines: Line[], end: number | Span, most?: number, unit?: string) => HTMLElement}
  */
-export function lineChart(title, lines, end, most, unit = "episodes") {
+export function lineChart(title, lines, span, most, unit = "episodes") {
+  const { end, isLog } = typeof span === "number" ? { end: span, isLog: false } : span;
+  const last = Math.max(end, 5);
   /** @type {(value: number) => number} */
-  const x = (value) => LEFT + (value / Math.max(end, 5)) * (RIGHT - LEFT);
+  const x = (value) => LEFT + (isLog ? Math.log1p(value) / Math.log1p(last) : value / last) * (RIGHT - LEFT);
+  const powers = Array.from({ length: Math.floor(Math.log10(last)) }, (_, power) => 10 ** (power + 1));
   /** @type {(value: number) => number} */
   const y = (value) => BOTTOM - (value / (most ?? 1)) * (BOTTOM - TOP);
   /** @type {(value: number) => string} */
@@ -54,10 +59,10 @@ export function lineChart(title, lines, end, most, unit = "episodes") {
       svg("line", { class: "grid", x1: LEFT, x2: RIGHT, y1: y(tick), y2: y(tick) }),
       svg("text", { x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end" }, label(tick)),
     ]),
-    ...ticks(Math.max(end, 5)).map((tick) =>
+    ...(isLog ? [0, ...powers] : ticks(last)).map((tick) =>
       svg("text", { x: x(tick), y: BOTTOM + 15, "text-anchor": "middle" }, short(tick)),
     ),
-    svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, unit),
+    svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, isLog ? `${unit}, on a log axis` : unit),
     ...drawn.map(({ points, style }) =>
       points.length === 1
         ? svg("circle", { class: style, cx: x(points[0][0]), cy: y(points[0][1]), r: 2.5 })

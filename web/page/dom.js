@@ -1,11 +1,31 @@
 // Building elements. Strings only ever become text nodes.
 
 import { dismissProblem, guarded } from "./problems.js";
+import { inPageWords } from "./words.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
 /** @type {(node: Element, children: Child[]) => void} */
 export const fill = (node, children) => node.replaceChildren(...children.flatMap((child) => child || []));
+
+/**
+ * As `fill`, but what was scrolled sideways stays so, and nothing moves from under a finger.
+ * @type {typeof fill}
+ */
+export function redraw(node, children) {
+  const offsets = [...node.children].map((child) => child.scrollLeft);
+  fill(node, children);
+  offsets.forEach((left, place) => left > 0 && node.children[place]?.scrollTo({ left }));
+}
+
+/**
+ * Scrolls until the top of a card is in view, with as much as possible of the rest.
+ * @type {(card: HTMLElement) => void}
+ */
+export function reveal(card) {
+  const { top, bottom } = card.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) card.scrollIntoView({ block: "start" });
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -18,7 +38,7 @@ export function el(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   fill(node, children);
   for (const [name, value] of Object.entries(properties)) {
-    if (/^(aria-|role$|list$)/.test(name)) node.setAttribute(name, String(value));
+    if (/^(aria-|data-|role$|list$)/.test(name)) node.setAttribute(name, String(value));
     else Object.assign(node, { [name]: value });
   }
   return node;
@@ -78,7 +98,7 @@ export const warningList = (warnings = []) =>
     ? null
     : box(
         "note warnings",
-        ...[...new Set(warnings)].map((words) => el("p", {}, el("strong", {}, "Warning: "), words)),
+        ...[...new Set(warnings)].map((words) => el("p", {}, el("strong", {}, "Warning: "), inPageWords(words))),
       );
 
 /**

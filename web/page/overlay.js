@@ -8,7 +8,7 @@ import { repeatCommand } from "./repeat.js";
 
 /**
  * @typedef {import("./run-card.js").Run} Run
- * @typedef {{runs: Run[], differences: Record<string, unknown[]>, remarks: string[], warnings: string[]}} Comparison
+ * @typedef {{runs: Run[], differences_as_text: Record<string, string[]>, remarks: string[], warnings: string[]}} Comparison
  */
 
 /** @type {[string, keyof import("./progress.js").Row][]} */
@@ -20,17 +20,14 @@ const MEASURES = [
   ["Held-out accuracy: positions never trained on", "held_out_accuracy"],
 ];
 
-/** @type {(value: unknown) => string} */
-const shown = (value) => (typeof value === "string" ? value || "(none)" : JSON.stringify(value));
-
 /**
  * Keys or runs go down the side, whichever makes the narrower table.
  * @type {(comparison: Comparison) => HTMLElement}
  */
-function differencesTable({ runs, differences }) {
+function differencesTable({ runs, differences_as_text: differences }) {
   const byKey = [
     ["setting", ...runs.map(({ name }) => name)],
-    ...Object.entries(differences).map(([key, values]) => [key, ...values.map(shown)]),
+    ...Object.entries(differences).map(([key, values]) => [key, ...values.map((value) => value || "(none)")]),
   ];
   const byRun = byKey[0]
     .map((_, column) => byKey.map((row) => row[column]))
@@ -54,13 +51,13 @@ function finalFigures({ name, history, cpu_seconds }) {
   ];
 }
 
-/** @type {(comparison: Comparison) => HTMLElement[]} */
-export function overlayCards(comparison) {
-  const { runs, differences, remarks, warnings } = comparison;
+/** @type {(comparison: Comparison, isLog: boolean) => HTMLElement[]} */
+export function overlayCards(comparison, isLog) {
+  const { runs, differences_as_text: differences, remarks, warnings } = comparison;
   const end = Math.max(...runs.map(({ history }) => history.at(-1)?.episodes ?? 0));
   const charts = MEASURES.map(([title, key]) => {
     const lines = runs.map(({ name, history }) => curve(history, name, key));
-    return lines.some(({ points }) => points.length > 0) && lineChart(title, lines, end);
+    return lines.some(({ points }) => points.length > 0) && lineChart(title, lines, { end, isLog });
   });
   const header = ["run", "episode", "learned", "acting", "wins v random", "wins v perfect", "CPU s"];
   const paths = runs.map(({ path }) => path.replace(/\/brain\.zip$/, ""));
@@ -68,7 +65,7 @@ export function overlayCards(comparison) {
     box(
       "card",
       el("h2", {}, `${runs.length} runs overlaid`),
-      warningList(warnings),
+      warningList([...warnings, ...runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}`))]),
       box("wide-pair", ...charts),
     ),
     box(

@@ -18,6 +18,9 @@ import { boardFollowsRules } from "./usual-boards.js";
 /** @type {GameForm} */
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
 
+/** @type {(brains: Listed[], agent?: string) => GameForm} */
+export const gameFor = (brains, agent) => (brains.find(({ name }) => name === agent) ?? brains[0])?.game ?? DEFAULT_GAME;
+
 export function ruleSuggestions() {
   const typed = GAMES.filter(({ names }) => !["custom", "sum"].includes(names[0]));
   const values = typed.map(({ names, detail }) => (detail ? `${names[0]}:${detail}` : names[0]));
@@ -79,6 +82,7 @@ export function agentPicker(label, initial, { agents, brains }, game) {
       [brain.name, brain.name],
       [alone(brain), `${brain.name} (${LEARNERS[brain.learner].noun} alone)`],
     );
+  if (!isSearch && options.every(([name]) => name !== initial)) options.push([initial, `${initial} (no longer in the folder)`]);
   const select = choice(options, isSearch ? prefix : initial);
   const budget = el("input", { inputMode: "numeric" });
   const caption = el("span");

@@ -13,10 +13,10 @@ import {
   sameMove,
 } from "./api.js";
 import { drawingOf, isHeaps, whatItDoes } from "./board.js";
-import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
+import { box, button, choice, el, enable, faint, field, fill, form, redraw, reveal, warningList } from "./dom.js";
 import { count, describeGoal } from "./format.js";
 import { select } from "./moves.js";
-import { DEFAULT_GAME, agentPicker, gamePicker } from "./pickers.js";
+import { DEFAULT_GAME, agentPicker, gameFor, gamePicker } from "./pickers.js";
 import { postMortem } from "./post-mortem.js";
 import { guarded } from "./problems.js";
 import { repeatMove } from "./repeat.js";
@@ -27,6 +27,7 @@ import { recall, remember } from "./storage.js";
  * @typedef {import("./moves.js").Selection} Selection
  * @typedef {{agent: string, meFirst: boolean, seed: number, played: import("./post-mortem.js").Played[],
  *   turn: Turn, warnings?: string[]}} Sitting
+ * @typedef {{game: import("./api.js").GameForm, agent: string, first: string}} Setup
  */
 
 const REPLY_MS = 600;
@@ -65,10 +66,11 @@ export async function playView(signal) {
   let cursor = 0;
   /** Counts the new games asked for, so that a slow answer cannot replace a later one. */
   let latest = 0;
-  const game = gamePicker(sitting ? openingOf(sitting).game : (brains[0]?.game ?? DEFAULT_GAME));
+  const saved = recall("play setup", /** @type {Setup | null} */ (null));
+  const game = gamePicker(saved?.game ?? (sitting ? openingOf(sitting).game : gameFor(brains)));
   const opponent = agentPicker(
     "Opponent",
-    sitting?.agent ?? brains[0]?.name ?? "mcts",
+    saved?.agent ?? sitting?.agent ?? brains[0]?.name ?? "mcts",
     { agents: named, brains },
     game,
   );
@@ -77,7 +79,7 @@ export async function playView(signal) {
       ["me", "you"],
       ["agent", "the agent"],
     ],
-    sitting?.meFirst === false ? "agent" : "me",
+    saved?.first ?? (sitting?.meFirst === false ? "agent" : "me"),
   );
   const board = el("div", { className: "board", tabIndex: 0, role: "group" });
   const [help, sumLabel] = [faint(""), document.createTextNode("")];
@@ -116,7 +118,7 @@ export async function playView(signal) {
       // An undo or a new game may have come first.
       if (sitting !== before) return;
       change({ ...before, played, turn });
-      if (!turn.move) review.scrollIntoView({ block: "nearest" });
+      if (!turn.move) reveal(table);
     } catch (error) {
       if (sitting !== before) return;
       pending = null;
@@ -246,7 +248,7 @@ export async function playView(signal) {
       drawing.words.help,
     ];
     const start = openingOf(sitting).game.piles;
-    fill(
+    redraw(
       board,
       drawing.draw(turn.game, {
         start,
@@ -282,7 +284,7 @@ export async function playView(signal) {
     if (over) fill(review, postMortem(played, iLost));
   }
 
-  const start = button("New game", () => newGame().then(() => board.focus()), "main");
+  const start = button("New game", () => newGame().then(() => (board.focus({ preventScroll: true }), reveal(table))), "main");
   const setup = form(
     "card",
     start,
@@ -292,6 +294,8 @@ export async function playView(signal) {
     field("Moves first", first),
     start,
   );
+  for (const edit of ["input", "change"])
+    setup.addEventListener(edit, () => remember("play setup", { game: game.read(), agent: opponent.read(), first: first.value }));
   // Nothing above the board changes height during a game, so no stick or button moves from under the pointer.
   const table = box(
     "card",

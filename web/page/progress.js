@@ -8,7 +8,8 @@ import { LEARNERS } from "./learners.js";
 /**
  * @typedef {{episodes: number, learned_accuracy: number, acting_accuracy: number, win_rate_random: number,
  *   win_rate_optimal: number, epsilon: number, table_entries: number, held_out_accuracy: number | null,
- *   consistency: number | null, curriculum: number | null, acting_exact: boolean, acting_positions: number, learned_sample?: number}} Row
+ *   consistency: number | null, curriculum: number | null, acting_exact: boolean, acting_positions: number, learned_sample?: number,
+ *   contradictions?: number}} Row
  * @typedef {{run: string, phase: string, error: string | null, game: import("./api.js").Game, episodes: number,
  *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string, warnings: string[],
  *   learner: import("./api.js").Learner}} Status
@@ -24,11 +25,14 @@ export const curve = (history, name, key) => ({
  * @param {Pick<Status, "history" | "goal" | "episodes" | "learner"> & Partial<Status>} status An earlier run has
  *   its table's size only as it was last measured.
  * @param {string} [savedAccuracy] That of the saved brain, if the run ended between two measurements.
+ * @param {boolean} [isLog]
  */
 export function progressOf(
   { history, goal, episodes, table_entries, table_capacity, learner },
   savedAccuracy,
+  isLog = false,
 ) {
+  const span = { end: goal, isLog };
   const [first, last] = [history[0], history.at(-1)];
   if (!last) return [faint("It has not been measured yet.")];
   /** @type {(name: string, key: keyof Row) => import("./chart.js").Line} */
@@ -71,6 +75,7 @@ export function progressOf(
             last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
           ],
     ]),
+    last.contradictions !== undefined && faint(`It has ${count(last.contradictions)} contradictions ${last.learned_sample ? "that a search found" : "in all positions"}.`),
     faint(
       "Accuracy is the share of winnable positions in which the agent picks a winning move. An episode is one game of training.",
     ),
@@ -83,20 +88,20 @@ export function progressOf(
           line(`acting${ofActing && " (sampled)"}`, "acting_accuracy"),
           untrained,
         ],
-        goal,
+        span,
       ),
       lineChart(
         "Win rate, moving first in half the games",
         [line("against random", "win_rate_random"), line("against perfect play", "win_rate_optimal")],
-        goal,
+        span,
       ),
-      lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], goal),
+      lineChart("Exploration", [line("ε, the chance of a random move", "epsilon")], span),
       LEARNERS[learner].hasEntries
-        ? lineChart("Table growth", [entries], goal, table_capacity ?? Math.max(last.table_entries, 5))
+        ? lineChart("Table growth", [entries], span, table_capacity ?? Math.max(last.table_entries, 5))
         : lineChart(
             "Consistency with its own search",
             readiness.filter(({ points }) => points.length),
-            goal,
+            span,
           ),
     ),
   ];

@@ -7,17 +7,18 @@ import { progressOf } from "./progress.js";
 /**
  * @typedef {{name: string, path: string, game: import("./api.js").Game, learner: import("./api.js").Learner,
  *   episodes: number, goal: number, cpu_seconds: number | null, history: import("./progress.js").Row[],
- *   toml: string}} Run
+ *   toml: string, warnings: string[]}} Run
  */
 
-/** @type {(run: Run, warnings: string[], title?: string) => HTMLElement} */
-export function runCard(run, warnings, title = run.path.replace(/\/brain\.zip$/, "")) {
+/** @type {(run: Run, warnings: string[], options: {title?: string, isLog?: boolean, controls?: HTMLElement | null}) => HTMLElement} */
+export function runCard(run, warnings, { title = run.path.replace(/\/brain\.zip$/, ""), isLog, controls }) {
   return box(
     "card",
     el("h2", {}, title),
     faint(`${describeGame(run.game)}. Episode ${count(run.episodes)} of ${count(run.goal)}.`),
-    warningList(warnings),
-    ...progressOf(run),
+    warningList([...warnings, ...run.warnings]),
+controls,
+    ...progressOf(run, undefined, isLog),
     el(
       "details",
       {},

@@ -1,6 +1,7 @@
 // Earlier runs: the charts of one, or the curves of several overlaid.
 
 import { ask, listBrains, onReconnect } from "./api.js";
+import { resumeForm } from "./brain-actions.js";
 import { box, button, el, faint, field, fill } from "./dom.js";
 import { count, describeGame } from "./format.js";
 import { LEARNERS } from "./learners.js";
@@ -13,12 +14,15 @@ import { recall, remember } from "./storage.js";
 
 /** A longer list gets a filter. */
 const SHORT_LIST = 8;
+const POLL_MS = 2000;
 
 /** @param {AbortSignal} signal */
 export async function runsView(signal) {
   const [list, details] = [box("choices"), box("stack")];
   const filter = el("input", { type: "search", autocomplete: "off", autocapitalize: "off" });
   const filterField = field("Names that contain", filter);
+  const logAxis = el("input", { type: "checkbox", checked: recall("log axis", false) });
+  logAxis.onchange = () => (remember("log axis", logAxis.checked), choose(chosen));
   /** In the order in which they were ticked, so that a run keeps its colour when another joins. */
   let chosen = recall("runs", /** @type {string[]} */ ([]));
   /** @type {Listed[]} */
@@ -41,10 +45,9 @@ export async function runsView(signal) {
       return say("No run is ticked", "Tick one for its charts, or several to overlay.");
     try {
       const comparison = await ask("compare", { runs: chosen }, mine.signal);
-      fill(
-        details,
-        chosen.length === 1 ? [runCard(comparison.runs[0], comparison.warnings)] : overlayCards(comparison),
-      );
+      const [isLog, only] = [logAxis.checked, brains.find(({ name }) => name === chosen[0])];
+      fill(details, chosen.length === 1 ? [runCard(comparison.runs[0], comparison.warnings, { isLog, controls: only && resumeForm(only) })] : overlayCards(comparison, isLog));
+    
     } catch (error) {
       if (mine.signal.aborted) return;
       fill(details, [el("p", { className: "note", role: "alert" }, messageOf(error))]);
@@ -75,15 +78,26 @@ export async function runsView(signal) {
   filter.oninput = showList;
 
   async function refresh() {
+    const isCleared = brains.length > 0 && chosen.length === 0;
+    const focused = list.querySelector(":focus")?.getAttribute("value");
     brains = await listBrains();
     const names = brains.map(({ name }) => name);
     const kept = chosen.filter((name) => names.includes(name));
     filterField.hidden = brains.length <= SHORT_LIST;
     showList();
-    if (!signal.aborted) choose(kept.length > 0 ? kept : names.slice(0, 1));
+    [...list.querySelectorAll("input")].find((tick) => tick.value === focused)?.focus();
+    if (!signal.aborted) choose(kept.length > 0 || isCleared ? kept : names.slice(0, 1));
   }
   await refresh();
   onReconnect(guarded(refresh), signal);
+  async function poll() {
+    const latest = signal.aborted ? null : await listBrains().catch(() => null);
+    // A redraw would take away what is being typed.
+    const isTyping = details.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement;
+    if (latest && !isTyping && JSON.stringify(latest) !== JSON.stringify(brains)) await guarded(refresh)();
+    if (!signal.aborted) setTimeout(poll, POLL_MS);
+  }
+  setTimeout(poll, POLL_MS);
   return box(
     "view",
     box(
@@ -97,6 +111,7 @@ export async function runsView(signal) {
         button("Tick all", () => choose([...new Set([...chosen, ...matching().map(({ name }) => name)])])),
         button("Clear", () => choose([])),
       ),
+      el("label", { className: "switch" }, logAxis, "Log axis for episodes"),
     ),
     details,
   );

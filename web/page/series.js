@@ -1,6 +1,6 @@
 // Many games at once, and their statistics, which are kept until the next such battle.
 
-import { ask, askOpening } from "./api.js";
+import { Unreachable, ask, askOpening } from "./api.js";
 import { box, el, faint, figures, fill, scrolling, table, warningList } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
 import { shown } from "./games.js";
@@ -68,8 +68,16 @@ function statistics({ result, agents, seed }) {
 
 /** @type {(request: Request) => Promise<void>} */
 async function play(request) {
-  await askOpening(request.game, "random", request.seed);
-  remember("series", { ...request, result: await ask("battle", request) });
+  remember("series under way", request);
+  try {
+    await askOpening(request.game, "random", request.seed);
+    remember("series", { ...request, result: await ask("battle", request) });
+  } catch (error) {
+    // A reload cuts the request off too, and then it is to be played again.
+    if (!(error instanceof Unreachable)) remember("series under way", false);
+    throw error;
+  }
+  remember("series under way", false);
 }
 
 export function seriesCard() {
@@ -87,6 +95,8 @@ export function seriesCard() {
     await mine.finally(show);
   }
   show();
+  const cutOff = recall("series under way", /** @type {Request | false} */ (false));
   if (underWay) guarded(() => underWay?.finally(show))();
+  else if (cutOff) guarded(() => run(cutOff))();
   return { card, run };
 }

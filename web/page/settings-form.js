@@ -47,7 +47,8 @@ export function settingsForm(keys, defaults) {
   /** @type {(key: string) => HTMLElement} */
   function labelled(key) {
     const control = /** @type {HTMLElement} */ (controls.get(key));
-    return field(key.replace(/^\w+\./, "").replaceAll("_", " "), Object.assign(control, { title: key }));
+    control.dataset.key = control.title = key;
+    return field(key === "game.play" ? "Convention" : key.replace(/^\w+\./, "").replaceAll("_", " "), control);
   }
   /** @type {(key: string, text: string) => string | string[]} */
   function clean(key, text) {

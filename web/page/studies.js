@@ -1,4 +1,4 @@
-// The studies and tournaments in the working folder, and their reports.
+// The studies, tournaments and suites in the working folder, and their reports.
 
 import { ask, named, onReconnect } from "./api.js";
 import { box, button, choice, el, faint, field, fill } from "./dom.js";
@@ -6,10 +6,12 @@ import { count } from "./format.js";
 import { guarded, messageOf } from "./problems.js";
 import { standingsCards } from "./standings.js";
 import { recall, remember } from "./storage.js";
+import { studyRunsCard } from "./study-runs.js";
 
 /**
  * @typedef {{done: number, planned: number}} Progress
- * @typedef {{name: string, kind: "study" | "tournament", progress: Progress | null, reported: Progress | null,
+ * @typedef {{name: string, kind: "study" | "tournament" | "suite", cells: import("./study-runs.js").Cell[],
+ *   reported_other_work: boolean, progress: Progress | null, reported: Progress | null,
  *   problem: string | null, summary: import("./standings.js").Summary | null, files: string[]}} Experiment
  */
 
@@ -20,7 +22,7 @@ const addressOf = (name, file) => `files/${`${name}/${file}`.split("/").map(enco
 
 /** @type {(experiment: Experiment) => boolean} */
 const hasReport = ({ kind, files, summary }) =>
-  kind === "study" ? files.includes(REPORT) : summary !== null;
+  kind === "tournament" ? summary !== null : files.includes(REPORT);
 
 /** @type {(experiment: Experiment) => HTMLElement[]} */
 function downloads({ name, files }) {
@@ -34,12 +36,12 @@ function downloads({ name, files }) {
 
 /** @type {(experiment: Experiment, writeReport: () => unknown) => HTMLElement} */
 function headerCard(experiment, writeReport) {
-  const { name, kind, progress, reported, problem } = experiment;
-  const jobs = kind === "study" ? "runs" : "pairings and scorings";
+  const { name, kind, progress, reported, reported_other_work, problem } = experiment;
+  const jobs = { study: "runs", tournament: "pairings and scorings", suite: "jobs" }[kind];
   /** @type {(progress: Progress) => string} */
   const part = ({ done, planned }) => `${count(done)} of ${count(planned)} ${jobs}`;
   const isWritten = hasReport(experiment);
-  const isBehind = isWritten && progress && reported && part(progress) !== part(reported);
+  const isBehind = isWritten && progress && reported && (reported_other_work || part(progress) !== part(reported));
   const write = isWritten
     ? button("Write the report again", writeReport, isBehind ? "main" : "")
     : button("Write the report", writeReport, "main");
@@ -56,14 +58,14 @@ function headerCard(experiment, writeReport) {
     box(
       "row apart",
       el("h2", {}, name),
-      box("row", progress && write, kind === "study" && isWritten && alone),
+      box("row", progress && write, kind !== "tournament" && isWritten && alone),
     ),
     progress && el("p", { role: "status" }, `${state} ${kind}: ${part(progress)} are done.`),
     problem && note(problem),
     progress &&
       !isWritten &&
       note("It has no report yet. Writing one adds its tables and plots to the folder."),
-    isBehind && note(`The report below is out of date: it covers ${part(reported)}.`),
+    isBehind && note(`The report below is out of date: it covers ${reported_other_work ? "other work that this folder held before" : part(reported)}.`),
     ...downloads(experiment),
   );
 }
@@ -96,7 +98,7 @@ export async function studiesView(signal) {
     /** @param {Experiment} experiment */
     function show(experiment) {
       const write = async () => show(await ask("report", { name }, mine));
-      fill(details, [headerCard(experiment, write), ...(hasReport(experiment) ? report(experiment) : [])]);
+      fill(details, [headerCard(experiment, write), experiment.cells.length > 0 && studyRunsCard(experiment.cells), ...(hasReport(experiment) ? report(experiment) : [])]);
     }
     fill(details, [faint("Reading its results…")]);
     try {
@@ -109,7 +111,7 @@ export async function studiesView(signal) {
     /** @type {{experiments: {name: string, kind: string}[]}} */
     const { experiments } = await ask("experiments", undefined, signal);
     if (experiments.length === 0) {
-      const advice = "Run `nim-arena ablate` or `nim-arena tournament` in the served folder, and reload.";
+      const advice = "Run `nim-arena study`, `tournament` or `suite` in the served folder, and reload.";
       fill(picker, []);
       fill(details, [box("card", el("h2", {}, "No studies or tournaments yet"), el("p", {}, advice))]);
       return;

@@ -25,7 +25,10 @@ export async function trainView(signal) {
   const { keys, presets } = await ask("settings");
   /** @type {import("./api.js").Listed[]} */
   let brains = [];
+  /** @type {{preset: string, settings: Record<string, unknown>, name?: string}} */
   const saved = recall("train", { preset: "default", settings: {} });
+  /** The form as each preset was left, so that looking through them loses nothing. */
+  const edited = new Map([[saved.preset, saved.settings]]);
   const settings = settingsForm(keys, presets[0].settings);
   const preset = choice(
     presets.map((/** @type {Preset} */ { name }) => [name, name]),
@@ -42,6 +45,12 @@ export async function trainView(signal) {
   let scoring = new AbortController();
   signal.addEventListener("abort", () => scoring.abort());
 
+  /**
+   * The run that was training when the server went away.
+   * @type {Status | undefined}
+   */
+  let interrupted;
+
   let suggested = "";
   /** A name that was typed stays, unless a run has it. */
   function suggestName() {
@@ -53,15 +62,19 @@ export async function trainView(signal) {
   function usePreset() {
     /** @type {Preset} */
     const chosen = presets[preset.selectedIndex];
-    settings.set(chosen.settings);
+    settings.set({ ...chosen.settings, ...edited.get(chosen.name) });
     about.textContent = `${chosen.about}.`;
     suggestName();
   }
   usePreset();
-  settings.set(saved.settings);
+  if (saved.name) name.value = saved.name;
   preset.onchange = usePreset;
 
-  const save = () => remember("train", { preset: preset.value, settings: settings.read() });
+  function save() {
+    edited.set(preset.value, settings.read());
+    remember("train", { preset: preset.value, settings: settings.read(), name: name.value === suggested ? "" : name.value });
+  }
+  const reset = button("Reset to the preset", () => (edited.delete(preset.value), usePreset(), save()));
 
   const copy = tomlCopier("Copy as TOML", () => ask("config", { settings: settings.read() }), signal);
   const copyRun = tomlCopier("Copy its TOML", async () => ({ toml: status?.toml ?? "" }), signal);
@@ -134,6 +147,10 @@ export async function trainView(signal) {
     subtitle.textContent =
       "Pick a preset and start. The agent plays itself, and is scored against perfect play as it learns.";
     phase.textContent = "";
+    const kept = brains.find(({ run }) => run === interrupted?.run)?.episodes ?? 0;
+    if (interrupted && kept < interrupted.episodes)
+      fill(warnings, [warningList([`${interrupted.run} had reached episode ${count(interrupted.episodes)} when the arena stopped. It goes on from its last checkpoint, at episode ${count(kept)}.`])]);
+    else fill(warnings, []);
     const unfinished = brains.filter(({ run, episodes, goal }) => run && episodes < goal);
     fill(
       progress,
@@ -152,13 +169,14 @@ export async function trainView(signal) {
       latest?.run !== status?.run ||
       latest?.goal !== status?.goal ||
       (latest?.phase !== "running" && latest?.episodes !== status?.episodes);
+    if (status?.phase === "running" && !latest) interrupted = status;
     status = latest;
     const running = status?.phase === "running";
     enable(start, !running);
     enable(stop, running);
     enable(resume, !running);
     bar.hidden = controls.hidden = !status;
-    goal.disabled = running;
+    goal.readOnly = running;
     if (changed) {
       copyRun.output.hidden = true;
       scoring.abort();
@@ -213,10 +231,11 @@ export async function trainView(signal) {
     box("pair", field("Preset", preset), field("Name", name)),
     about,
     ...settings.nodes,
-    box("row", start, copy.button),
+    box("row", start, copy.button, reset),
     copy.output,
   );
   setup.addEventListener("change", save);
+  name.addEventListener("input", save);
   setup.addEventListener("input", () => (copy.output.hidden = true));
   return box("view", setup, watch);
 }

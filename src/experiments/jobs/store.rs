@@ -30,6 +30,11 @@ pub(crate) trait Jobs: Sync {
     /// A hash of everything that determines the job's result.
     fn id(&self, job: Self::Job) -> String;
 
+    /// A hash of the jobs' ids, by which a report says what it is of.
+    fn checksum(&self, jobs: impl Iterator<Item = Self::Job>) -> String {
+        files::checksum(&jobs.map(|job| self.id(job)).collect::<String>())
+    }
+
     /// Whether a stored result may be reused. It may not if the result depends on something that the id leaves out.
     fn is_reusable(&self, _job: Self::Job) -> bool {
         true

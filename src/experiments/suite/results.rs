@@ -11,7 +11,7 @@ use super::protocol::{self, Task};
 use crate::arena::interval::wilson;
 use crate::error::{Result, bad_input, require};
 use crate::experiments::jobs::execute::Shard;
-use crate::experiments::jobs::store::Store;
+use crate::experiments::jobs::store::{Jobs, Store};
 use crate::{build_info, files};
 
 const BASELINES: [&str; 2] = [include_str!("../../../results/suite/full.json"), include_str!("../../../results/suite/quick.json")];
@@ -33,6 +33,8 @@ pub struct SuiteResults {
     pub version: String,
     /// The finished jobs.
     pub runs: usize,
+    /// A hash of all the jobs that it is about.
+    pub jobs_checksum: String,
     /// The others, each with any error.
     pub missing: Vec<String>,
     /// The rows.
@@ -145,6 +147,7 @@ impl SuiteResults {
             size: plan.size.name.to_owned(),
             version: build_info::VERSION.to_owned(),
             runs: plan.jobs().count() - missing.len(),
+            jobs_checksum: plan.checksum(plan.jobs()),
             missing,
             entrants: plan.spec.entries.iter().map(|entry| entry.entrant.clone()).collect(),
             tasks: plan.tasks.iter().enumerate().map(of_task).collect::<Result<_>>()?,

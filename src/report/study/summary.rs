@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::experiments::jobs::store::Jobs;
 use super::findings::Finding;
 use crate::build_info;
 use crate::error::Result;
@@ -73,6 +74,7 @@ pub(super) fn write(
         "run_versions": versions,
         "run_commits": commits,
         "runs": results.finished_runs(),
+        "jobs_checksum": plan.checksum(plan.runs()),
         "findings": findings,
         "warnings": warnings(results),
         "seeds": spec.seeds,

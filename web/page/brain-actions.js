@@ -1,0 +1,56 @@
+// What can be done with a brain, from any view that shows it.
+
+import { addToLists, ask, named } from "./api.js";
+import { button, el, field, form } from "./dom.js";
+import { guarded } from "./problems.js";
+import { remember } from "./storage.js";
+import { withoutThousands } from "./typed.js";
+
+/** @type {(words: string, names: string[], view: string, choose: () => void) => HTMLElement} */
+const opener = (words, names, view, choose) =>
+  button(words, () => {
+    addToLists(names);
+    choose();
+    location.hash = view;
+  });
+
+/** @type {(names: string[], words?: string) => HTMLElement} */
+export const chartsButton = (names, words = "Charts") => opener(words, names, "#runs", () => remember("runs", names));
+
+/** @type {(name: string) => HTMLElement} */
+export const inspectButton = (name) => opener("Inspect", [name], "#brains", () => remember("brain", name));
+
+/** @type {(name: string) => HTMLElement} */
+export const battleButton = (name) =>
+  opener("Battle", [name], "#battle", () => {
+    remember("battle", null);
+    remember("battle setup", { agents: [name, "optimal"] });
+  });
+
+/**
+ * A browser shows no reason for a download that fails, so this asks first.
+ * @type {(name: string, shownName?: string) => HTMLElement}
+ */
+export function downloadLink(name, shownName = name) {
+  const file = `${shownName.split("/").at(-1)?.replace(/\.zip$/, "")}.zip`;
+  const target = { href: `api/${named("download", name)}`, download: file };
+  const link = el("a", { className: "button", ...target }, "Download");
+  const save = guarded(async () => {
+    const response = await fetch(target.href);
+    if (!response.ok) throw new Error((await response.json()).error);
+    await response.body?.cancel();
+    el("a", target).click();
+  }, link);
+  link.onclick = (event) => (event.preventDefault(), save());
+  return link;
+}
+
+/** @type {(brain: import("./api.js").Listed) => HTMLElement | null} */
+export function resumeForm({ run, episodes, goal }) {
+  const typed = el("input", { inputMode: "numeric", value: episodes < goal ? goal : 2 * goal });
+  const resume = button("Resume", async () => {
+    await ask("training/resume", { run, episodes: withoutThousands(typed.value) });
+    location.hash = "#train";
+  });
+  return run ? form("row ends", resume, field("Train up to episode", typed), resume) : null;
+}
