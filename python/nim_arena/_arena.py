@@ -76,10 +76,15 @@ def choose(agent: Agent, game: Game | None = None, *, seed: int = 1) -> Move:
     return read(Move, _core.choose(recipe, native(game), whole("seed", seed)))
 
 
-def analyze(agent: Agent, game: Game | None = None, *, seed: int = 1) -> Analysis:
-    """The agent's score for each move at the start of `game`, and whether each move really wins."""
+def analyze(agent: Agent, game: Game | None = None, *, playouts: int | None = None, seed: int = 1) -> Analysis:
+    """The agent's score for each move at the start of `game`, and whether each move really wins.
+
+    With `playouts`, each move also gets its `random_win_rate` in that many games between random players.
+    """
     game, (recipe,) = _ready([agent], game)
-    return read(Analysis, _core.analyze(recipe, native(game), whole("seed", seed)), game=game, learner=recipe.learner())
+    playouts = None if playouts is None else whole("playouts", playouts, 1)
+    scored = _core.analyze(recipe, native(game), whole("seed", seed), playouts)
+    return read(Analysis, scored, game=game, learner=recipe.learner())
 
 
 def evaluate(

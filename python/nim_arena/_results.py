@@ -154,6 +154,7 @@ class ScoredMove(Move):
     score: float
     components: dict[str, float]
     optimal: bool
+    random_win_rate: float | None = None
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def study(
     progress: Callable[[int, int], object] | None = None,
     threads: int | None = None,
 ) -> StudyResult | None:
-    """Does the runs that the folder `out` lacks, and reports on the study, as `nim-arena ablate` does.
+    """Does the runs that the folder `out` lacks, and reports on the study, as `nim-arena study` does.
 
     `config` is a study's file, or a mapping with the same keys. Each of `learners` is a variant, made for each run by a
     call with the game and the seed. `progress` gets the runs done and the runs to do. With `shard=(i, n)` only that

@@ -184,10 +184,18 @@ pub fn choose(py: Python<'_>, recipe: &Recipe, game: &Game, seed: u64) -> PyResu
 }
 
 #[pyfunction]
-pub fn analyze(py: Python<'_>, recipe: &Recipe, game: &Game, seed: u64) -> PyResult<String> {
+pub fn analyze(
+    py: Python<'_>,
+    recipe: &Recipe,
+    game: &Game,
+    seed: u64,
+    playouts: Option<u64>,
+) -> PyResult<String> {
     let (kind, game) = (recipe.0.clone(), game.0.clone());
     job::run(py, 1, move |caller| {
-        Ok(json(&nim_arena::analyze(&mut *kind.agent(&game, caller)?, &game, &mut Rng::new(seed))?))
+        let mut analysis = nim_arena::analyze(&mut *kind.agent(&game, caller)?, &game, &mut Rng::new(seed))?;
+        playouts.iter().try_for_each(|&playouts| analysis.add_playouts(&game, playouts, seed))?;
+        Ok(json(&analysis))
     })
 }
 
@@ -215,7 +223,10 @@ impl EvalSettings {
         let mut options = EvalOptions::default();
         let read = |text: &String| nim_arena::Game::from_position(text, game.play(), game.rules().clone());
         options.exclude = self.exclude.as_ref().map(read).transpose()?;
-        options.positions = self.positions.map(|texts| texts.iter().map(|text| Ok(read(text)?.start())).collect::<Result<_>>()).transpose()?;
+        options.positions = self
+            .positions
+            .map(|texts| texts.iter().map(|text| Ok(read(text)?.start())).collect::<Result<_>>())
+            .transpose()?;
         options.coverage = match self.sample {
             Some(count) if self.stratify => Coverage::Stratified(count),
             Some(count) => Coverage::Sample(count),

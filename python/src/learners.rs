@@ -17,7 +17,12 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn start(start: &Arc<Py<PyAny>>, game: &nim_arena::Game, seed: u64, caller: &Caller) -> Result<Box<dyn CustomLearner>> {
+    pub fn start(
+        start: &Arc<Py<PyAny>>,
+        game: &nim_arena::Game,
+        seed: u64,
+        caller: &Caller,
+    ) -> Result<Box<dyn CustomLearner>> {
         let (start, game) = (Arc::clone(start), Game(game.clone()));
         let (act, object) = caller.ask(move |py| {
             let object = start.call1(py, (game, seed))?;
@@ -27,7 +32,11 @@ impl Learner {
     }
 
     /// Returns whether the user's learner has that method.
-    fn call(&self, method: &'static str, argument: impl for<'py> IntoPyObject<'py> + Send + 'static) -> Result<bool> {
+    fn call(
+        &self,
+        method: &'static str,
+        argument: impl for<'py> IntoPyObject<'py> + Send + 'static,
+    ) -> Result<bool> {
         let object = Arc::clone(&self.object);
         self.caller.ask(move |py| object.call_method1(py, method, (argument,))?.extract(py))
     }

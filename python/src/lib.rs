@@ -82,7 +82,7 @@ mod _core {
         listing::Listing,
         run_command_line,
         studies::Study,
-suite::suite,
+        suite::suite,
         tournaments::{tournament, tournament_game},
     };
 

@@ -106,4 +106,3 @@ impl Study {
         self.work(py, threads, move |study, _| Ok(study.report(folder)?.missing))
     }
 }
-

@@ -35,7 +35,12 @@ pub struct Settings {
 
 /// Returns the jobs that failed and, unless it did a shard, the results.
 #[pyfunction]
-pub fn suite(py: Python<'_>, entries: Vec<Entry>, folder: PathBuf, settings: Settings) -> PyResult<(Vec<String>, Option<String>)> {
+pub fn suite(
+    py: Python<'_>,
+    entries: Vec<Entry>,
+    folder: PathBuf,
+    settings: Settings,
+) -> PyResult<(Vec<String>, Option<String>)> {
     job::run(py, settings.threads, move |caller| {
         let mut suite = if settings.quick { Suite::quick() } else { Suite::full() };
         suite.set_tasks(&settings.tasks);
@@ -47,7 +52,8 @@ pub fn suite(py: Python<'_>, entries: Vec<Entry>, folder: PathBuf, settings: Set
                 None => suite.enter(&row, &version)?,
                 Some(make) if kind == "fixed" => {
                     let maker = Maker::new(make);
-                    suite.enter_agent((&row, &version), &tasks, batch, move |game| maker.agent(game, &caller));
+                    suite
+                        .enter_agent((&row, &version), &tasks, batch, move |game| maker.agent(game, &caller));
                 }
                 Some(make) => {
                     let make = Arc::new(make);

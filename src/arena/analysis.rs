@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::agents::random::Random;
 use crate::agents::{Agent, checked_decision, checked_move};
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::game::{Game, MAX_LISTED_MOVES, PlacedMove};
-use crate::rng::Rng;
+use crate::rng::{Purpose, Rng};
+use crate::text;
 use crate::theory::Oracle;
+
+const MAX_PLAYOUTS: u64 = 10_000_000;
 
 /// The result of [`analyze`].
 #[derive(Debug, Clone, Serialize)]
@@ -36,6 +41,35 @@ pub struct ScoredMove {
     pub components: BTreeMap<String, f32>,
     /// Whether the move wins with best play. In a lost position none does.
     pub optimal: bool,
+    /// After [`Analysis::add_playouts`], the share of the random games that its mover wins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random_win_rate: Option<f64>,
+}
+
+impl Analysis {
+    /// Plays `playouts` games on from each move of `game`, in which both sides move at random, as MCTS does.
+    pub fn add_playouts(&mut self, game: &Game, playouts: u64, seed: u64) -> Result<()> {
+        game.check_playable()?;
+        let most = MAX_PLAYOUTS / self.moves.len().max(1) as u64;
+        require!(
+            (1..=most).contains(&playouts),
+            "with this many moves, use 1 to {} playouts",
+            text::count(most)
+        );
+        self.moves.par_iter_mut().enumerate().try_for_each(|(number, scored)| {
+            let (mut rng, mut wins) = (Rng::stream(seed, Purpose::Battle, number as u64), 0);
+            for _ in 0..playouts {
+                let (mut position, mut plies) = (game.start().after(scored.placed.step()), 1);
+                while !game.is_over(&position) {
+                    (position, plies) =
+                        (position.after(Random.choose(game, &position, &mut rng)?), plies + 1);
+                }
+                wins += u64::from(game.play().result_for(0, plies) > 0);
+            }
+            scored.random_win_rate = Some(wins as f64 / playouts as f64);
+            Ok(())
+        })
+    }
 }
 
 /// Asks `agent` for its move at the start of `game`, and checks each legal move against the exact solution.
@@ -56,6 +90,7 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
         score: decision.scores()[number],
         components: decision.components().map(|(name, scores)| (name.to_owned(), scores[number])).collect(),
         optimal: oracle.move_wins(&start, moves[number]),
+        random_win_rate: None,
     };
     Ok(Analysis {
         chosen: PlacedMove::first(game.piles(), game.rules(), moves[decision.choice()]),

@@ -1,12 +1,12 @@
 //! How well an agent plays whole games: against itself, as papers on AlphaZero often score it, and against perfect play.
 
 use super::battle::{BattleEvent, BattleOptions, watched_battle};
-use crate::agents::{Agent, checked_move};
 use crate::agents::random::Random;
-use crate::rng::{Purpose, Rng};
+use crate::agents::{Agent, checked_move};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position};
 use crate::parallel::Stop;
+use crate::rng::{Purpose, Rng};
 use crate::theory::Oracle;
 
 pub(crate) struct OwnGames {
@@ -59,10 +59,11 @@ pub(crate) fn carried_through(
         let mut position = start.clone();
         while !game.is_over(&position) {
             stop.check()?;
-            let action = match game.only_move(&position).map_or_else(|| agent.choose(game, &position, rng), Ok) {
-                Err(Error::Illegal { .. }) => return Ok(false),
-                chosen => checked_move(game, &position, chosen?)?,
-            };
+            let action =
+                match game.only_move(&position).map_or_else(|| agent.choose(game, &position, rng), Ok) {
+                    Err(Error::Illegal { .. }) => return Ok(false),
+                    chosen => checked_move(game, &position, chosen?)?,
+                };
             position = position.after(action);
             if oracle.mover_wins(&position) {
                 return Ok(false);
@@ -73,5 +74,9 @@ pub(crate) fn carried_through(
         }
         Ok(true)
     };
-    starts.iter().zip(0..).map(|(start, number)| wins(start, &mut Rng::stream(seed, Purpose::Battle, number)).map(u64::from)).sum()
+    starts
+        .iter()
+        .zip(0..)
+        .map(|(start, number)| wins(start, &mut Rng::stream(seed, Purpose::Battle, number)).map(u64::from))
+        .sum()
 }

@@ -21,9 +21,8 @@ impl ZipReader<BufReader<File>> {
     pub fn from_file(path: &Path) -> Result<Self> {
         let file =
             File::open(path).map_err(|cause| bad_input!("cannot read the brain: {cause}; check the path"))?;
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(|_| {
-            bad_input!("this is not a whole ZIP file; give a brain's ZIP, or copy it again")
-        })?;
+        let zip = ZipArchive::new(BufReader::new(file))
+            .map_err(|_| bad_input!("this is not a whole ZIP file; give a brain's ZIP, or copy it again"))?;
         Ok(Self { zip, folder: String::new() })
     }
 }

@@ -20,6 +20,9 @@ pub(super) struct AnalyzeCommand {
     /// Seeds the agent's searches and tie-breaks
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Also show how often each move wins if both sides then move at random, in N games each
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "10000")]
+    playouts: Option<u64>,
     #[command(flatten)]
     game: GameFlags,
 }
@@ -27,7 +30,8 @@ pub(super) struct AnalyzeCommand {
 impl AnalyzeCommand {
     pub fn run(self, output: &Output) -> Result<()> {
         let (game, mut entrants) = self.game.with_agents([&self.agent])?;
-        let analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
+        let mut analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
+        self.playouts.iter().try_for_each(|&playouts| analysis.add_playouts(&game, playouts, self.seed))?;
         let trials = match analysis.moves.is_empty() {
             true => None,
             false => Trials::of(&*entrants[0].agent, &game, &Oracle::new(&game)?, &game.start())?,
@@ -65,7 +69,9 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
     let header = [
         &["", "move", "leaves"][..],
         &parts,
-        &[if parts.is_empty() { "score" } else { "vote" }, "in theory"],
+        &[if parts.is_empty() { "score" } else { "vote" }],
+        analysis.moves[0].random_win_rate.map(|_| "wins at random (sampled)").as_slice(),
+        &["in theory"],
     ]
     .concat();
     let mut rows = vec![header.into_iter().map(str::to_owned).collect::<Vec<_>>()];
@@ -79,6 +85,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
                 .chain([scored.score])
                 .map(|score| format!("{score:+.3}")),
         );
+        row.extend(scored.random_win_rate.map(text::percent));
         row.push(if scored.optimal { "wins" } else { "loses" }.to_owned());
         rows.push(row);
     }

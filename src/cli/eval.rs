@@ -13,8 +13,8 @@ use crate::arena::score::accuracy::{
 use crate::arena::score::evaluation::evaluate_with_progress;
 use crate::brain::Knowledge;
 use crate::error::{Error, Result};
-use crate::game::{Game, Position, Rules, read_positions};
 use crate::files;
+use crate::game::{Game, Position, Rules, read_positions};
 use crate::parallel::Stop;
 use crate::report::canvas::{self, Picture};
 use crate::report::strata;
@@ -79,7 +79,8 @@ impl EvalCommand {
             None => Coverage::Auto,
         };
         let by = self.by.or((self.stratify || self.plot.is_some()).then_some(Breakdown::Sticks));
-        let exclude = self.exclude.as_ref().map(|board| Game::from_position(board, game.play(), game.rules().clone()));
+        let exclude =
+            self.exclude.as_ref().map(|board| Game::from_position(board, game.play(), game.rules().clone()));
         let options = EvalOptions {
             exclude: exclude.transpose().map_err(|cause| cause.within("--exclude"))?,
             positions: self.positions.as_deref().map(|path| read_list(path, game.rules())).transpose()?,
@@ -118,8 +119,14 @@ impl EvalCommand {
         }
         output.finish(&entrants[0].about(&game, &evaluation), || {
             heading(&game, &entrants)
-                + &String::from_iter(options.exclude.iter().map(|board| format!("The positions that {} reaches are left out.\n", board.shown_board())))
-                + &String::from_iter(self.positions.iter().map(|path| format!("Only the positions in {} are scored.\n", path.display())))
+                + &String::from_iter(options.exclude.iter().map(|board| {
+                    format!("The positions that {} reaches are left out.\n", board.shown_board())
+                }))
+                + &String::from_iter(
+                    self.positions
+                        .iter()
+                        .map(|path| format!("Only the positions in {} are scored.\n", path.display())),
+                )
                 + &undecided(entrants[0].knowledge)
                 + &describe(game.rules(), &self.agent, &evaluation, by.filter(|_| self.stratify).or(self.by))
         })
@@ -204,6 +211,10 @@ fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
         let results = [&mistake.losing_move, &mistake.winning_move].map(|action| rules.shown(&action.result));
         [[rules.shown(&mistake.piles), percent(mistake.share)], results].concat()
     }));
+    // Only an agent with ties is ever partly right.
+    if listed.iter().all(|mistake| mistake.share == 0.0) {
+        rows.iter_mut().for_each(|row| drop(row.remove(1)));
+    }
     let more = if wrong_positions > listed.len() as u64 { " (--mistakes N lists more)" } else { "" };
     format!(
         "\nIt may play a losing move in {} of them{more}:\n{}",

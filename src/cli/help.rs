@@ -8,7 +8,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Train", &["train", "inspect", "compare", "import"]),
     ("Score and understand an agent", &["eval", "verify", "suite", "analyze", "explain"]),
     ("Play", &["battle", "tournament", "play", "serve"]),
-    ("Run many jobs", &["ablate", "evolve", "slurm", "report"]),
+    ("Run many jobs", &["study", "evolve", "slurm", "report"]),
     ("Get exact answers", &["solve", "grundy", "quotient", "dataset"]),
     ("Other", &[]),
 ];

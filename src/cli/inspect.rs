@@ -9,6 +9,8 @@ use super::options::heading;
 use super::output::Output;
 use super::train::describe_summary;
 use crate::brain::{Brain, FORMAT_VERSION};
+use crate::config::Config;
+use crate::config::presets::{PRESETS, Preset};
 use crate::error::Result;
 use crate::text::count;
 use crate::training::costs::Costs;
@@ -16,13 +18,33 @@ use crate::training::summary::Summary;
 
 #[derive(Args)]
 pub(super) struct InspectCommand {
-    /// A brain's ZIP file, or the folder of its run
-    brain: PathBuf,
+    /// A brain's ZIP file or the folder of its run; or a preset's name, to print that config
+    #[arg(required_unless_present = "presets")]
+    brain: Option<PathBuf>,
+    /// Show every setting, and not just those that differ from the defaults
+    #[arg(long)]
+    all: bool,
+    /// List the presets, whose names `--config` takes
+    #[arg(long, conflicts_with = "brain")]
+    presets: bool,
 }
 
 impl InspectCommand {
     pub fn run(self, output: &Output) -> Result<()> {
-        let brain = Brain::load(&self.brain)?;
+        let Some(path) = &self.brain else {
+            let rows = Vec::from_iter(PRESETS.iter().map(|preset| (preset.name, preset.about())));
+            let listed =
+                Vec::from_iter(rows.iter().map(|(name, about)| json!({ "name": name, "about": about })));
+            return output.finish(&json!({ "presets": listed }), || {
+                let lines =
+                    String::from_iter(rows.iter().map(|(name, about)| format!("{name:16} {about}.\n")));
+                lines + "\nTo edit one: nim-arena inspect net > mine.toml"
+            });
+        };
+        if let Some(Preset { name, toml }) = Preset::at(path).filter(|_| !path.exists()) {
+            return output.finish(&json!({ "name": name, "toml": toml }), || toml.trim_end().to_owned());
+        }
+        let brain = Brain::load(path)?;
         let config = &brain.config;
         let contents = json!({
             "format_version": FORMAT_VERSION,
@@ -54,8 +76,22 @@ impl InspectCommand {
                 count(config.training.episodes),
                 Summary::of(&brain, &Costs::default())
                     .map_or("It has not been measured.".to_owned(), |summary| describe_summary(&summary)),
-                config.to_toml().trim_end()
+                if self.all { config.to_toml().trim_end().to_owned() } else { changed_settings(config) }
             )
         })
+    }
+}
+
+/// As TOML. The game is in the heading already.
+fn changed_settings(config: &Config) -> String {
+    let mut usual = Config { game: config.game.clone(), ..Config::default() };
+    usual.training.learner = config.training.learner;
+    usual = usual.resolved();
+    usual.training.learner = Config::default().training.learner;
+    match String::from_iter(
+        config.differences(&usual).iter().map(|(key, value, _)| format!("\n{key} = {value}")),
+    ) {
+        lines if lines.is_empty() => "Its settings are the defaults; --all lists them.".to_owned(),
+        lines => format!("These settings differ from the defaults; --all lists the others too.{lines}"),
     }
 }

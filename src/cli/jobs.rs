@@ -1,4 +1,4 @@
-//! What `ablate` and `tournament` share: running the unfinished jobs, and reporting those that are left.
+//! What `study` and `tournament` share: running the unfinished jobs, and reporting those that are left.
 
 use std::fmt::Display;
 use std::io::IsTerminal;

@@ -118,10 +118,17 @@ impl GameFlags {
     }
 }
 
-/// The lines that open every result: the game, and how much of it each brain knows.
+/// The lines that open every result: the game, and how much of it each brain knows, unless that is all.
 pub(super) fn heading(game: &Game, entrants: &[LoadedAgent]) -> String {
     let mut lines = format!("{game} ({})\n", game.play().meaning());
-    for (name, knowledge) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.knowledge?))) {
+    for (name, knowledge) in entrants.iter().filter_map(|entrant| {
+        Some((
+            &entrant.name,
+            entrant.knowledge.filter(|known| {
+                known.share < 1.0 || !known.exact || known.decided_positions < known.known_positions
+            })?,
+        ))
+    }) {
         let (known, share) = (text::count(knowledge.known_positions), text::percent(knowledge.share));
         let at_most = if knowledge.exact { "" } else { "at most " };
         lines += &format!(
@@ -164,7 +171,7 @@ pub(super) fn apply_settings(
         let (key, value) = split_assignment(setting)?;
         require!(
             !is_several_values(key, value),
-            "{} takes one value, and {} is several. To run each of them: nim-arena ablate --grid {}",
+            "{} takes one value, and {} is several. To run each of them: nim-arena study --grid {}",
             key.trim(),
             text::quote(value),
             text::shell_word(setting)

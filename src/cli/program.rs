@@ -22,7 +22,7 @@ use super::play::PlayCommand;
 use super::quotient::QuotientCommand;
 use super::slurm::SlurmCommand;
 use super::solve::SolveCommand;
-use super::study::{AblateCommand, ReportCommand};
+use super::study::{ReportCommand, StudyCommand};
 use super::suite::SuiteCommand;
 use super::tournament::TournamentCommand;
 use super::train::TrainCommand;
@@ -70,7 +70,7 @@ enum Command {
     /// Train, battle, play and inspect brains in a browser
     #[cfg(feature = "web")]
     Serve(super::serve::ServeCommand),
-    /// Show the config and history of a brain (a trained agent's file)
+    /// Show a brain (a trained agent's file), or list and print the presets
     Inspect(InspectCommand),
     /// Show the settings in which runs differ, and overlay their curves
     Compare(CompareCommand),
@@ -83,7 +83,8 @@ enum Command {
     /// Compute a game's misère quotient, the small monoid that says who wins misère play
     Quotient(QuotientCommand),
     /// Run a study of variants, settings and seeds, and report on it
-    Ablate(AblateCommand),
+    #[command(visible_alias = "ablate")]
+    Study(StudyCommand),
     /// Tune training settings by evolving a population of agents, and save the best
     Evolve(EvolveCommand),
     /// Merge the finished parts of a study, a tournament or a suite into tables and plots, and name what is missing
@@ -145,7 +146,7 @@ impl Command {
             Self::Explain(command) => command.run(output),
             Self::Grundy(command) => command.run(output),
             Self::Quotient(command) => command.run(output),
-            Self::Ablate(command) => command.run(output, stop),
+            Self::Study(command) => command.run(output, stop),
             Self::Report(command) => command.run(output),
             Self::Slurm(command) => command.run(launcher, output),
             Self::Bench(command) => command.run(output),

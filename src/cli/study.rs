@@ -1,4 +1,4 @@
-//! `nim-arena ablate` and `report`.
+//! `nim-arena study` and `report`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
-use crate::experiments::folders::SUITE_FOLDER;
-use crate::experiments::suite::plan::SuitePlan;
 use super::jobs::{self, JobCounts, MAX_NAMED, describe_missing};
 use super::options::apply_settings;
 use super::output::{Output, note, warn};
 use crate::config::{Config, parse_grid_values, parse_value, split_assignment};
 use crate::error::{Result, require};
+use crate::experiments::folders::SUITE_FOLDER;
 use crate::experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
 use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::Store;
@@ -20,6 +19,7 @@ use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::{RunName, StudyPlan};
 use crate::experiments::study::power::Power;
 use crate::experiments::study::spec::read_seeds;
+use crate::experiments::suite::plan::SuitePlan;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::parallel::Stop;
 use crate::report;
@@ -28,7 +28,7 @@ use crate::workflows::study::{Study, prepare_folder, report_study};
 
 #[derive(Args)]
 pub(super) struct StudyFlags {
-    /// The study: a TOML file with a base config, variants, a grid and seeds. With --grid, a training config will do
+    /// The study: a TOML file with a base config, variants, a grid and seeds, or a preset such as ablation. With --grid, a training config will do
     #[arg(long, value_name = "FILE", required_unless_present = "grid")]
     config: Option<PathBuf>,
     /// The folder for its runs and report; finished runs there are reused [default: studies/<the config's name>]
@@ -105,7 +105,7 @@ impl StudyFlags {
 }
 
 #[derive(Args)]
-pub(super) struct AblateCommand {
+pub(super) struct StudyCommand {
     #[command(flatten)]
     study: StudyFlags,
     /// Do only part I of N, counting from 0, and leave the report to `report`
@@ -134,7 +134,7 @@ struct Reported<'a> {
     power: Option<Power>,
 }
 
-impl AblateCommand {
+impl StudyCommand {
     pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
         let (plan, store) = self.study.plan()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
@@ -190,7 +190,7 @@ fn write_report(
 
 #[derive(Args)]
 pub(super) struct ReportCommand {
-    /// The folder that `ablate`, `tournament` or their shards wrote to
+    /// The folder that `study`, `tournament` or their shards wrote to
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Also plot this measure of a study, such as cpu_seconds, against each axis of its grid; may be repeated

@@ -54,7 +54,12 @@ impl SuiteCommand {
         warn(warning);
         jobs::run("jobs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {
-            Some(shard) => jobs::finish_shard(shard.pick(plan.jobs()).len(), &plan.missing(&store, shard), &store, output)?,
+            Some(shard) => jobs::finish_shard(
+                shard.pick(plan.jobs()).len(),
+                &plan.missing(&store, shard),
+                &store,
+                output,
+            )?,
             None => write_report(&plan, &store, output)?,
         };
         jobs::verdict(failed, stop)

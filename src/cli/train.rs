@@ -27,7 +27,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub(super) struct TrainCommand {
-    /// A TOML file of settings, each optional [default: the built-in settings]
+    /// A TOML file of settings, each optional, or a preset such as net (`inspect --presets` lists them) [default: the built-in settings]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Take the settings from one run of the study in this folder, and so get that run's brain again
@@ -198,7 +198,7 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
         score(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned())),
         score("the same in held-out positions", last.held_out()),
         score("the same before episode 1 (zero-shot)", earlier(summary.zero_shot_accuracy, last.learned())),
-        score("acting accuracy (whole agent)", Some(last.acting())),
+        score("acting accuracy (whole agent)", summary.searches.then(|| last.acting())),
         score("untrained accuracy (whole agent)", earlier(Some(summary.untrained_accuracy), last.acting())),
         share("wins against random", Some(last.win_rate_random)),
         share("wins against optimal (50% is perfect)", Some(last.win_rate_optimal)),

@@ -26,8 +26,8 @@ impl Config {
             "mcts.discount" if self.mcts.backup == Backup::Mean => "mcts.backup is \"mean\"",
             _ if let Some(reason) = self.net.why_inert(key) => reason,
             "net.hunt_steps" if training.starts != StartOrder::Hunt => "training.starts is not \"hunt\"",
-"training.held_out_seed" if self.held_out().0 == 0.0 => "no position is held out",
-"q.lambda" if self.q.algorithm == Algorithm::MonteCarlo => "q.algorithm is \"monte-carlo\"",
+            "training.held_out_seed" if self.held_out().0 == 0.0 => "no position is held out",
+            "q.lambda" if self.q.algorithm == Algorithm::MonteCarlo => "q.algorithm is \"monte-carlo\"",
             "ensemble.trust_proofs" | "ensemble.learn_weights" if voters == 1 => "only one part votes",
             "ensemble.teach" | "ensemble.teach_backups" | "net.sharpen" if learns_results => {
                 "net.targets is \"results\""

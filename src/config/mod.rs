@@ -7,6 +7,7 @@ mod keys;
 mod named_file;
 mod opponent;
 mod overrides;
+pub(crate) mod presets;
 mod schema;
 mod settings;
 pub(crate) mod sweep;

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::keys::{flatten, plain, recognise, split_options};
+use super::presets::Preset;
 use super::schema::all_keys;
 use super::settings::{Config, Sections};
 use super::toml_text::{parse_value, read_file};
@@ -26,7 +27,7 @@ impl Config {
             "{shown} is an evolution, not a training config; run it with `evolve --config`"
         );
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
-        require!(!is_study, "{shown} is a study, not a training config; run it with `ablate --config`");
+        require!(!is_study, "{shown} is a study, not a training config; run it with `study --config`");
         carried::receive_beside(path, &tree["game"].to_string())?;
         config.merge(&tree).map_err(|cause| cause.within(shown))?;
         Ok(config)
@@ -35,6 +36,7 @@ impl Config {
     /// Whether a name in a list of agents is a config's.
     pub(crate) fn is_named_by(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            || !path.exists() && Preset::at(path).is_some()
     }
 
     /// The value of one dotted key, in a form that [`Config::set`] reads back. A word has no quotes.

@@ -191,8 +191,8 @@ impl Default for Config {
                 round_size: None,
                 checkpoint_seconds: 10.0,
                 memory_limit_mib: 4_096,
-held_out: 0.0,
-held_out_seed: None,
+                held_out: 0.0,
+                held_out_seed: None,
             },
             measure: MeasureSettings { every: None, sample: 500, games: 50, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
@@ -228,7 +228,10 @@ impl Config {
 
     /// The share of the positions that is never trained on, and the seed that picks them.
     pub(crate) fn held_out(&self) -> (f64, u64) {
-        (self.training.held_out.max(self.learner().held_out_share()), self.training.held_out_seed.unwrap_or(self.seed))
+        (
+            self.training.held_out.max(self.learner().held_out_share()),
+            self.training.held_out_seed.unwrap_or(self.seed),
+        )
     }
 
     pub(crate) fn round_size(&self) -> u64 {

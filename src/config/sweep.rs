@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::keys::recognise;
 use super::overrides::{clean_setting, is_evolution};
+use super::presets::Preset;
 use super::settings::Config;
 use super::toml_text::{parse_value, read_file};
 use super::value_kind::ValueKind;
@@ -115,11 +116,13 @@ fn read_base(base: &Value, sweep: &Path) -> Result<Config> {
         None => Config::default(),
         Some(Value::String(file)) => {
             let beside = sweep.with_file_name(file.replace('\\', "/"));
-            Config::from_file(if beside.exists() || !Path::new(&file).exists() {
-                beside
-            } else {
-                file.into()
-            })?
+            Config::from_file(
+                if beside.exists() || !Path::new(&file).exists() && Preset::at(Path::new(&file)).is_none() {
+                    beside
+                } else {
+                    file.into()
+                },
+            )?
         }
         Some(other) => {
             return Err(bad_input!("base is {other}, but must be a config's path or a table of settings"));

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
+use super::presets::Preset;
 use super::value_kind::may_be_thousands;
 use crate::error::{Result, bad_input};
 use crate::files;
@@ -18,7 +19,15 @@ pub(crate) fn parse_value(typed: &str) -> Value {
 }
 
 pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
-    parse_text(&files::read_text(path, limit)?).map_err(|cause| cause.within(path.display()))
+    let advised = |cause| match path.exists() || path.extension().is_some() {
+        true => cause,
+        false => bad_input!("{cause}, or name a preset, which `nim-arena inspect --presets` lists"),
+    };
+    let toml = Preset::at(path).map_or_else(
+        || files::read_text(path, limit).map_err(advised),
+        |preset| Ok(preset.toml.to_owned()),
+    )?;
+    parse_text(&toml).map_err(|cause| cause.within(path.display()))
 }
 
 pub(crate) fn parse_text(toml: &str) -> Result<Value> {

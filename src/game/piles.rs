@@ -137,9 +137,12 @@ pub(crate) fn parse_piles(typed: &str) -> Result<Vec<u64>> {
 }
 
 pub(super) fn parse_at_most(typed: &str, most: usize) -> Result<Vec<u64>> {
+    parse_or_advise(typed, most, "write piles like 1,3,5,7")
+}
+
+pub(super) fn parse_or_advise(typed: &str, most: usize, advice: &str) -> Result<Vec<u64>> {
     let mut repeated = 0;
     let in_numbers =
         words(typed).map(|word| in_numbers(word, most, &mut repeated)).collect::<Result<Vec<_>>>()?;
-    parse_runs(&in_numbers.join(" "), most, "piles")
-        .map_err(|cause| bad_input!("{cause}; write piles like 1,3,5,7"))
+    parse_runs(&in_numbers.join(" "), most, "piles").map_err(|cause| bad_input!("{cause}; {advice}"))
 }

@@ -19,7 +19,10 @@ pub(super) struct ShareGrid {
 
 impl Picture for ShareGrid {
     fn size(&self) -> (f64, f64) {
-        ((NAMES + CELL.0 * self.columns.len() as f64 + 10.0).max(720.0), TOP + CELL.1 * self.rows.len() as f64 + 10.0)
+        (
+            (NAMES + CELL.0 * self.columns.len() as f64 + 10.0).max(720.0),
+            TOP + CELL.1 * self.rows.len() as f64 + 10.0,
+        )
     }
 
     fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B> {
@@ -39,8 +42,13 @@ impl Picture for ShareGrid {
                     continue;
                 };
                 let mix = |full: u8| (250.0 - share * (250.0 - f64::from(full))) as u8;
-                let (RGBColor(red, green, blue), (across, down)) = (COLOURS[0], (CELL.0 / 2.0 - 1.0, CELL.1 / 2.0 - 1.0));
-                pen.rectangle((x - across, y - down), (x + across, y + down), RGBColor(mix(red), mix(green), mix(blue)).into())?;
+                let (RGBColor(red, green, blue), (across, down)) =
+                    (COLOURS[0], (CELL.0 / 2.0 - 1.0, CELL.1 / 2.0 - 1.0));
+                pen.rectangle(
+                    (x - across, y - down),
+                    (x + across, y + down),
+                    RGBColor(mix(red), mix(green), mix(blue)).into(),
+                )?;
                 pen.text(words, (x, y), 14.0, if *share > 0.8 { WHITE } else { INK }, HPos::Center)?;
             }
         }

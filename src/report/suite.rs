@@ -14,8 +14,16 @@ use crate::experiments::suite::results::{SuiteResults, TaskResults, TaskScore};
 use crate::outputs::Outputs;
 use crate::text::{self, as_text, count};
 
-pub(crate) const FILES: [&str; 8] =
-    ["summary.json", "scores.csv", "tables.md", "tables.tex", study::PAGE, "accuracy.svg", "accuracy.png", "accuracy.pdf"];
+pub(crate) const FILES: [&str; 8] = [
+    "summary.json",
+    "scores.csv",
+    "tables.md",
+    "tables.tex",
+    study::PAGE,
+    "accuracy.svg",
+    "accuracy.png",
+    "accuracy.pdf",
+];
 
 /// In whole points. Only a perfect score reads 100.
 fn points(share: f64) -> String {
@@ -45,11 +53,16 @@ fn sampling(results: &SuiteResults) -> String {
 
 fn by_task(results: &SuiteResults, caption: String, cell: impl Fn(&TaskScore) -> String) -> TextTable {
     let row = |entrant: &Entrant| {
-        let cells = results.tasks.iter().map(|task| task.scores.get(&entrant.name).map_or("n/a".to_owned(), &cell));
+        let cells =
+            results.tasks.iter().map(|task| task.scores.get(&entrant.name).map_or("n/a".to_owned(), &cell));
         [with_caveat(entrant), kind(entrant)].into_iter().chain(cells).collect()
     };
     let header = ["entrant", "kind"].into_iter().chain(results.tasks.iter().map(|task| &*task.name));
-    TextTable { caption, header: header.map(str::to_owned).collect(), rows: results.entrants.iter().map(row).collect() }
+    TextTable {
+        caption,
+        header: header.map(str::to_owned).collect(),
+        rows: results.entrants.iter().map(row).collect(),
+    }
 }
 
 /// The accuracy of each entrant on each task, under a row for chance.
@@ -71,16 +84,39 @@ pub(crate) fn main_table(results: &SuiteResults) -> TextTable {
 
 fn further_tables(results: &SuiteResults) -> [TextTable; 4] {
     let games = results.tasks.iter().map(|task| task.games).max().unwrap_or(0);
-    let interval = |score: &TaskScore| score.interval.map_or("exact".to_owned(), |[low, high]| format!("{} to {}", points(low), points(high)));
+    let interval = |score: &TaskScore| {
+        score
+            .interval
+            .map_or("exact".to_owned(), |[low, high]| format!("{} to {}", points(low), points(high)))
+    };
     let about = |task: &TaskResults| {
-        vec![task.name.clone(), task.question.clone(), task.trained_on.clone(), task.tested_on.clone(), count(task.positions)]
+        vec![
+            task.name.clone(),
+            task.question.clone(),
+            task.trained_on.clone(),
+            task.tested_on.clone(),
+            count(task.positions),
+        ]
     };
     [
-        by_task(results, format!("The percentage of up to {games} won positions that it plays on to a win against perfect play."), |score| points(score.carried_through)),
-        by_task(results, "The 95% interval of each sampled accuracy, over the positions and not over the seeds.".to_owned(), interval),
-        by_task(results, "The smallest position in which it may play a legal move that loses.".to_owned(), |score| {
-            score.smallest_mistake.clone().unwrap_or_else(|| "none".to_owned())
-        }),
+        by_task(
+            results,
+            format!(
+                "The percentage of up to {games} won positions that it plays on to a win against perfect play."
+            ),
+            |score| points(score.carried_through),
+        ),
+        by_task(
+            results,
+            "The 95% interval of each sampled accuracy, over the positions and not over the seeds."
+                .to_owned(),
+            interval,
+        ),
+        by_task(
+            results,
+            "The smallest position in which it may play a legal move that loses.".to_owned(),
+            |score| score.smallest_mistake.clone().unwrap_or_else(|| "none".to_owned()),
+        ),
         TextTable {
             caption: "The tasks. No test position is one that training may show.".to_owned(),
             header: ["task", "question", "trained on", "tested on", "positions"].map(str::to_owned).to_vec(),
@@ -92,20 +128,35 @@ fn further_tables(results: &SuiteResults) -> [TextTable; 4] {
 /// Why cells are empty, each reason once.
 pub(crate) fn skips(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
     results.entrants.iter().filter_map(|entrant| {
-        let skipped = Vec::from_iter(results.tasks.iter().filter_map(|task| Some((&task.name, task.skipped.get(&entrant.name)?))));
+        let skipped = Vec::from_iter(
+            results.tasks.iter().filter_map(|task| Some((&task.name, task.skipped.get(&entrant.name)?))),
+        );
         let (first, reason) = skipped.first()?;
-        Some((entrant, format!("{} skips {}. On {first}: {reason}.", entrant.name, text::join(skipped.iter().map(|(task, _)| task), ", "))))
+        Some((
+            entrant,
+            format!(
+                "{} skips {}. On {first}: {reason}.",
+                entrant.name,
+                text::join(skipped.iter().map(|(task, _)| task), ", ")
+            ),
+        ))
     })
 }
 
 fn figure(results: &SuiteResults) -> ShareGrid {
     let row = |entrant: &Entrant| {
-        let cells = results.tasks.iter().map(|task| task.scores.get(&entrant.name).map(|score| (score.accuracy, accuracy(score))));
+        let cells = results
+            .tasks
+            .iter()
+            .map(|task| task.scores.get(&entrant.name).map(|score| (score.accuracy, accuracy(score))));
         let marks = entrant.caveat.as_deref().unwrap_or("").replace("looks one move ahead", "lookahead");
         let marks = [kind(entrant), marks].into_iter().filter(|mark| !["", "rewards"].contains(&&**mark));
         (marks.fold(entrant.name.clone(), |name, mark| format!("{name}, {mark}")), cells.collect())
     };
-    let chance = ("chance".to_owned(), results.tasks.iter().map(|task| Some((task.chance, points(task.chance)))).collect());
+    let chance = (
+        "chance".to_owned(),
+        results.tasks.iter().map(|task| Some((task.chance, points(task.chance)))).collect(),
+    );
     ShareGrid {
         title: format!("Accuracy in percent on {} ({})", results.suite, results.size),
         subtitle: sampling(results),
@@ -138,9 +189,14 @@ pub(crate) fn write(results: &SuiteResults, outputs: &Outputs) -> Result<()> {
     );
     let missing = results.missing.iter().map(|job| format!("Missing: {job}"));
     let notes = Vec::from_iter([method].into_iter().chain(skips(results).map(|(_, why)| why)).chain(missing));
-    let markdown = [&main].into_iter().chain(&further).map(TextTable::markdown).chain(notes.iter().map(|note| escape_markdown(note) + "\n"));
+    let markdown = [&main]
+        .into_iter()
+        .chain(&further)
+        .map(TextTable::markdown)
+        .chain(notes.iter().map(|note| escape_markdown(note) + "\n"));
     outputs.add("tables.md", || Ok(text::join(markdown, "\n")))?;
-    let latex = [(&main, "tab:suite-accuracy"), (&further[0], "tab:suite-games")].map(|(table, label)| latex_table::table(table, label));
+    let latex = [(&main, "tab:suite-accuracy"), (&further[0], "tab:suite-games")]
+        .map(|(table, label)| latex_table::table(table, label));
     outputs.add("tables.tex", || Ok(format!("% Needs the booktabs package.\n{}", latex.join("\n"))))?;
     figure.save_all(outputs, "accuracy")?;
     let body = html! {

@@ -5,7 +5,6 @@ use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 use serde_json::{Value, json};
 
-use crate::experiments::jobs::store::Jobs;
 use super::axis::{Axes, Axis, Scale};
 use super::canvas::{COLOURS, Drawn, INK, Pen, Picture, shortened};
 use super::rating_curves::{self, RatingCurve};
@@ -13,6 +12,7 @@ use super::sheet;
 use super::table::TextTable;
 use crate::build_info;
 use crate::error::Result;
+use crate::experiments::jobs::store::Jobs;
 use crate::experiments::tournament::plan::{FORMAT_VERSION, TournamentPlan};
 use crate::experiments::tournament::results::{Standing, TournamentResults};
 use crate::outputs::Outputs;
@@ -114,14 +114,9 @@ fn tables(plan: &TournamentPlan, results: &TournamentResults) -> Vec<TextTable> 
             interval,
             share(standing.accuracy) + sampled,
             format!("{} of {}", text::count(standing.wins), text::count(standing.games)),
-            share(standing.converted),
         ]
     };
-    let header = |first: &str| {
-        [first, "Elo", "95% interval", "accuracy", "wins", "won positions converted"]
-            .map(str::to_owned)
-            .to_vec()
-    };
+    let header = |first: &str| [first, "Elo", "95% interval", "accuracy", "wins"].map(str::to_owned).to_vec();
     let incomplete = if results.missing.is_empty() { "" } else { " (INCOMPLETE)" };
     let origin = format!("Elo 0 is {}", plan.anchor.as_deref().unwrap_or("the mean"));
     let mut tables = vec![TextTable {

@@ -54,7 +54,8 @@ pub(crate) fn hold_out(learner: &mut dyn CustomLearner, config: &Config) -> Resu
     let index = game.index()?;
     let unfinished = index.ids().filter(|&id| !index.is_over(id)).map(|id| index.position(id));
     let positions = Vec::from_iter(unfinished.filter(|position| held_out.contains(position)));
-    let accepts = learner.hold_out(&Vec::from_iter(positions.iter().map(|position| game.arrange(position))))?;
+    let accepts =
+        learner.hold_out(&Vec::from_iter(positions.iter().map(|position| game.arrange(position))))?;
     Ok(accepts.then_some(positions))
 }
 

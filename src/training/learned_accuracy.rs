@@ -28,8 +28,7 @@ pub(super) struct Question(Position, Vec<usize>);
 
 impl LearnedAccuracy {
     pub fn new(config: &Config, oracle: &Oracle) -> Result<Self> {
-        let (game, held_out) =
-            (&config.game, HeldOut::new(config));
+        let (game, held_out) = (&config.game, HeldOut::new(config));
         if config.is_measured_exactly() {
             let index = game.index()?;
             let held_out = held_out

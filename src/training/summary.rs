@@ -15,6 +15,9 @@ pub(crate) struct Summary {
     pub learner: Label,
     /// Whether what minimax proved was among its targets.
     pub taught: bool,
+    /// Whether the whole agent is more than its learner alone.
+    #[serde(skip)]
+    pub searches: bool,
     /// The last measurement.
     #[serde(flatten)]
     pub last: Measurement,
@@ -61,6 +64,7 @@ impl Summary {
             seed: brain.config.seed,
             learner: brain.label(),
             taught: brain.config.ensemble.teach && brain.config.ensemble.minimax > 0.0,
+            searches: brain.config.vote().searches() || brain.config.learner().searches(),
             last: last.clone(),
             zero_shot_accuracy: brain.config.training.from.path().map(|_| first.learned_accuracy),
             untrained_accuracy: first.acting_accuracy,

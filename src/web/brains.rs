@@ -35,8 +35,10 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
             coverage: if is_listed { Coverage::Auto } else { Coverage::Sample(SAMPLE) },
             ..Default::default()
         };
-        let marks = limits::game(game).is_ok().then(|| evaluate_until(&*brain.learned_agent(), game, &options, &stop));
-stop.check()?;
+        let marks = limits::game(game)
+            .is_ok()
+            .then(|| evaluate_until(&*brain.learned_agent(), game, &options, &stop));
+        stop.check()?;
         // The map and the rule need every position of the board.
         let map = is_listed.then(|| value_map(brain.listed_values()?, MAP_POSITIONS)).transpose()?;
         let has_rule = is_listed && game.rules().is_heap_game();

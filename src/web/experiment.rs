@@ -43,7 +43,7 @@ impl Kind {
         match self {
             Self::Study => &STUDY_FOLDER,
             Self::Tournament => &TOURNAMENT_FOLDER,
-Self::Suite => &SUITE_FOLDER,
+            Self::Suite => &SUITE_FOLDER,
         }
     }
 }

@@ -21,7 +21,9 @@ pub(super) fn agent(name: &str, game: &Game, games: u64) -> Result<(Box<dyn Agen
     let locate = |kind, path: &str| {
         if kind == FileKind::Brain { folder::locate_brain(path) } else { folder::locate(path) }
     };
-    name.split([':', ',']).filter_map(|setting| setting.split_once('=')).try_for_each(|(key, value)| limits::typed(key, value))?;
+    name.split([':', ','])
+        .filter_map(|setting| setting.split_once('='))
+        .try_for_each(|(key, value)| limits::typed(key, value))?;
     let recipe = Recipe::load(name, &Loader { locate: &locate, ..Loader::sharing(None) })?;
     let (mcts, minimax) = recipe.searches();
     limits::searches(game, mcts, minimax, games)?;
@@ -79,7 +81,9 @@ pub(super) async fn battle(
 ) -> Reply {
     let work = move || {
         limits::game(&game)?;
-        let side = |number: usize| agent(&agents[number], &game, games).map_err(|cause| cause.within(["Agent A", "Agent B"][number]));
+        let side = |number: usize| {
+            agent(&agents[number], &game, games).map_err(|cause| cause.within(["Agent A", "Agent B"][number]))
+        };
         let (first, second) = (side(0)?, side(1)?);
         let mut result = json!(battle::battle(&*first.0, &*second.0, &game, &BattleOptions { games, seed })?);
         result["warnings"] =

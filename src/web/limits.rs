@@ -93,7 +93,12 @@ pub(super) fn typed(key: &str, value: &str) -> Result<()> {
         _ => return Ok(()),
     };
     let is_past = value.trim().parse::<f64>().is_ok_and(|typed| typed > most as f64);
-    require!(!is_past, "{key}: the browser takes up to {} {}; {ELSEWHERE}", count(most), if key == "net.width" { "wide" } else { "simulations" });
+    require!(
+        !is_past,
+        "{key}: the browser takes up to {} {}; {ELSEWHERE}",
+        count(most),
+        if key == "net.width" { "wide" } else { "simulations" }
+    );
     Ok(())
 }
 
@@ -202,6 +207,13 @@ fn memory(config: &Config, limit: f64) -> Result<()> {
         text::bytes(limit)
     );
     Ok(())
+}
+
+/// Whether a preset is worth offering, by checks that list no board.
+pub(super) fn is_offered(config: &Config) -> bool {
+    let (rules, start) = (config.game().rules(), config.game().start());
+    rules.size(&start) <= rules.description().most_in_browser[0].into()
+        && config.learner().past_browser_limit().is_none()
 }
 
 pub(super) fn training(config: &Config) -> Result<()> {

@@ -4,9 +4,6 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::experiments::study::kept_files::{self, KeptFiles};
-use crate::experiments::suite::plan::SuitePlan;
-use crate::workflows::suite::report_suite;
 use super::arena::SharedArena;
 use super::experiment::{Experiment, Kind, SUBFOLDERS, SUMMARY};
 use super::limits;
@@ -14,11 +11,14 @@ use super::reply::{Named, Posted, Reply};
 use super::search::Found;
 use crate::error::{Result, require};
 use crate::experiments::jobs::store::{Jobs, Store};
+use crate::experiments::study::kept_files::{self, KeptFiles};
 use crate::experiments::study::plan::{StudyPlan, StudyRun};
 use crate::experiments::study::spec::StudySpec;
+use crate::experiments::suite::plan::SuitePlan;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::files;
 use crate::workflows::study::report_study;
+use crate::workflows::suite::report_suite;
 use crate::workflows::tournament::report_tournament;
 
 pub(super) async fn list(arena: SharedArena) -> Reply {
@@ -99,12 +99,16 @@ fn progress<J: Jobs>(plan: &J, jobs: impl Iterator<Item = J::Job>, store: &Store
 
 /// Each cell of a study with its finished runs, and the names of any brains that they kept.
 fn cells(plan: &StudyPlan, name: &str, store: &Store) -> Vec<Value> {
-    let (kept, prefix) = (KeptFiles::list(&store.folder), if name == "." { String::new() } else { format!("{name}/") });
+    let (kept, prefix) =
+        (KeptFiles::list(&store.folder), if name == "." { String::new() } else { format!("{name}/") });
     let of_run = |run: StudyRun| {
         let last = store.load(plan, run)?.history.pop()?;
-        let brain = kept.file_name(&plan.id(run)).map(|file| format!("{prefix}{}/{file}", kept_files::FOLDER));
+        let brain =
+            kept.file_name(&plan.id(run)).map(|file| format!("{prefix}{}/{file}", kept_files::FOLDER));
         // A seed may be too large for a number of JavaScript's.
-        Some(json!({ "seed": run.seed.to_string(), "learned_accuracy": last.learned_accuracy, "learned_sample": last.learned_sample, "brain": brain }))
+        Some(
+            json!({ "seed": run.seed.to_string(), "learned_accuracy": last.learned_accuracy, "learned_sample": last.learned_sample, "brain": brain }),
+        )
     };
     let of_cell = |cell: usize| {
         let runs = plan.spec.seeds.iter().filter_map(|&seed| of_run(StudyRun { cell, seed }));
@@ -134,7 +138,8 @@ fn description(name: &str, experiment: &Experiment) -> Json<Value> {
         Some(json!({ "done": done, "planned": done.saturating_add(summary["missing"].as_array()?.len() as u64) }))
     });
     let reported_jobs = summary.as_ref().and_then(|summary| summary["jobs_checksum"].as_str());
-    let is_of_other_jobs = reported_jobs.zip(counted.as_ref().ok()).is_some_and(|(theirs, (.., own))| theirs != own);
+    let is_of_other_jobs =
+        reported_jobs.zip(counted.as_ref().ok()).is_some_and(|(theirs, (.., own))| theirs != own);
     Json(json!({
         "cells": cells,
         "reported_other_work": is_of_other_jobs,

@@ -7,13 +7,13 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{brain, files};
 use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
 use super::training_slot::thinned;
 use super::{folder, limits};
 use crate::error::{Result, require};
 use crate::workflows::compare::compare;
+use crate::{brain, files};
 
 #[derive(Deserialize)]
 pub(super) struct Chosen {
@@ -38,11 +38,15 @@ pub(super) async fn overlay(arena: SharedArena, Posted(Chosen { runs }): Posted<
         answer["remarks"] = json!(comparison.remarks());
         for (number, run) in comparison.runs.iter().enumerate() {
             answer["runs"][number]["toml"] = json!(run.config.to_toml());
-            answer["runs"][number]["warnings"] = stored_warnings(&paths[number], run.episodes).unwrap_or(json!([]));
+            answer["runs"][number]["warnings"] =
+                stored_warnings(&paths[number], run.episodes).unwrap_or(json!([]));
         }
         // A seed may be too large for a number of JavaScript's.
         let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let texts = comparison.differences.iter().map(|(key, values)| (key, Vec::from_iter(values.iter().map(as_text))));
+        let texts = comparison
+            .differences
+            .iter()
+            .map(|(key, values)| (key, Vec::from_iter(values.iter().map(as_text))));
         answer["differences_as_text"] = json!(BTreeMap::from_iter(texts));
         Ok(Json(answer))
     };
@@ -51,7 +55,11 @@ pub(super) async fn overlay(arena: SharedArena, Posted(Chosen { runs }): Posted<
 
 /// Those in the summary of a run that ended at this episode.
 fn stored_warnings(brain: &Path, episodes: u64) -> Option<Value> {
-    let path = folder::locate(brain.ends_with(brain::FILE_NAME).then(|| brain.with_file_name("summary.json"))?.to_str()?).ok()?;
+    let path = folder::locate(
+        brain.ends_with(brain::FILE_NAME).then(|| brain.with_file_name("summary.json"))?.to_str()?,
+    )
+    .ok()?;
     let summary: Value = serde_json::from_str(&files::read_text(&path, limits::SUMMARY_BYTES).ok()?).ok()?;
-    Some(json!(Vec::<String>::deserialize(&summary["warnings"]).ok()?)).filter(|_| summary["episodes"] == episodes)
+    Some(json!(Vec::<String>::deserialize(&summary["warnings"]).ok()?))
+        .filter(|_| summary["episodes"] == episodes)
 }

@@ -10,42 +10,23 @@ use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
 use super::{folder, limits};
 use crate::brain::Brain;
+use crate::config::presets::{PRESETS, Preset};
 use crate::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
 use crate::error::Result;
 use crate::game::rules::{registry, sum};
 use crate::roster::{NAMED_AGENTS, Parser};
-use crate::text;
 use crate::training::warnings::shared_warnings;
 use crate::training::{launch, sources};
 
-macro_rules! presets {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../configs/", $name, ".toml")))),*] };
-}
-
-const PRESETS: [(&str, &str); 12] = presets![
-    "default",
-    "guided",
-    "fast",
-    "research",
-    "plain",
-    "normal",
-    "taught",
-    "seven-piles",
-    "ten-piles",
-    "net-small",
-    "net",
-    "net-misere"
-];
-
 /// Each setting with the words that it may be, each preset with its values, and the agents that need no file.
 pub(super) async fn settings() -> Reply {
-    let preset = |(name, toml): (&str, &str)| {
+    let preset = |preset: &Preset| {
+        // A study is no training config, and some of those are past the browser's limits.
         let mut config = Config::default();
-        config.merge(&parse_text(toml)?)?;
-        let comment = toml.lines().map_while(|line| line.strip_prefix("# "));
-        let about =
-            text::join(comment, " ").split(". ").next().unwrap_or("").trim_end_matches('.').to_owned();
-        Ok(json!({ "name": name, "about": about, "settings": Map::from_iter(flatten(&json!(config))) }))
+        config.merge(&parse_text(preset.toml).ok()?).ok().filter(|()| limits::is_offered(&config))?;
+        Some(
+            json!({ "name": preset.name, "about": preset.about(), "settings": Map::from_iter(flatten(&json!(config))) }),
+        )
     };
     let keys = all_keys().iter().map(|(key, kind)| json!({ "key": key, "words": kind.words() }));
     let need_no_file =
@@ -54,7 +35,7 @@ pub(super) async fn settings() -> Reply {
         let budget = agent.usage.split_once(':').and_then(|(_, example)| example.split_once('='));
         json!({ "name": agent.name(), "help": agent.help, "budget": budget })
     });
-    let presets = PRESETS.into_iter().map(preset).collect::<Result<Vec<_>>>()?;
+    let presets = Vec::from_iter(PRESETS.iter().filter_map(preset));
     Ok(Json(
         json!({ "keys": Vec::from_iter(keys), "presets": presets, "agents": Vec::from_iter(agents), "games": Vec::from_iter(registry::games().chain([&sum::GAME])) }),
     ))

@@ -127,7 +127,7 @@ impl Study {
         read_seeds(&seeds.into()).map(|seeds| self.spec.seeds = seeds)
     }
 
-    /// Does the runs that `folder` lacks and writes the report there, as `nim-arena ablate` does.
+    /// Does the runs that `folder` lacks and writes the report there, as `nim-arena study` does.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<StudyReport> {
         self.run_shard(&folder, 0, 1, |_, _| ())?;
         self.report(folder)

@@ -38,7 +38,14 @@ impl Suite {
     /// The full size, with no entrant yet.
     pub fn full() -> Self {
         let (tasks, entries, merged) = Default::default();
-        let spec = SuiteSpec { format_version: FORMAT_VERSION, quick: false, tasks, baselines: true, entries, merged };
+        let spec = SuiteSpec {
+            format_version: FORMAT_VERSION,
+            quick: false,
+            tasks,
+            baselines: true,
+            entries,
+            merged,
+        };
         Self { spec, stop: Stop::default() }
     }
 
@@ -79,7 +86,12 @@ impl Suite {
         batch: usize,
         make: impl Fn(&Game) -> Result<Box<dyn Agent>> + Send + Sync + 'static,
     ) {
-        let entry = Entry::new(row, EntrantKind::Fixed, format!("{row} {version}"), Player::Made(Arc::new(make), batch));
+        let entry = Entry::new(
+            row,
+            EntrantKind::Fixed,
+            format!("{row} {version}"),
+            Player::Made(Arc::new(make), batch),
+        );
         self.spec.entries.push(Entry { tasks: tasks.to_vec(), ..entry });
     }
 
@@ -92,7 +104,8 @@ impl Suite {
         start: impl Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync + 'static,
     ) {
         let kind = if is_supervised { EntrantKind::Supervised } else { EntrantKind::Rewards };
-        let entry = Entry::new(row, kind, format!("{row} {version}"), Player::Custom(Starter(Arc::new(start))));
+        let entry =
+            Entry::new(row, kind, format!("{row} {version}"), Player::Custom(Starter(Arc::new(start))));
         self.spec.entries.push(Entry { tasks: tasks.to_vec(), ..entry });
     }
 

@@ -81,7 +81,7 @@ impl Tournament {
 
     /// Enters the best brain that a study kept in each of its cells. The folder may have a prefix such as `q:`.
     pub fn enter_best(&mut self, study: &str) -> Result<()> {
-        require!(names_a_study(study), "{study} is not a study; give the folder that `ablate` wrote to");
+        require!(names_a_study(study), "{study} is not a study; give the folder that `study` wrote to");
         self.entrants.add_named(study, true)
     }
 

@@ -5,7 +5,7 @@ import { count, describeGame, percent } from "./format.js";
 
 /**
  * @typedef {{agent: string, elo: number | null, interval: number[], accuracy: number | null, exact: boolean | null,
- *   games: number, wins: number, converted: number | null}} Standing
+ *   games: number, wins: number}} Standing
  * @typedef {{game: import("./api.js").Game, games_per_pairing: number, seed: number, anchor?: string | null,
  *   standings: Standing[], cross_table: (number | null)[][]}} Summary
  */
@@ -31,7 +31,6 @@ export function standingsCards({ game, games_per_pairing, seed, anchor, standing
         ]),
     share(standing.accuracy) + (standing.exact === false ? " (sampled)" : ""),
     `${count(standing.wins)} of ${count(standing.games)}`,
-    share(standing.converted),
   ]);
   const crossTable = () =>
     table(
@@ -51,7 +50,7 @@ export function standingsCards({ game, games_per_pairing, seed, anchor, standing
       ),
       scrolling(
         "Standings",
-        table(["agent", "Elo", "95% interval", "accuracy", "wins", "won positions converted"], rows),
+        table(["agent", "Elo", "95% interval", "accuracy", "wins"], rows),
       ),
       plot && el("img", { className: "stored-plot", src: plot, alt: "Each agent's rating and accuracy" }),
     ),

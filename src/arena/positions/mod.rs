@@ -1,5 +1,5 @@
 //! Which positions an agent is scored on.
 
-pub(super) mod candidates;
+pub(crate) mod candidates;
 pub(crate) mod source;
-pub(super) mod stratified;
+pub(crate) mod stratified;

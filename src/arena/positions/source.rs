@@ -58,7 +58,7 @@ impl<'a> PositionSource<'a> {
             draw,
             repeats: Vec::new(),
             any_outcome: false,
-excluded: None,
+            excluded: None,
         }
     }
 
@@ -99,7 +99,11 @@ excluded: None,
         if let Ok(index) = game.index()
             && index.ids().filter(|&id| source.is_wanted(&index.position(id))).nth(count).is_none()
         {
-            return Ok(Self { any_outcome: source.any_outcome, excluded: source.excluded, ..Self::all(game, &source.oracle)? });
+            return Ok(Self {
+                any_outcome: source.any_outcome,
+                excluded: source.excluded,
+                ..Self::all(game, &source.oracle)?
+            });
         }
         let is_uniform = source.sampling == Some(Sampling::Positions) && source.excluded.is_none();
         let most_draws = if is_uniform { usize::MAX } else { MAX_DRAWS_PER_POSITION * count };
@@ -143,7 +147,8 @@ excluded: None,
     }
 
     fn is_wanted(&self, position: &Position) -> bool {
-        self.excluded.as_ref().is_none_or(|board| !board.reach()(position)) && (self.any_outcome || !self.game.is_over(position) && self.oracle.mover_wins(position))
+        self.excluded.as_ref().is_none_or(|board| !board.reach()(position))
+            && (self.any_outcome || !self.game.is_over(position) && self.oracle.mover_wins(position))
     }
 }
 

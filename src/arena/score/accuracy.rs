@@ -166,8 +166,8 @@ impl Default for EvalOptions {
             on_illegal: OnIllegal::Stop,
             batch: 1,
             log: None,
-exclude: None,
-positions: None,
+            exclude: None,
+            positions: None,
         }
     }
 }

@@ -54,21 +54,39 @@ pub(crate) fn evaluate_with_progress(
     let oracle = Oracle::new(game)?;
     let exclude = options.exclude.as_ref();
     if let Some(board) = exclude {
-        require!(board.rules() == game.rules(), "the board to exclude is of {}, and not of {}", board.rules(), game.rules());
+        require!(
+            board.rules() == game.rules(),
+            "the board to exclude is of {}, and not of {}",
+            board.rules(),
+            game.rules()
+        );
         let is_known = board.rules().reaches_all_below() || board.needed_index().is_ok();
         require!(is_known, "{board} is too large to tell what it reaches; exclude a smaller board");
-        require!(!board.reach()(&game.start()), "{} reaches every position of {game}; exclude a smaller board", board.shown_board());
+        require!(
+            !board.reach()(&game.start()),
+            "{} reaches every position of {game}; exclude a smaller board",
+            board.shown_board()
+        );
     }
     let sample = |count| {
-        PositionSource::sample_with_replacement(game, &oracle, count, options.seed).excluding(exclude).without_repeats(stop)
+        PositionSource::sample_with_replacement(game, &oracle, count, options.seed)
+            .excluding(exclude)
+            .without_repeats(stop)
     };
     let source = match options.coverage {
         _ if let Some(positions) = &options.positions => {
             let (reaches, mut seen) = (game.reach(), HashSet::default());
             if let Some(stranger) = positions.iter().find(|at| !reaches(at) || !oracle.covers(at)) {
-                return Err(bad_input!("{game} does not reach {}; give a board that does", game.rules().shown_position(stranger)));
+                return Err(bad_input!(
+                    "{game} does not reach {}; give a board that does",
+                    game.rules().shown_position(stranger)
+                ));
             }
-            PositionSource::listed(game, &oracle, positions.iter().filter(|&at| seen.insert(at)).cloned().collect())
+            PositionSource::listed(
+                game,
+                &oracle,
+                positions.iter().filter(|&at| seen.insert(at)).cloned().collect(),
+            )
         }
         Coverage::Auto if !game.size().is_within(exact_up_to) => sample(DEFAULT_SAMPLE)?,
         Coverage::Auto | Coverage::Exact => PositionSource::all(game, &oracle)?,
@@ -87,7 +105,6 @@ pub(crate) fn evaluate_with_progress(
     }
     Ok(evaluation)
 }
-
 
 /// Scores the positions with the fewest sticks and piles. An agent that is not instant gets at most `most` of them.
 pub(crate) fn score_small_positions(

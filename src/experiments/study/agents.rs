@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::agents::Agent;
-use crate::game::Game;
-use crate::training::custom::CustomLearner;
 use crate::brain::Brain;
 use crate::config::Config;
 use crate::error::{Result, bad_input, require};
+use crate::game::Game;
 use crate::roster::{Loader, Recipe, is_command};
 use crate::text;
+use crate::training::custom::CustomLearner;
 use crate::training::launch;
 
 pub(crate) const RUN_BRAIN: &str = "RUN.zip";

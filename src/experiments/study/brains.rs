@@ -41,7 +41,7 @@ pub(crate) fn kept(folder: &Path, best_only: bool) -> Result<Vec<KeptBrain>> {
         [&store.plan_path(), folder].map(|path| text::shell_word(&path.display().to_string()));
     require!(
         !brains.is_empty(),
-        "the study in {} has kept no brains. To train them again and keep them: nim-arena ablate --config \
+        "the study in {} has kept no brains. To train them again and keep them: nim-arena study --config \
          {plan_file} --out {out} --keep-brains",
         folder.display()
     );

@@ -167,6 +167,20 @@ impl EvaluateSpec {
         columns
     }
 
+    /// For a title. A run of equal piles is counted.
+    pub fn board_name(&self, number: usize) -> String {
+        match &self.boards[number - 1] {
+            Value::Array(piles) if piles.len() > 4 && piles.iter().all(|pile| *pile == piles[0]) => {
+                format!("{} piles of {}", piles.len(), piles[0])
+            }
+            Value::Array(piles) if piles.len() > 8 => {
+                format!("[{},{},...,{}]", piles[0], piles[1], piles[piles.len() - 1])
+            }
+            Value::Object(game) => text::join(game.values().map(plain), " "),
+            board => plain(board),
+        }
+    }
+
     /// The other boards, with the rules and the convention of `home` unless they name their own.
     pub fn games(&self, home: &Game) -> Result<Vec<Game>> {
         let mut games = Vec::<Game>::new();
@@ -175,7 +189,9 @@ impl EvaluateSpec {
             let section = if board.is_object() { board.clone() } else { json!({ "piles": board }) };
             config.merge(&json!({ "game": section })).map_err(|cause| cause.within("boards"))?;
             let game = config.game;
-            let is_new = games.iter().all(|other| (other.start(), other.play(), other.rules()) != (game.start(), game.play(), game.rules()));
+            let is_new = games.iter().all(|other| {
+                (other.start(), other.play(), other.rules()) != (game.start(), game.play(), game.rules())
+            });
             require!(is_new, "the board {} is listed twice; keep one", game.shown_board());
             games.push(game);
         }

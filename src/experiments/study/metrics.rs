@@ -16,7 +16,7 @@ use crate::text;
 #[derive(Clone)]
 pub(crate) struct Metric {
     pub name: Cow<'static, str>,
-    /// Its name in a sentence or on an axis, without the threshold or the board.
+    /// Its name in a sentence or on an axis, without the threshold.
     label: Cow<'static, str>,
     pub source: MetricSource,
     pub contrast: Contrast,
@@ -96,7 +96,10 @@ const OF_TRAINING: [Metric; 14] = {
 pub(super) fn all_metrics(evaluate: Option<&EvaluateSpec>) -> Vec<Metric> {
     let evaluated = evaluate.into_iter().flat_map(EvaluateSpec::columns).map(|column| Metric {
         name: column.name().into(),
-        label: column.label().into(),
+        label: match evaluate.filter(|_| column.board > 0) {
+            Some(evaluate) => format!("{} on {}", column.label(), evaluate.board_name(column.board)).into(),
+            None => column.label().into(),
+        },
         source: MetricSource::Evaluated(column.measure, column.board),
         contrast: column.measure.contrast(),
         always_compared: true,
@@ -130,10 +133,18 @@ pub(super) fn find_metric(typed: &str, evaluate: Option<&EvaluateSpec>) -> Resul
 }
 
 impl Metric {
+    /// For a table whose title names the board.
+    pub fn label_without_board(&self, threshold: f64) -> String {
+        match self.source {
+            MetricSource::Evaluated(_, 1..) => self.label.split(" on ").next().unwrap_or_default().to_owned(),
+            _ => self.label(threshold),
+        }
+    }
+
     pub fn label(&self, threshold: f64) -> String {
         match self.source {
             MetricSource::ToThreshold(_) => format!("{} to {}", self.label, text::level(threshold)),
-            MetricSource::Evaluated(_, board @ 1..) => format!("{} on board {board}", self.label),
+
             _ => self.label.to_string(),
         }
     }

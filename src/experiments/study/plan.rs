@@ -157,7 +157,7 @@ impl StudyPlan {
     pub fn read(store: &Store) -> Result<Self> {
         require!(
             store.plan_path().exists(),
-            "{} has no {}; give the folder that `ablate` or `tournament` wrote to",
+            "{} has no {}; give the folder that `study` or `tournament` wrote to",
             store.folder.display(),
             STUDY_FOLDER.plan
         );

@@ -85,7 +85,8 @@ impl StudyPlan {
             let (history, costs) =
                 custom::train(&mut *learner, &config, self.cells.iter().any(is_exact), stop)?;
             if let Some(brains) = brains {
-                let name = format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
+                let name =
+                    format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
                 learner.save(&brains.folder().with_file_name("models").join(name))?;
             }
             (history, costs, score(None, &|game| learner.agent(game))?)

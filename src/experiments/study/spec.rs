@@ -117,7 +117,12 @@ impl StudySpec {
         let form = || bad_input!("write a name for each of the agents, such as agents.search = \"mcts\"");
         let fixed: Vec<(String, String)> = match top.get("agents") {
             None => Vec::new(),
-            Some(named) => named.as_object().ok_or_else(form)?.iter().map(|(row, name)| (row.clone(), plain(name))).collect(),
+            Some(named) => named
+                .as_object()
+                .ok_or_else(form)?
+                .iter()
+                .map(|(row, name)| (row.clone(), plain(name)))
+                .collect(),
         };
         for (row, name) in &fixed {
             agents::recipe(name, None).map_err(|cause| cause.within("agents"))?;
@@ -149,11 +154,12 @@ impl StudySpec {
             spec.keep_brains = ValueKind::Switch.read("keep_brains", switch)? == true;
         }
         if let Some(learners) = top.get("custom_learners") {
-            let stored: BTreeMap<String, String> = serde_json::from_value(learners.clone()).map_err(|_| {
-                bad_input!(
-                    "custom_learners is written by the program that gives them; leave it out of your file"
-                )
-            })?;
+            let stored: BTreeMap<String, String> =
+                serde_json::from_value(learners.clone()).map_err(|_| {
+                    bad_input!(
+                        "custom_learners is written by the program that gives them; leave it out of your file"
+                    )
+                })?;
             spec.custom_learners.extend(stored);
         }
         Ok(spec)
@@ -200,7 +206,11 @@ impl StudySpec {
         }
         let swept = self.grid.iter_mut().filter(|(key, _)| key == "game.piles").map(|(_, boards)| boards);
         for boards in swept.chain(self.evaluate.iter_mut().map(|evaluate| &mut evaluate.boards)) {
-            boards.iter_mut().filter(|board| !board.is_object()).try_for_each(clean).map_err(|cause| cause.within("boards"))?;
+            boards
+                .iter_mut()
+                .filter(|board| !board.is_object())
+                .try_for_each(clean)
+                .map_err(|cause| cause.within("boards"))?;
             let mut seen = HashSet::new();
             if let Some(board) = boards.iter().find(|&board| !seen.insert(board)) {
                 return Err(bad_input!("game.piles has the value {board} twice; keep one"));

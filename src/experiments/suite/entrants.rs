@@ -11,6 +11,7 @@ use crate::config::{Config, FROM_KEY};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::study::agents::{RUN_BRAIN, recipe};
 use crate::experiments::study::plan::Starter;
+use crate::files;
 use crate::game::Game;
 use crate::learners::kinds;
 use crate::parallel::Stop;
@@ -18,7 +19,6 @@ use crate::roster::{Recipe, file_in, is_command};
 use crate::theory::{Oracle, SolvedPosition};
 use crate::training::sources::run_identity;
 use crate::training::{custom, launch};
-use crate::files;
 
 /// What an entrant of a [`Suite`](crate::Suite) learns from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,14 +83,20 @@ impl Entry {
             Player::Configured(config, _) => Some(kinds::label(config)),
             _ => None,
         };
-        let entrant = Entrant { name: name.to_owned(), kind, caveat: label.and_then(|label| label.caveat()).map(str::to_owned) };
-        let is_outside = matches!(player, Player::Made(..) | Player::Custom(_)) || identity.starts_with("cmd:");
+        let entrant = Entrant {
+            name: name.to_owned(),
+            kind,
+            caveat: label.and_then(|label| label.caveat()).map(str::to_owned),
+        };
+        let is_outside =
+            matches!(player, Player::Made(..) | Player::Custom(_)) || identity.starts_with("cmd:");
         Self { entrant, identity, tasks: Vec::new(), is_outside, player: Some(player) }
     }
 
     /// An agent's name, in which a config may stand for the brain that it trains.
     pub fn named(row: &str, name: &str) -> Result<Self> {
-        let Some(parts) = file_in(name).filter(|parts| !is_command(name) && Config::is_named_by(parts.path)) else {
+        let Some(parts) = file_in(name).filter(|parts| !is_command(name) && Config::is_named_by(parts.path))
+        else {
             let recipe: Recipe = name.parse()?;
             return Ok(Self::new(row, EntrantKind::Fixed, Recipe::identity(name)?, Player::Named(recipe)));
         };
@@ -105,25 +111,41 @@ impl Entry {
     }
 
     /// Trains it, if it learns. It may keep its `model` in that folder.
-    pub(super) fn ready(&self, task: &Task, seed: u64, [dataset, model]: [&Path; 2], stop: &Stop) -> Result<Readied> {
+    pub(super) fn ready(
+        &self,
+        task: &Task,
+        seed: u64,
+        [dataset, model]: [&Path; 2],
+        stop: &Stop,
+    ) -> Result<Readied> {
         let refusal = |agent: Result<Box<dyn Agent>>| match agent {
             Err(Error::Input(reason)) => Ok(Err(reason)),
             other => other.map(Ok),
         };
-        match self.player.as_ref().ok_or_else(|| bad_input!("a stored plan cannot be run; repeat its command"))? {
+        match self
+            .player
+            .as_ref()
+            .ok_or_else(|| bad_input!("a stored plan cannot be run; repeat its command"))?
+        {
             Player::Named(recipe) => refusal(recipe.agent(&task.test)),
             Player::Made(make, _) => make(&task.test).map(Ok),
-            Player::Configured(base, plays_as) => refusal(launch::start(&task.training(base, seed)).and_then(|mut trainer| {
-                trainer.finish(stop)?;
-                recipe(plays_as, Some(&trainer.brain))?.agent(&task.test)
-            })),
+            Player::Configured(base, plays_as) => {
+                refusal(launch::start(&task.training(base, seed)).and_then(|mut trainer| {
+                    trainer.finish(stop)?;
+                    recipe(plays_as, Some(&trainer.brain))?.agent(&task.test)
+                }))
+            }
             Player::Custom(Starter(start)) => {
                 let mut learner = start(&task.train, seed)?;
                 if self.entrant.kind == EntrantKind::Supervised {
                     write_training_rows(task, dataset)?;
                     require!(learner.fit(dataset)?, "a supervised learner needs a `fit`");
-                } else if task.held_out().is_some() && custom::hold_out(&mut *learner, &task.training(&Config::default(), seed))?.is_none() {
-                    return Ok(Err("it has no `hold_out`, so its training could show the test positions".to_owned()));
+                } else if task.held_out().is_some()
+                    && custom::hold_out(&mut *learner, &task.training(&Config::default(), seed))?.is_none()
+                {
+                    return Ok(Err(
+                        "it has no `hold_out`, so its training could show the test positions".to_owned()
+                    ));
                 } else {
                     learner.train(EPISODES)?;
                 }
@@ -136,7 +158,9 @@ impl Entry {
     /// Whether it is a brain whose own board reaches some of the task's positions.
     pub(super) fn overlaps(&self, task: &Task) -> bool {
         let Some(Player::Named(recipe)) = &self.player else { return false };
-        recipe.home().is_some_and(|home| home.rules() == task.test.rules() && task.positions.iter().any(home.reach()))
+        recipe
+            .home()
+            .is_some_and(|home| home.rules() == task.test.rules() && task.positions.iter().any(home.reach()))
     }
 }
 
@@ -146,7 +170,8 @@ fn write_training_rows(task: &Task, path: &Path) -> Result<()> {
     let (oracle, index) = (Oracle::new(game)?, game.index()?);
     for position in index.ids().filter(|&id| !index.is_over(id)).map(|id| index.position(id)) {
         if held_out.is_none_or(|held_out| !held_out.contains(&position)) {
-            lines += &format!("{}\n", serde_json::json!(SolvedPosition::new(&oracle, game.arrange(&position))?));
+            lines +=
+                &format!("{}\n", serde_json::json!(SolvedPosition::new(&oracle, game.arrange(&position))?));
         }
     }
     files::write_replaceable(path, lines.as_bytes())

@@ -60,22 +60,36 @@ pub(crate) struct SuiteRecord {
 
 impl SuitePlan {
     pub fn new(mut spec: SuiteSpec) -> Result<Self> {
-        require!(spec.entries.len() + spec.merged.len() > 0, "there is no entrant; name an agent or a config");
+        require!(
+            spec.entries.len() + spec.merged.len() > 0,
+            "there is no entrant; name an agent or a config"
+        );
         require!(spec.entries.len() <= MAX_ENTRANTS, "the suite takes up to {MAX_ENTRANTS} entrants at once");
         for (place, entry) in spec.entries.iter().enumerate() {
             let name = &entry.entrant.name;
-            require!(spec.entries[..place].iter().all(|other| other.entrant.name != *name), "{} is entered twice; keep one", text::quote(name));
+            require!(
+                spec.entries[..place].iter().all(|other| other.entrant.name != *name),
+                "{} is entered twice; keep one",
+                text::quote(name)
+            );
         }
         for name in spec.entries.iter_mut().flat_map(|entry| &mut entry.tasks).chain(&mut spec.tasks) {
             *name = protocol::TaskSpec::find(name).map_err(|cause| cause.within("task"))?.to_owned();
         }
         let size = if spec.quick { QUICK } else { FULL };
-        let mut tasks: Vec<Task> = TASKS.par_iter().map(|task| Task::new(task, size)).collect::<Result<_>>()?;
+        let mut tasks: Vec<Task> =
+            TASKS.par_iter().map(|task| Task::new(task, size)).collect::<Result<_>>()?;
         let hash = protocol::hash(&tasks, size);
-        if let Some(other) = spec.merged.iter().find(|other| (&*other.suite, &other.hash) != (protocol::ID, &hash)) {
+        if let Some(other) =
+            spec.merged.iter().find(|other| (&*other.suite, &other.hash) != (protocol::ID, &hash))
+        {
             return Err(bad_input!(
                 "results of {} ({}, hash {}) cannot be set beside those of {} ({}, hash {hash}), whose positions differ; run both at one size and with one version",
-                text::quote(&other.suite), text::quote(&other.size), text::quote(&other.hash), protocol::ID, size.name
+                text::quote(&other.suite),
+                text::quote(&other.size),
+                text::quote(&other.hash),
+                protocol::ID,
+                size.name
             ));
         }
         tasks.retain(|task| takes(&spec.tasks, task));
@@ -84,9 +98,15 @@ impl SuitePlan {
 
     pub fn read(store: &Store) -> Result<Self> {
         let path = store.plan_path();
-        let spec: SuiteSpec = serde_json::from_str(&files::read_text(&path, MAX_FILE_BYTES)?)
-            .map_err(|cause| bad_input!("{}: {cause}; repeat the command that made this folder", path.display()))?;
-        require!(spec.format_version <= FORMAT_VERSION, "{} has a newer format; upgrade nim-arena", path.display());
+        let spec: SuiteSpec =
+            serde_json::from_str(&files::read_text(&path, MAX_FILE_BYTES)?).map_err(|cause| {
+                bad_input!("{}: {cause}; repeat the command that made this folder", path.display())
+            })?;
+        require!(
+            spec.format_version <= FORMAT_VERSION,
+            "{} has a newer format; upgrade nim-arena",
+            path.display()
+        );
         Self::new(spec)
     }
 
@@ -96,7 +116,8 @@ impl SuitePlan {
 
     pub fn jobs(&self) -> impl Iterator<Item = SuiteJob> {
         self.spec.entries.iter().enumerate().flat_map(move |(entry, own)| {
-            let seeds = if own.entrant.kind == EntrantKind::Fixed { &self.size.seeds[..1] } else { self.size.seeds };
+            let seeds =
+                if own.entrant.kind == EntrantKind::Fixed { &self.size.seeds[..1] } else { self.size.seeds };
             let tasks = (0..self.tasks.len()).filter(move |&task| takes(&own.tasks, &self.tasks[task]));
             tasks.flat_map(move |task| seeds.iter().map(move |&seed| SuiteJob { entry, task, seed }))
         })
@@ -111,7 +132,8 @@ impl SuitePlan {
     pub fn missing(&self, store: &Store, shard: Shard) -> Vec<String> {
         let name = |job: SuiteJob| {
             let failure = store.failure(&self.id(job)).map(|error| format!(" failed: {error}"));
-            let (entrant, task) = (&self.spec.entries[job.entry].entrant.name, self.tasks[job.task].spec.name);
+            let (entrant, task) =
+                (&self.spec.entries[job.entry].entrant.name, self.tasks[job.task].spec.name);
             format!("{entrant} on {task}, seed {}{}", job.seed, failure.unwrap_or_default())
         };
         shard.pick(self.jobs()).into_iter().filter(|&job| store.load(self, job).is_none()).map(name).collect()
@@ -122,21 +144,29 @@ impl SuitePlan {
         let file = |name: String| store.folder.join("runs").join(name);
         let dataset = file(format!("training-{}.jsonl", task.spec.name));
         let model = format!("{}-{}-seed-{}", text::slug(&entry.entrant.name), task.spec.name, job.seed);
-        let mut agent = match entry.ready(task, job.seed, [&dataset, &store.folder.join("models").join(model)], stop)? {
-            Ok(agent) => agent,
-            Err(reason) => return Ok(SuiteRecord { id, skipped: Some(reason), ..SuiteRecord::default() }),
-        };
+        let mut agent =
+            match entry.ready(task, job.seed, [&dataset, &store.folder.join("models").join(model)], stop)? {
+                Ok(agent) => agent,
+                Err(reason) => {
+                    return Ok(SuiteRecord { id, skipped: Some(reason), ..SuiteRecord::default() });
+                }
+            };
         // A question may have been paid for, so a fixed program's answers are kept one by one.
-        let log = (entry.is_outside && entry.entrant.kind == EntrantKind::Fixed).then(|| (file(format!("{id}.jsonl")), id.clone()));
+        let log = (entry.is_outside && entry.entrant.kind == EntrantKind::Fixed)
+            .then(|| (file(format!("{id}.jsonl")), id.clone()));
         let batch = if let Some(Player::Made(_, batch)) = entry.player { batch } else { 1 };
-        let scored = task.score(&*agent, EvalOptions { seed: job.seed, log, batch, ..EvalOptions::default() }, stop)?;
+        let scored =
+            task.score(&*agent, EvalOptions { seed: job.seed, log, batch, ..EvalOptions::default() }, stop)?;
         let rules = task.test.rules();
         Ok(SuiteRecord {
             id,
             skipped: None,
             accuracy: scored.accuracy,
             illegal: scored.illegal,
-            smallest_mistake: scored.mistakes.first().map(|first| (rules.size(&rules.position_of(&first.piles)) as u64, first.position.clone())),
+            smallest_mistake: scored
+                .mistakes
+                .first()
+                .map(|first| (rules.size(&rules.position_of(&first.piles)) as u64, first.position.clone())),
             games_won: carried_through(&mut *agent, &task.test, &task.oracle, &task.starts, job.seed, stop)?,
             overlaps: entry.overlaps(task),
         })
@@ -153,7 +183,13 @@ impl Jobs for SuitePlan {
 
     fn id(&self, job: SuiteJob) -> String {
         let (entry, task) = (&self.spec.entries[job.entry], self.tasks[job.task].spec.name);
-        format!("run-{}", files::checksum(&format!("{} {task} {} {:?} {}", self.hash, job.seed, entry.entrant.kind, entry.identity)))
+        format!(
+            "run-{}",
+            files::checksum(&format!(
+                "{} {task} {} {:?} {}",
+                self.hash, job.seed, entry.entrant.kind, entry.identity
+            ))
+        )
     }
 
     fn runs_alone(&self, job: SuiteJob) -> bool {

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use crate::agents::random::Random;
 use crate::agents::Agent;
+use crate::agents::random::Random;
 use crate::arena::positions::candidates::fingerprint;
 use crate::arena::positions::source::PositionSource;
 use crate::arena::positions::stratified::after_random_play;
@@ -61,23 +61,83 @@ pub(crate) struct TaskSpec {
 
 pub(crate) const TASKS: [TaskSpec; 10] = {
     use {Play::*, Source::*};
-    const fn task(name: &'static str, question: &'static str, (rules, play): (&'static str, Play), boards: [&'static str; 2], source: Source) -> TaskSpec {
+    const fn task(
+        name: &'static str,
+        question: &'static str,
+        (rules, play): (&'static str, Play),
+        boards: [&'static str; 2],
+        source: Source,
+    ) -> TaskSpec {
         TaskSpec { name, question, rules, play, boards, source }
     }
     const NIM: (&str, Play) = ("nim", Normal);
     const FIVE: &str = "7,7,7,7,7";
     const TWELVE: &str = "7,7,7,7,7,7,7,7,7,7,7,7";
     [
-        task("held-out", "Does it play positions of its own board that it was never shown?", NIM, ["1,3,5,7,9,11"; 2], HeldOut),
+        task(
+            "held-out",
+            "Does it play positions of its own board that it was never shown?",
+            NIM,
+            ["1,3,5,7,9,11"; 2],
+            HeldOut,
+        ),
         task("more-piles", "Does it play more piles than it has seen?", NIM, [FIVE, TWELVE], Uniform),
-        task("larger-piles", "Does it play larger piles than it has seen?", NIM, [FIVE, "31,31,31,31,31"], Uniform),
-        task("more-and-larger", "Does it play more piles that are also larger?", NIM, [FIVE, "31,31,31,31,31,31,31,31,31,31,31,31"], Uniform),
-        task("misere", "Does it know where misère play needs another move than normal play?", ("nim", Misere), [FIVE, TWELVE], Exceptions),
-        task("kayles", "Does it add up rows whose values are irregular?", ("kayles", Normal), ["12,12", "12,12,12,12"], RandomPlay),
-        task("moore", "Does it learn a law that counts modulo 3?", ("moore:2", Normal), [FIVE, "7,7,7,7,7,7,7,7"], Uniform),
-        task("wythoff", "Does it extend a law of the golden ratio?", ("wythoff", Normal), ["20,20", "40,40"], Listed),
-        task("chomp", "Does it play a larger bar of a game with no known law?", ("chomp", Misere), ["5x6", "7x8"], Listed),
-        task("sprouts", "Does it play more spots than it has seen?", ("sprouts", Normal), ["0*3", "0*5"], RandomPlay),
+        task(
+            "larger-piles",
+            "Does it play larger piles than it has seen?",
+            NIM,
+            [FIVE, "31,31,31,31,31"],
+            Uniform,
+        ),
+        task(
+            "more-and-larger",
+            "Does it play more piles that are also larger?",
+            NIM,
+            [FIVE, "31,31,31,31,31,31,31,31,31,31,31,31"],
+            Uniform,
+        ),
+        task(
+            "misere",
+            "Does it know where misère play needs another move than normal play?",
+            ("nim", Misere),
+            [FIVE, TWELVE],
+            Exceptions,
+        ),
+        task(
+            "kayles",
+            "Does it add up rows whose values are irregular?",
+            ("kayles", Normal),
+            ["12,12", "12,12,12,12"],
+            RandomPlay,
+        ),
+        task(
+            "moore",
+            "Does it learn a law that counts modulo 3?",
+            ("moore:2", Normal),
+            [FIVE, "7,7,7,7,7,7,7,7"],
+            Uniform,
+        ),
+        task(
+            "wythoff",
+            "Does it extend a law of the golden ratio?",
+            ("wythoff", Normal),
+            ["20,20", "40,40"],
+            Listed,
+        ),
+        task(
+            "chomp",
+            "Does it play a larger bar of a game with no known law?",
+            ("chomp", Misere),
+            ["5x6", "7x8"],
+            Listed,
+        ),
+        task(
+            "sprouts",
+            "Does it play more spots than it has seen?",
+            ("sprouts", Normal),
+            ["0*3", "0*5"],
+            RandomPlay,
+        ),
     ]
 };
 
@@ -102,7 +162,8 @@ impl TaskSpec {
 
 impl Task {
     pub fn new(spec: &'static TaskSpec, size: Size) -> Result<Self> {
-        let [train, test] = spec.boards.map(|board| Game::from_position(board, spec.play, spec.rules.parse()?));
+        let [train, test] =
+            spec.boards.map(|board| Game::from_position(board, spec.play, spec.rules.parse()?));
         let (train, test) = (train?, test?);
         let (oracle, positions, starts) = (Oracle::new(&test)?, Vec::new(), Vec::new());
         let mut task = Self { spec, train, test, oracle, positions, is_exact: false, starts };
@@ -123,20 +184,32 @@ impl Task {
         };
         let source = match self.spec.source {
             Source::Uniform => PositionSource::sample_with_replacement(game, oracle, 0, SEED),
-            _ => PositionSource::new(game, oracle, 0, Some((Sampling::RandomPlay, SEED)), |_, rng| after_random_play(game, rng)),
+            _ => PositionSource::new(game, oracle, 0, Some((Sampling::RandomPlay, SEED)), |_, rng| {
+                after_random_play(game, rng)
+            }),
         };
         let drawn = match self.spec.source {
-            Source::HeldOut | Source::Listed => shuffled(game.index()?.ids().map(|id| game.built_index().position(id)).collect()),
+            Source::HeldOut | Source::Listed => {
+                shuffled(game.index()?.ids().map(|id| game.built_index().position(id)).collect())
+            }
             Source::Exceptions => {
                 let (piles, largest) = (game.piles().len(), game.piles()[0]);
-                let beside_ones = |ones| (2..=largest).map(move |size| Position::new(&[vec![1; ones], vec![size]].concat()));
+                let beside_ones = |ones| {
+                    (2..=largest).map(move |size| Position::new(&[vec![1; ones], vec![size]].concat()))
+                };
                 shuffled((0..piles).flat_map(beside_ones).collect())
             }
-            Source::Uniform | Source::RandomPlay => Box::new((0..).filter_map(|number| source.position(number))),
+            Source::Uniform | Source::RandomPlay => {
+                Box::new((0..).filter_map(|number| source.position(number)))
+            }
         };
         let (is_shown, mut seen) = (self.train.reach(), HashSet::default());
-        let unseen = drawn.filter(|at| held_out.map_or_else(|| !is_shown(at), |held_out| held_out.contains(at)));
-        Ok(unseen.filter(|at| !game.is_over(at) && oracle.mover_wins(at) && seen.insert(at.clone())).take(count).collect())
+        let unseen =
+            drawn.filter(|at| held_out.map_or_else(|| !is_shown(at), |held_out| held_out.contains(at)));
+        Ok(unseen
+            .filter(|at| !game.is_over(at) && oracle.mover_wins(at) && seen.insert(at.clone()))
+            .take(count)
+            .collect())
     }
 
     /// `base` with the board, the budget and the held-out positions that every learner gets.
@@ -145,7 +218,8 @@ impl Task {
         let (training, measure) = (&mut config.training, &mut config.measure);
         (training.episodes, training.held_out_seed, config.net.held_out) = (EPISODES, Some(SEED), 0.0);
         training.held_out = if self.spec.source == Source::HeldOut { HELD_OUT } else { 0.0 };
-        (measure.every, measure.sample, measure.games, measure.thresholds) = (Some(EPISODES), 1, 1, Vec::new());
+        (measure.every, measure.sample, measure.games, measure.thresholds) =
+            (Some(EPISODES), 1, 1, Vec::new());
         config
     }
 
@@ -155,7 +229,8 @@ impl Task {
 
     /// An illegal answer counts as wrong, and the first mistake is the smallest.
     pub fn score(&self, agent: &dyn Agent, options: EvalOptions, stop: &Stop) -> Result<Evaluation> {
-        let options = EvalOptions { mistakes: 1, on_illegal: OnIllegal::Wrong, check_order: false, ..options };
+        let options =
+            EvalOptions { mistakes: 1, on_illegal: OnIllegal::Wrong, check_order: false, ..options };
         let source = PositionSource::listed(&self.test, &self.oracle, self.positions.clone());
         score(agent, &self.test, &source, &options, stop, |_, _| ())
     }
@@ -169,8 +244,19 @@ impl Task {
 pub(crate) fn hash(tasks: &[Task], size: Size) -> String {
     let of_task = |task: &Task| {
         let rules = task.test.rules();
-        let texts = task.positions.iter().chain(&task.starts).map(|position| rules.text(&rules.written(position)));
-        format!("{} {} {} {}", task.spec.name, task.train.settings(), task.test.settings(), text::join(texts, " "))
+        let texts =
+            task.positions.iter().chain(&task.starts).map(|position| rules.text(&rules.written(position)));
+        format!(
+            "{} {} {} {}",
+            task.spec.name,
+            task.train.settings(),
+            task.test.settings(),
+            text::join(texts, " ")
+        )
     };
-    files::checksum(&format!("{ID} {EPISODES} {:?} {}", size.seeds, text::join(tasks.iter().map(of_task), "\n")))
+    files::checksum(&format!(
+        "{ID} {EPISODES} {:?} {}",
+        size.seeds,
+        text::join(tasks.iter().map(of_task), "\n")
+    ))
 }

@@ -14,7 +14,8 @@ use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::{build_info, files};
 
-const BASELINES: [&str; 2] = [include_str!("../../../results/suite/full.json"), include_str!("../../../results/suite/quick.json")];
+const BASELINES: [&str; 2] =
+    [include_str!("../../../results/suite/full.json"), include_str!("../../../results/suite/quick.json")];
 pub(crate) const BASELINE: &str = "baseline: ";
 
 /// The result of [`Suite::run`](crate::Suite::run), as its `summary.json` has it.
@@ -91,7 +92,8 @@ pub struct TaskScore {
 
 impl TaskScore {
     fn of(task: &Task, records: &[SuiteRecord]) -> Self {
-        let mean = |figure: fn(&SuiteRecord) -> f64| records.iter().map(figure).sum::<f64>() / records.len() as f64;
+        let mean =
+            |figure: fn(&SuiteRecord) -> f64| records.iter().map(figure).sum::<f64>() / records.len() as f64;
         let accuracy = mean(|record| record.accuracy);
         Self {
             accuracy,
@@ -99,7 +101,11 @@ impl TaskScore {
             interval: (!task.is_exact).then(|| wilson(accuracy, task.positions.len() as u64)),
             seeds: records.iter().map(|record| record.accuracy).collect(),
             carried_through: mean(|record| record.games_won as f64) / task.starts.len() as f64,
-            smallest_mistake: records.iter().filter_map(|record| record.smallest_mistake.clone()).min().map(|(_, position)| position),
+            smallest_mistake: records
+                .iter()
+                .filter_map(|record| record.smallest_mistake.clone())
+                .min()
+                .map(|(_, position)| position),
             illegal: records.iter().map(|record| record.illegal).sum(),
             overlaps: records[0].overlaps,
         }
@@ -108,9 +114,15 @@ impl TaskScore {
 
 impl SuiteResults {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let results: Self = serde_json::from_str(&files::read_text(path, MAX_FILE_BYTES)?)
-            .map_err(|cause| bad_input!("{}: {cause}; give the summary.json that `suite` wrote", path.display()))?;
-        require!(results.format_version <= FORMAT_VERSION, "{} has a newer format; upgrade nim-arena", path.display());
+        let results: Self =
+            serde_json::from_str(&files::read_text(path, MAX_FILE_BYTES)?).map_err(|cause| {
+                bad_input!("{}: {cause}; give the summary.json that `suite` wrote", path.display())
+            })?;
+        require!(
+            results.format_version <= FORMAT_VERSION,
+            "{} has a newer format; upgrade nim-arena",
+            path.display()
+        );
         Ok(results)
     }
 
@@ -120,7 +132,8 @@ impl SuiteResults {
             let (mut scores, mut skipped) = (BTreeMap::new(), BTreeMap::new());
             for (entry, own) in plan.spec.entries.iter().enumerate() {
                 let jobs = plan.jobs().filter(|job| (job.entry, job.task) == (entry, number));
-                let records: Vec<_> = jobs.map(|job| store.load(plan, job)).collect::<Option<_>>().unwrap_or_default();
+                let records: Vec<_> =
+                    jobs.map(|job| store.load(plan, job)).collect::<Option<_>>().unwrap_or_default();
                 if let Some(reason) = records.iter().find_map(|record| record.skipped.clone()) {
                     skipped.insert(own.entrant.name.clone(), reason);
                 } else if !records.is_empty() {
@@ -153,8 +166,13 @@ impl SuiteResults {
             tasks: plan.tasks.iter().enumerate().map(of_task).collect::<Result<_>>()?,
         };
         plan.spec.merged.iter().for_each(|other| results.merge(other, ""));
-        let baselines = BASELINES.iter().filter(|_| plan.spec.baselines).filter_map(|file| serde_json::from_str::<Self>(file).ok());
-        baselines.filter(|shipped| shipped.hash == plan.hash).for_each(|shipped| results.merge(&shipped, BASELINE));
+        let baselines = BASELINES
+            .iter()
+            .filter(|_| plan.spec.baselines)
+            .filter_map(|file| serde_json::from_str::<Self>(file).ok());
+        baselines
+            .filter(|shipped| shipped.hash == plan.hash)
+            .for_each(|shipped| results.merge(&shipped, BASELINE));
         Ok(results)
     }
 
@@ -162,12 +180,18 @@ impl SuiteResults {
     fn merge(&mut self, other: &Self, prefix: &str) {
         for entrant in other.entrants.iter().filter(|entrant| !entrant.name.starts_with(BASELINE)) {
             let plain = format!("{prefix}{}", entrant.name);
-            let mut names = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain} ({number})")));
-            let name = names.find(|name| self.entrants.iter().all(|own| own.name != *name)).unwrap_or_default();
+            let mut names =
+                [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain} ({number})")));
+            let name =
+                names.find(|name| self.entrants.iter().all(|own| own.name != *name)).unwrap_or_default();
             for task in &mut self.tasks {
-                let Some(theirs) = other.tasks.iter().find(|theirs| theirs.name == task.name) else { continue };
-                task.scores.extend(theirs.scores.get(&entrant.name).map(|score| (name.clone(), score.clone())));
-                task.skipped.extend(theirs.skipped.get(&entrant.name).map(|reason| (name.clone(), reason.clone())));
+                let Some(theirs) = other.tasks.iter().find(|theirs| theirs.name == task.name) else {
+                    continue;
+                };
+                task.scores
+                    .extend(theirs.scores.get(&entrant.name).map(|score| (name.clone(), score.clone())));
+                task.skipped
+                    .extend(theirs.skipped.get(&entrant.name).map(|reason| (name.clone(), reason.clone())));
             }
             self.entrants.push(Entrant { name, ..entrant.clone() });
         }

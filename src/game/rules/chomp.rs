@@ -13,7 +13,7 @@ use super::ruleset::{
 };
 use crate::error::{Result, require};
 use crate::game::action::{Coding, Move, Piles};
-use crate::game::piles::{parse_at_most, parse_numbers};
+use crate::game::piles::{parse_numbers, parse_or_advise};
 use crate::game::position::Position;
 use crate::text;
 
@@ -101,7 +101,11 @@ impl Ruleset for Chomp {
                 .sum()
         };
         let Some(drawn) = rows.into_iter().map(squares).collect::<Option<Vec<u64>>>() else {
-            return parse_at_most(typed, most);
+            return parse_or_advise(
+                typed,
+                most,
+                "write a bar like 4x5, its rows like 5,3,2, or a drawing like XXX/XX/X",
+            );
         };
         Ok(longest_first(&drawn))
     }

@@ -6,7 +6,7 @@ use super::description::Description;
 use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, not_a_move, numbered, spliced};
 use crate::error::{Result, bad_input, require};
 use crate::game::action::{Move, TWO_COMPONENTS};
-use crate::game::piles::{EMPTY_GRID as EMPTY, parse_at_most, parse_numbers, words};
+use crate::game::piles::{EMPTY_GRID as EMPTY, parse_numbers, parse_or_advise, words};
 use crate::game::position::Position;
 use crate::text;
 
@@ -156,7 +156,7 @@ impl Ruleset for Notakto {
             require!(!is_shape && !is_cells, "{} is no board: {FORMS}", text::quote(&word));
             boards.push(word);
         }
-        let boards = parse_at_most(&boards.join(" "), most)?;
+        let boards = parse_or_advise(&boards.join(" "), most, FORMS)?;
         require!(
             !matches!(boards[..], [1..=9]),
             "in Notakto each pile is a board; for that many empty ones, write {}xempty",

@@ -85,8 +85,8 @@ impl EpisodePlan {
     }
 
     fn holds_out(&self, position: &Position) -> bool {
-self.held_out.is_some_and(|held_out| held_out.contains(position))
-}
+        self.held_out.is_some_and(|held_out| held_out.contains(position))
+    }
 
     pub fn hunter<'a>(&self, network: &'a Network) -> Hunter<'a> {
         Hunter::new(network, self.held_out)
@@ -101,8 +101,7 @@ self.held_out.is_some_and(|held_out| held_out.contains(position))
             true => learner.replay[rng.below(remembered)].position.clone(),
             false => self.draw(level, rng),
         };
-        let is_allowed =
-            |at: &Position| self.game.rules().level(at) <= ceiling && !self.holds_out(at);
+        let is_allowed = |at: &Position| self.game.rules().level(at) <= ceiling && !self.holds_out(at);
         self.hunter(&learner.network).climb(self.settings.hunt_steps, reach, draw, is_allowed, rng)
     }
 

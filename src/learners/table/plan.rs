@@ -40,7 +40,8 @@ impl TableEpisodePlan {
                 .graph()
                 .is_some_and(|graph| graph.most_moves() <= 2 * BLOCK && graph.len() <= 1 << 14);
         // An era assumes that every update is applied.
-        let (settles, is_small) = if config.held_out().0 > 0.0 { (false, false) } else { (settles, is_small) };
+        let (settles, is_small) =
+            if config.held_out().0 > 0.0 { (false, false) } else { (settles, is_small) };
         Ok(Self {
             is_small,
             is_quiet: false,

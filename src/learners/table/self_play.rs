@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::agents::table::Table;
-use crate::agents::values::ValueFunction;
-use crate::learners::held_out::HeldOut;
 use super::episode::Player;
 use super::plan::{Batch, TableEpisodePlan};
 use super::state::TableLearner;
+use crate::agents::table::Table;
+use crate::agents::values::ValueFunction;
 use crate::config::Config;
 use crate::error::Result;
 use crate::learners::conditions::Conditions;
+use crate::learners::held_out::HeldOut;
 use crate::learners::learner::{Learner, Played, SelfPlay};
 use crate::parallel::{self, Stop, Workers};
 
@@ -36,7 +36,8 @@ impl TablePlay {
             is_held_out.resize(table.values().len(), false);
             // The value of a finished position is a reward, and no part of what is tested.
             for id in index.ids().filter(|&id| !index.is_over(id) && held_out.contains(&index.position(id))) {
-                let entries = table.arrival_entry(id).map_or_else(|| table.move_entries(id), |entry| entry..entry + 1);
+                let entries =
+                    table.arrival_entry(id).map_or_else(|| table.move_entries(id), |entry| entry..entry + 1);
                 entries.for_each(|entry| is_held_out[entry as usize] = true);
             }
         }
@@ -45,7 +46,7 @@ impl TablePlay {
             players: Workers::new(Player::new(config)),
             batches: Vec::new(),
             unsettles: true,
-is_held_out,
+            is_held_out,
         })
     }
 

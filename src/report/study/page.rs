@@ -2,12 +2,12 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use crate::report::page::document;
 use super::contents::Contents;
 use super::figures::Series;
 use crate::error::Result;
 use crate::experiments::study::analysis::StudyResults;
 use crate::report::canvas::{FORMATS, Picture};
+use crate::report::page::document;
 
 /// Beyond these limits, the page points to the files that hold the rest.
 const MAX_ROWS: usize = 1_000;
@@ -55,7 +55,7 @@ pub(super) fn render(results: &StudyResults, contents: &Contents) -> Result<Stri
         h2 #configs { "Configs" }
         p {
             "Each run uses the base config, changed by its variant, its point of the grid and its seed. "
-            "To repeat the study, save this text and pass it to " code { "nim-arena ablate --config" } "."
+            "To repeat the study, save this text and pass it to " code { "nim-arena study --config" } "."
         }
         pre { (results.plan.spec.to_toml()) }
     };

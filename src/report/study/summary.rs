@@ -6,10 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::experiments::jobs::store::Jobs;
 use super::findings::Finding;
 use crate::build_info;
 use crate::error::Result;
+use crate::experiments::jobs::store::Jobs;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::RunName;
 use crate::experiments::study::spec::FORMAT_VERSION;

@@ -2,7 +2,6 @@
 
 use super::numbers;
 use super::panels::{Panel, places};
-use crate::config::plain;
 use crate::experiments::study::analysis::{CellResults, Comparison, StudyResults};
 use crate::experiments::study::evaluation::{Column, Measure, ScoredAgent};
 use crate::experiments::study::metrics::{Metric, MetricSource};
@@ -88,7 +87,14 @@ impl Tables<'_> {
             let figures = metrics.iter().map(|metric| figure(metric, outcome));
             [label.clone(), count(outcome)].into_iter().chain(figures).collect()
         };
-        let names = metrics.iter().map(|metric| self.label(metric));
+        let threshold = self.results.plan.spec.threshold;
+        let names = metrics.iter().map(|metric| {
+            if name.contains("board-") {
+                metric.label_without_board(threshold)
+            } else {
+                metric.label(threshold)
+            }
+        });
         let rows = self.grouped(|panel| panel.cells.iter().map(row).collect());
         let bounds = match rows.iter().flat_map(|row| &row[1..]).any(|cell| cell.starts_with('≥')) {
             true => " ≥ marks a bound, where too few runs reached the threshold.",
@@ -108,7 +114,18 @@ impl Tables<'_> {
     fn summary(&self) -> NamedTable {
         let primary = self.results.plan.spec.primary.as_deref();
         let usual = ["learned_accuracy", "acting_accuracy", "episodes_to_threshold"];
-        let names = primary.into_iter().chain(usual.into_iter().filter(|&name| Some(name) != primary));
+        let repeats = |name: &str| {
+            let mut rows = self
+                .results
+                .outcomes
+                .iter()
+                .flat_map(CellResults::finished)
+                .flat_map(|record| &record.history);
+            name == "acting_accuracy" && rows.all(|row| row.acting() == row.learned())
+        };
+        let names = primary
+            .into_iter()
+            .chain(usual.into_iter().filter(|&name| Some(name) != primary && !repeats(name)));
         self.of_cells(("summary", "Results"), RUNS, &self.metrics(names.take(3)))
     }
 
@@ -154,11 +171,8 @@ impl Tables<'_> {
             let (name, title) = match board {
                 0 => (format!("{prefix}own-board"), format!("{subject} on its own board")),
                 _ => {
-                    let piles = plain(&evaluate.boards[board - 1]);
-                    (
-                        format!("{prefix}board-{board}"),
-                        format!("{subject} on board {board}, {piles}, by where it trained"),
-                    )
+                    let piles = evaluate.board_name(board);
+                    (format!("{prefix}board-{board}"), format!("{subject} on {piles}, by where it trained"))
                 }
             };
             let names = Vec::from_iter(columns.iter().map(|column| column.name()));
