@@ -1,4 +1,4 @@
-//! `nim-arena ablate` and `report`.
+//! `nim-arena study` and `report`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use super::options::apply_settings;
 use super::output::{Output, note, warn};
 use crate::config::{Config, parse_grid_values, parse_value, split_assignment};
 use crate::error::{Result, require};
+use crate::experiments::folders::SUITE_FOLDER;
 use crate::experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
 use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::Store;
@@ -18,6 +19,7 @@ use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::{RunName, StudyPlan};
 use crate::experiments::study::power::Power;
 use crate::experiments::study::spec::read_seeds;
+use crate::experiments::suite::plan::SuitePlan;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::parallel::Stop;
 use crate::report;
@@ -26,7 +28,7 @@ use crate::workflows::study::{Study, prepare_folder, report_study};
 
 #[derive(Args)]
 pub(super) struct StudyFlags {
-    /// The study: a TOML file with a base config, variants, a grid and seeds. With --grid, a training config will do
+    /// The study: a TOML file with a base config, variants, a grid and seeds, or a preset such as ablation. With --grid, a training config will do
     #[arg(long, value_name = "FILE", required_unless_present = "grid")]
     config: Option<PathBuf>,
     /// The folder for its runs and report; finished runs there are reused [default: studies/<the config's name>]
@@ -103,7 +105,7 @@ impl StudyFlags {
 }
 
 #[derive(Args)]
-pub(super) struct AblateCommand {
+pub(super) struct StudyCommand {
     #[command(flatten)]
     study: StudyFlags,
     /// Do only part I of N, counting from 0, and leave the report to `report`
@@ -132,7 +134,7 @@ struct Reported<'a> {
     power: Option<Power>,
 }
 
-impl AblateCommand {
+impl StudyCommand {
     pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
         let (plan, store) = self.study.plan()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
@@ -188,7 +190,7 @@ fn write_report(
 
 #[derive(Args)]
 pub(super) struct ReportCommand {
-    /// The folder that `ablate`, `tournament` or their shards wrote to
+    /// The folder that `study`, `tournament` or their shards wrote to
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Also plot this measure of a study, such as cpu_seconds, against each axis of its grid; may be repeated
@@ -202,6 +204,11 @@ impl ReportCommand {
         if store.plan_path().exists() {
             require!(self.plot.is_empty(), "--plot is for a study, and this folder holds a tournament");
             return super::tournament::write_report(&TournamentPlan::read(&store)?, &store, output).map(drop);
+        }
+        let store = Store::at(&self.folder, &SUITE_FOLDER);
+        if store.plan_path().exists() {
+            require!(self.plot.is_empty(), "--plot is for a study, and this folder holds a suite");
+            return super::suite::write_report(&SuitePlan::read(&store)?, &store, output).map(drop);
         }
         let store = Store::at(&self.folder, &STUDY_FOLDER);
         let plan = StudyPlan::read(&store)?;

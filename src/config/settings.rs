@@ -97,6 +97,13 @@ pub(crate) struct TrainingSettings {
     pub checkpoint_seconds: f64,
     #[schemars(range(min = 1))]
     pub memory_limit_mib: u64,
+    /// The share of the positions that no learner is trained on.
+    #[schemars(range(min = 0, max = 0.9))]
+    pub held_out: f64,
+    /// The seed that picks them, in place of the run's own.
+    #[serde(with = "auto")]
+    #[schemars(with = "Option<u64>", range(max = i64::MAX))]
+    pub held_out_seed: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -136,11 +143,13 @@ pub(crate) enum StartOrder {
     Curriculum,
     /// A curriculum of drawn positions that favours few piles and equal piles. Only a network takes it, and it needs no index.
     Spread,
+    /// A curriculum in which a network searches for a position whose value contradicts those of its options.
+    Hunt,
 }
 
 impl StartOrder {
     pub fn is_curriculum(self) -> bool {
-        matches!(self, Self::Curriculum | Self::Spread)
+        matches!(self, Self::Curriculum | Self::Spread | Self::Hunt)
     }
 }
 
@@ -182,6 +191,8 @@ impl Default for Config {
                 round_size: None,
                 checkpoint_seconds: 10.0,
                 memory_limit_mib: 4_096,
+                held_out: 0.0,
+                held_out_seed: None,
             },
             measure: MeasureSettings { every: None, sample: 500, games: 50, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
@@ -215,6 +226,14 @@ impl Config {
             .is_some_and(|(section, _)| sections.contains(&section) && section != self.learner().names()[0])
     }
 
+    /// The share of the positions that is never trained on, and the seed that picks them.
+    pub(crate) fn held_out(&self) -> (f64, u64) {
+        (
+            self.training.held_out.max(self.learner().held_out_share()),
+            self.training.held_out_seed.unwrap_or(self.seed),
+        )
+    }
+
     pub(crate) fn round_size(&self) -> u64 {
         self.training.round_size.unwrap_or_else(|| self.learner().round_size(&|| self.game.size().positions))
     }
@@ -228,13 +247,20 @@ impl Config {
     /// Whether training draws and stores positions by their ids. If not, it never lists the board.
     pub(crate) fn uses_index(&self) -> bool {
         !self.learner().generalises()
-            || self.training.starts != StartOrder::Spread && self.game.can_be_indexed()
+            || match self.training.starts {
+                StartOrder::Spread => false,
+                StartOrder::Hunt if self.game.rules().piles_are_sizes() => self.is_small(),
+                _ => self.game.can_be_indexed(),
+            }
     }
 
     /// Whether learned accuracy is measured on every position, and not on a sample.
     pub(crate) fn is_measured_exactly(&self) -> bool {
-        self.uses_index()
-            || self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
+        self.uses_index() || self.is_small()
+    }
+
+    fn is_small(&self) -> bool {
+        self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
     }
 
     pub(crate) fn vote(&self) -> Vote {

@@ -12,6 +12,7 @@ use super::sheet;
 use super::table::TextTable;
 use crate::build_info;
 use crate::error::Result;
+use crate::experiments::jobs::store::Jobs;
 use crate::experiments::tournament::plan::{FORMAT_VERSION, TournamentPlan};
 use crate::experiments::tournament::results::{Standing, TournamentResults};
 use crate::outputs::Outputs;
@@ -33,6 +34,7 @@ fn summary(plan: &TournamentPlan, results: &TournamentResults) -> Value {
         "anchor": plan.anchor,
         "seed": plan.seed,
         "runs": plan.jobs().count() - results.missing.len(),
+        "jobs_checksum": plan.checksum(plan.jobs()),
         "missing": results.missing,
         "standings": results.standings,
         "cross_table": results.cross_table,
@@ -112,14 +114,9 @@ fn tables(plan: &TournamentPlan, results: &TournamentResults) -> Vec<TextTable> 
             interval,
             share(standing.accuracy) + sampled,
             format!("{} of {}", text::count(standing.wins), text::count(standing.games)),
-            share(standing.converted),
         ]
     };
-    let header = |first: &str| {
-        [first, "Elo", "95% interval", "accuracy", "wins", "won positions converted"]
-            .map(str::to_owned)
-            .to_vec()
-    };
+    let header = |first: &str| [first, "Elo", "95% interval", "accuracy", "wins"].map(str::to_owned).to_vec();
     let incomplete = if results.missing.is_empty() { "" } else { " (INCOMPLETE)" };
     let origin = format!("Elo 0 is {}", plan.anchor.as_deref().unwrap_or("the mean"));
     let mut tables = vec![TextTable {

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::findings::Finding;
 use crate::build_info;
 use crate::error::Result;
+use crate::experiments::jobs::store::Jobs;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::RunName;
 use crate::experiments::study::spec::FORMAT_VERSION;
@@ -73,6 +74,7 @@ pub(super) fn write(
         "run_versions": versions,
         "run_commits": commits,
         "runs": results.finished_runs(),
+        "jobs_checksum": plan.checksum(plan.runs()),
         "findings": findings,
         "warnings": warnings(results),
         "seeds": spec.seeds,
