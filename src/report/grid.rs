@@ -9,12 +9,15 @@ const NAMES: f64 = 330.0;
 const CELL: (f64, f64) = (58.0, 24.0);
 const TOP: f64 = HEADING + 58.0;
 
+/// A share and how it is written, unless there is none.
+type Cell = Option<(f64, String)>;
+
 pub(super) struct ShareGrid {
     pub title: String,
     pub subtitle: String,
     /// A name breaks into lines after each hyphen.
     pub columns: Vec<String>,
-    pub rows: Vec<(String, Vec<Option<(f64, String)>>)>,
+    pub rows: Vec<(String, Vec<Cell>)>,
 }
 
 impl Picture for ShareGrid {

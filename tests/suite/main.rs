@@ -3,6 +3,7 @@
 mod adapting;
 mod agents;
 mod bad_input;
+mod benchmark;
 mod brains;
 #[cfg(unix)]
 mod command_agents;
@@ -11,6 +12,7 @@ mod compare;
 mod datasets;
 mod evolve;
 mod explain;
+mod front_door;
 mod game_files;
 mod guided;
 mod honest_measures;

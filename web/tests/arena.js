@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PROGRAM = resolve(process.env.NIM_ARENA ?? "../target/debug/nim-arena");
 
@@ -25,8 +25,8 @@ export async function startArena() {
     return JSON.parse((await once(server.stdout, "data"))[0]).url;
   }
   const url = await serve("0");
-  async function interrupt() {
-    server.kill("SIGINT");
+  async function interrupt(signal = "SIGINT") {
+    server.kill(signal);
     return (await exited)[0];
   }
   const restart = () => serve(new URL(url).port);
@@ -41,7 +41,9 @@ export async function startArena() {
   return { url, root, folder, run, shell, interrupt, restart, close };
 }
 
+/** With FIREFOX set to the path of an ordinary Firefox, the tests run in that. */
 export function startBrowser() {
+  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
