@@ -77,7 +77,9 @@ def test_an_agent_that_fails_is_not_asked_again_what_it_has_answered(tmp_path):
 
 def test_a_study_scores_a_learner_on_what_it_holds_out_and_keeps_its_model(tmp_path):
     base = {"game.play": "normal", "training": {"episodes": 10, "held_out": 0.3}, "measure.games": 2}
-    result = nim_arena.study({"seeds": 1, "base": base}, tmp_path, learners={"a": Careful, "b": Taker}, keep_brains=True)
+    result = nim_arena.study(
+        {"seeds": 1, "base": base}, tmp_path, learners={"a": Careful, "b": Taker}, keep_brains=True
+    )
     held_out = {run["variant"]: run["held_out_accuracy"] for run in result.runs}
     assert held_out["a"] == 1 and held_out["b"] is None and held_out["base"] < 1
     assert [path.read_text() for path in tmp_path.glob("models/*/episodes.txt")] == ["10", "10"]
@@ -87,4 +89,7 @@ def test_evaluate_leaves_out_a_board_or_scores_a_list():
     game = Game([2, 2], "normal")
     assert nim_arena.evaluate("random", game, exclude=Game([1, 1])).positions == 2
     assert nim_arena.evaluate("random", game, positions=[[2, 1], "2,2"]).accuracy == pytest.approx(1 / 3)
-    assert [move.random_win_rate for move in nim_arena.analyze("random", Game([2], "normal"), playouts=5).moves] == [0, 1]
+    assert [move.random_win_rate for move in nim_arena.analyze("random", Game([2], "normal"), playouts=5).moves] == [
+        0,
+        1,
+    ]

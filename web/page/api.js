@@ -47,7 +47,9 @@ export async function ask(route, body, signal) {
   const lost = () => {
     signal?.throwIfAborted();
     awaitServer();
-    throw new Unreachable("The arena is not answering. Start `nim-arena serve` again. Games here are kept, and a run goes on from its last checkpoint.");
+    throw new Unreachable(
+      "The arena is not answering. Start `nim-arena serve` again. Games here are kept, and a run goes on from its last checkpoint.",
+    );
   };
   const response = await fetch(`api/${route}`, { ...request, signal }).catch(lost);
   const answer = await response.json().catch(lost);

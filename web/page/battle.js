@@ -12,7 +12,20 @@ import {
   onReconnect,
 } from "./api.js";
 import { drawingOf, whatItDoes } from "./board.js";
-import { box, button, choice, el, enable, faint, field, fill, form, redraw, reveal, warningList } from "./dom.js";
+import {
+  box,
+  button,
+  choice,
+  el,
+  enable,
+  faint,
+  field,
+  fill,
+  form,
+  redraw,
+  reveal,
+  warningList,
+} from "./dom.js";
 import { count, describeGoal } from "./format.js";
 import { select } from "./moves.js";
 import { agentPicker, gameFor, gamePicker } from "./pickers.js";
@@ -192,11 +205,7 @@ export async function battleView(signal) {
   }
   signal.addEventListener("abort", pause);
 
-  const start = button(
-    "New game",
-    () => newGame().then(() => reveal(arena)),
-    "main",
-  );
+  const start = button("New game", () => newGame().then(() => reveal(arena)), "main");
   const setup = form(
     "card",
     start,

@@ -15,7 +15,8 @@ const opener = (words, names, view, choose) =>
   });
 
 /** @type {(names: string[], words?: string) => HTMLElement} */
-export const chartsButton = (names, words = "Charts") => opener(words, names, "#runs", () => remember("runs", names));
+export const chartsButton = (names, words = "Charts") =>
+  opener(words, names, "#runs", () => remember("runs", names));
 
 /** @type {(name: string) => HTMLElement} */
 export const inspectButton = (name) => opener("Inspect", [name], "#brains", () => remember("brain", name));
@@ -32,7 +33,10 @@ export const battleButton = (name) =>
  * @type {(name: string, shownName?: string) => HTMLElement}
  */
 export function downloadLink(name, shownName = name) {
-  const file = `${shownName.split("/").at(-1)?.replace(/\.zip$/, "")}.zip`;
+  const file = `${shownName
+    .split("/")
+    .at(-1)
+    ?.replace(/\.zip$/, "")}.zip`;
   const target = { href: `api/${named("download", name)}`, download: file };
   const link = el("a", { className: "button", ...target }, "Download");
   const save = guarded(async () => {

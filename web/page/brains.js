@@ -58,7 +58,11 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
     });
   return box(
     "card",
-    box("row apart", el("h2", {}, name), box("row", resume, chartsButton([name]), downloadLink(name, run ?? name))),
+    box(
+      "row apart",
+      el("h2", {}, name),
+      box("row", resume, chartsButton([name]), downloadLink(name, run ?? name)),
+    ),
     faint(`A ${LEARNERS[learner].noun}, for ${describeGame(game)}`),
     figures([
       ["episodes (games of training)", count(episodes)],

@@ -62,7 +62,11 @@ export function lineChart(title, lines, span, most, unit = "episodes") {
     ...(isLog ? [0, ...powers] : ticks(last)).map((tick) =>
       svg("text", { x: x(tick), y: BOTTOM + 15, "text-anchor": "middle" }, short(tick)),
     ),
-    svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, isLog ? `${unit}, on a log axis` : unit),
+    svg(
+      "text",
+      { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" },
+      isLog ? `${unit}, on a log axis` : unit,
+    ),
     ...drawn.map(({ points, style }) =>
       points.length === 1
         ? svg("circle", { class: style, cx: x(points[0][0]), cy: y(points[0][1]), r: 2.5 })

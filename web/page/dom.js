@@ -98,7 +98,9 @@ export const warningList = (warnings = []) =>
     ? null
     : box(
         "note warnings",
-        ...[...new Set(warnings)].map((words) => el("p", {}, el("strong", {}, "Warning: "), inPageWords(words))),
+        ...[...new Set(warnings)].map((words) =>
+          el("p", {}, el("strong", {}, "Warning: "), inPageWords(words)),
+        ),
       );
 
 /**

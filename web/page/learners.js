@@ -11,7 +11,10 @@ export const LEARNERS = {
   "net-with-hint": { ...NET, noun: "network with the binary hint" },
   "value-net": { ...NET, noun: "one-move lookahead network" },
   "value-net-with-hint": { ...NET, noun: "one-move lookahead network with the binary hint" },
-  "value-net-digits-with-hint": { ...NET, noun: "one-move lookahead network with the strong hint of shared digits" },
+  "value-net-digits-with-hint": {
+    ...NET,
+    noun: "one-move lookahead network with the strong hint of shared digits",
+  },
 };
 
 /** @type {(brain: {name: string, learner: keyof typeof LEARNERS}) => string} */

@@ -65,7 +65,10 @@ export function overlayCards(comparison, isLog) {
     box(
       "card",
       el("h2", {}, `${runs.length} runs overlaid`),
-      warningList([...warnings, ...runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}`))]),
+      warningList([
+        ...warnings,
+        ...runs.flatMap((run) => run.warnings.map((warning) => `${run.name}: ${warning}`)),
+      ]),
       box("wide-pair", ...charts),
     ),
     box(

@@ -19,7 +19,8 @@ import { boardFollowsRules } from "./usual-boards.js";
 export const DEFAULT_GAME = { piles: "1, 3, 5, 7", play: "misere", rules: "nim" };
 
 /** @type {(brains: Listed[], agent?: string) => GameForm} */
-export const gameFor = (brains, agent) => (brains.find(({ name }) => name === agent) ?? brains[0])?.game ?? DEFAULT_GAME;
+export const gameFor = (brains, agent) =>
+  (brains.find(({ name }) => name === agent) ?? brains[0])?.game ?? DEFAULT_GAME;
 
 export function ruleSuggestions() {
   const typed = GAMES.filter(({ names }) => !["custom", "sum"].includes(names[0]));
@@ -82,7 +83,8 @@ export function agentPicker(label, initial, { agents, brains }, game) {
       [brain.name, brain.name],
       [alone(brain), `${brain.name} (${LEARNERS[brain.learner].noun} alone)`],
     );
-  if (!isSearch && options.every(([name]) => name !== initial)) options.push([initial, `${initial} (no longer in the folder)`]);
+  if (!isSearch && options.every(([name]) => name !== initial))
+    options.push([initial, `${initial} (no longer in the folder)`]);
   const select = choice(options, isSearch ? prefix : initial);
   const budget = el("input", { inputMode: "numeric" });
   const caption = el("span");

@@ -13,7 +13,20 @@ import {
   sameMove,
 } from "./api.js";
 import { drawingOf, isHeaps, whatItDoes } from "./board.js";
-import { box, button, choice, el, enable, faint, field, fill, form, redraw, reveal, warningList } from "./dom.js";
+import {
+  box,
+  button,
+  choice,
+  el,
+  enable,
+  faint,
+  field,
+  fill,
+  form,
+  redraw,
+  reveal,
+  warningList,
+} from "./dom.js";
 import { count, describeGoal } from "./format.js";
 import { select } from "./moves.js";
 import { DEFAULT_GAME, agentPicker, gameFor, gamePicker } from "./pickers.js";
@@ -284,7 +297,11 @@ export async function playView(signal) {
     if (over) fill(review, postMortem(played, iLost));
   }
 
-  const start = button("New game", () => newGame().then(() => (board.focus({ preventScroll: true }), reveal(table))), "main");
+  const start = button(
+    "New game",
+    () => newGame().then(() => (board.focus({ preventScroll: true }), reveal(table))),
+    "main",
+  );
   const setup = form(
     "card",
     start,
@@ -295,7 +312,9 @@ export async function playView(signal) {
     start,
   );
   for (const edit of ["input", "change"])
-    setup.addEventListener(edit, () => remember("play setup", { game: game.read(), agent: opponent.read(), first: first.value }));
+    setup.addEventListener(edit, () =>
+      remember("play setup", { game: game.read(), agent: opponent.read(), first: first.value }),
+    );
   // Nothing above the board changes height during a game, so no stick or button moves from under the pointer.
   const table = box(
     "card",

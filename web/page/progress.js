@@ -75,7 +75,10 @@ export function progressOf(
             last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
           ],
     ]),
-    last.contradictions !== undefined && faint(`It has ${count(last.contradictions)} contradictions ${last.learned_sample ? "that a search found" : "in all positions"}.`),
+    last.contradictions !== undefined &&
+      faint(
+        `It has ${count(last.contradictions)} contradictions ${last.learned_sample ? "that a search found" : "in all positions"}.`,
+      ),
     faint(
       "Accuracy is the share of winnable positions in which the agent picks a winning move. An episode is one game of training.",
     ),

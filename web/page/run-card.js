@@ -17,7 +17,7 @@ export function runCard(run, warnings, { title = run.path.replace(/\/brain\.zip$
     el("h2", {}, title),
     faint(`${describeGame(run.game)}. Episode ${count(run.episodes)} of ${count(run.goal)}.`),
     warningList([...warnings, ...run.warnings]),
-controls,
+    controls,
     ...progressOf(run, undefined, isLog),
     el(
       "details",

@@ -46,8 +46,12 @@ export async function runsView(signal) {
     try {
       const comparison = await ask("compare", { runs: chosen }, mine.signal);
       const [isLog, only] = [logAxis.checked, brains.find(({ name }) => name === chosen[0])];
-      fill(details, chosen.length === 1 ? [runCard(comparison.runs[0], comparison.warnings, { isLog, controls: only && resumeForm(only) })] : overlayCards(comparison, isLog));
-    
+      fill(
+        details,
+        chosen.length === 1
+          ? [runCard(comparison.runs[0], comparison.warnings, { isLog, controls: only && resumeForm(only) })]
+          : overlayCards(comparison, isLog),
+      );
     } catch (error) {
       if (mine.signal.aborted) return;
       fill(details, [el("p", { className: "note", role: "alert" }, messageOf(error))]);
@@ -93,7 +97,8 @@ export async function runsView(signal) {
   async function poll() {
     const latest = signal.aborted ? null : await listBrains().catch(() => null);
     // A redraw would take away what is being typed.
-    const isTyping = details.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement;
+    const isTyping =
+      details.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement;
     if (latest && !isTyping && JSON.stringify(latest) !== JSON.stringify(brains)) await guarded(refresh)();
     if (!signal.aborted) setTimeout(poll, POLL_MS);
   }

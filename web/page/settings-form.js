@@ -48,7 +48,10 @@ export function settingsForm(keys, defaults) {
   function labelled(key) {
     const control = /** @type {HTMLElement} */ (controls.get(key));
     control.dataset.key = control.title = key;
-    return field(key === "game.play" ? "Convention" : key.replace(/^\w+\./, "").replaceAll("_", " "), control);
+    return field(
+      key === "game.play" ? "Convention" : key.replace(/^\w+\./, "").replaceAll("_", " "),
+      control,
+    );
   }
   /** @type {(key: string, text: string) => string | string[]} */
   function clean(key, text) {

@@ -48,10 +48,7 @@ export function standingsCards({ game, games_per_pairing, seed, anchor, standing
         `${describeGame(game)}; ${count(games_per_pairing)} games a pairing, seed ${seed}. ` +
           (anchor ? `The rating of ${anchor} is fixed at 0.` : "The mean rating is 0."),
       ),
-      scrolling(
-        "Standings",
-        table(["agent", "Elo", "95% interval", "accuracy", "wins"], rows),
-      ),
+      scrolling("Standings", table(["agent", "Elo", "95% interval", "accuracy", "wins"], rows)),
       plot && el("img", { className: "stored-plot", src: plot, alt: "Each agent's rating and accuracy" }),
     ),
     box(

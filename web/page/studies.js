@@ -41,7 +41,8 @@ function headerCard(experiment, writeReport) {
   /** @type {(progress: Progress) => string} */
   const part = ({ done, planned }) => `${count(done)} of ${count(planned)} ${jobs}`;
   const isWritten = hasReport(experiment);
-  const isBehind = isWritten && progress && reported && (reported_other_work || part(progress) !== part(reported));
+  const isBehind =
+    isWritten && progress && reported && (reported_other_work || part(progress) !== part(reported));
   const write = isWritten
     ? button("Write the report again", writeReport, isBehind ? "main" : "")
     : button("Write the report", writeReport, "main");
@@ -65,7 +66,10 @@ function headerCard(experiment, writeReport) {
     progress &&
       !isWritten &&
       note("It has no report yet. Writing one adds its tables and plots to the folder."),
-    isBehind && note(`The report below is out of date: it covers ${reported_other_work ? "other work that this folder held before" : part(reported)}.`),
+    isBehind &&
+      note(
+        `The report below is out of date: it covers ${reported_other_work ? "other work that this folder held before" : part(reported)}.`,
+      ),
     ...downloads(experiment),
   );
 }
@@ -98,7 +102,11 @@ export async function studiesView(signal) {
     /** @param {Experiment} experiment */
     function show(experiment) {
       const write = async () => show(await ask("report", { name }, mine));
-      fill(details, [headerCard(experiment, write), experiment.cells.length > 0 && studyRunsCard(experiment.cells), ...(hasReport(experiment) ? report(experiment) : [])]);
+      fill(details, [
+        headerCard(experiment, write),
+        experiment.cells.length > 0 && studyRunsCard(experiment.cells),
+        ...(hasReport(experiment) ? report(experiment) : []),
+      ]);
     }
     fill(details, [faint("Reading its results…")]);
     try {

@@ -17,13 +17,22 @@ const runRow = ({ seed, learned_accuracy, learned_sample, brain }) =>
   el(
     "div",
     { className: "row apart", role: "group", "aria-label": `Seed ${seed}` },
-    el("span", {}, el("strong", {}, `Seed ${seed}`), `: learned accuracy ${score(learned_accuracy, learned_sample)}`),
-    brain && box("row", chartsButton([brain]), inspectButton(brain), battleButton(brain), downloadLink(brain)),
+    el(
+      "span",
+      {},
+      el("strong", {}, `Seed ${seed}`),
+      `: learned accuracy ${score(learned_accuracy, learned_sample)}`,
+    ),
+    brain &&
+      box("row", chartsButton([brain]), inspectButton(brain), battleButton(brain), downloadLink(brain)),
   );
 
 /** @param {Cell[]} cells */
 export function studyRunsCard(cells) {
-  const select = choice(cells.map(({ name }) => [name, name]), recall("cell", ""));
+  const select = choice(
+    cells.map(({ name }) => [name, name]),
+    recall("cell", ""),
+  );
   const list = box("choices");
   const overlay = box("row");
   function show() {
@@ -33,7 +42,8 @@ export function studyRunsCard(cells) {
     fill(list, runs.length > 0 ? runs.map(runRow) : [faint("None of its runs has finished.")]);
     fill(overlay, [
       brains.length > 1 && chartsButton(brains, `Overlay ${brains.length} runs`),
-      brains.length === 0 && faint("It kept no brains. The study's command with --keep-brains trains them again and keeps them."),
+      brains.length === 0 &&
+        faint("It kept no brains. The study's command with --keep-brains trains them again and keeps them."),
     ]);
   }
   select.onchange = show;

@@ -72,7 +72,11 @@ export async function trainView(signal) {
 
   function save() {
     edited.set(preset.value, settings.read());
-    remember("train", { preset: preset.value, settings: settings.read(), name: name.value === suggested ? "" : name.value });
+    remember("train", {
+      preset: preset.value,
+      settings: settings.read(),
+      name: name.value === suggested ? "" : name.value,
+    });
   }
   const reset = button("Reset to the preset", () => (edited.delete(preset.value), usePreset(), save()));
 
@@ -149,7 +153,11 @@ export async function trainView(signal) {
     phase.textContent = "";
     const kept = brains.find(({ run }) => run === interrupted?.run)?.episodes ?? 0;
     if (interrupted && kept < interrupted.episodes)
-      fill(warnings, [warningList([`${interrupted.run} had reached episode ${count(interrupted.episodes)} when the arena stopped. It goes on from its last checkpoint, at episode ${count(kept)}.`])]);
+      fill(warnings, [
+        warningList([
+          `${interrupted.run} had reached episode ${count(interrupted.episodes)} when the arena stopped. It goes on from its last checkpoint, at episode ${count(kept)}.`,
+        ]),
+      ]);
     else fill(warnings, []);
     const unfinished = brains.filter(({ run, episodes, goal }) => run && episodes < goal);
     fill(

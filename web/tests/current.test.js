@@ -13,7 +13,8 @@ const visit = (view, use) => visitOn(browser, arena, view, LAPTOP, use);
 const sets = (...settings) => settings.flatMap((setting) => ["--set", setting]);
 const QUICK = sets("training.episodes=100", "measure.games=2", "mcts.simulations=10");
 const train = (name, ...more) => arena.run("train", "--out", `runs/${name}`, ...QUICK, ...more);
-const sweep = (values, ...more) => arena.run("study", "--grid", `minimax.depth=${values}`, "--seeds", "3", ...QUICK, ...more);
+const sweep = (values, ...more) =>
+  arena.run("study", "--grid", `minimax.depth=${values}`, "--seeds", "3", ...QUICK, ...more);
 const downloaded = async (page, link) => {
   const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
   return readFileSync(await download.path());
@@ -30,7 +31,11 @@ test("a study's cell leads to its runs, and each to its charts, its brain, a bat
     const name = /studies\/default\/brains\/minimax-depth-4-seed-2-\w+\.zip/;
     await picture("study-runs");
     assert.equal(String((await downloaded(page, run.getByRole("link"))).subarray(0, 2)), "PK");
-    for (const [action, words] of [["Charts", "Table growth"], ["Inspect", "gets wrong"], ["Battle", "scored each move"]]) {
+    for (const [action, words] of [
+      ["Charts", "Table growth"],
+      ["Inspect", "gets wrong"],
+      ["Battle", "scored each move"],
+    ]) {
       await run.getByRole("button", { name: action }).click();
       await see(words);
       await see(name);
@@ -68,7 +73,11 @@ test("Runs follows the folder, keeps warnings and long seeds, and extends any ru
     await see("a: net.width has no effect");
     await page.getByLabel("Log axis for episodes").check();
     await see("episodes, on a log axis");
-    assert.ok(await page.locator(".scroll").evaluateAll((all) => all.every((box) => getComputedStyle(box).maxHeight === "none")));
+    assert.ok(
+      await page
+        .locator(".scroll")
+        .evaluateAll((all) => all.every((box) => getComputedStyle(box).maxHeight === "none")),
+    );
     await field("runs/b").uncheck();
     await field("Train up to episode").fill("150");
     await press("Resume");
@@ -92,7 +101,10 @@ test("a reload keeps what was typed and plays the thousand games, and presets ke
     await field("Preset").focus();
     for (const key of ["ArrowDown", "ArrowUp"]) await page.keyboard.press(key);
     await page.reload();
-    assert.deepEqual([await field("Name").inputValue(), await field("episodes").inputValue()], ["あ".repeat(40), "77"]);
+    assert.deepEqual(
+      [await field("Name").inputValue(), await field("episodes").inputValue()],
+      ["あ".repeat(40), "77"],
+    );
     await press("Start training");
     await see("Episode 77 of 77");
     await press("Reset to the preset");

@@ -7,7 +7,10 @@ import { after, before, test } from "node:test";
 import { startArena, startBrowser } from "./arena.js";
 import { PHONE, visitOn } from "./visit.js";
 
-const SCREENS = [{ width: 390, height: 720 }, { width: 375, height: 667 }];
+const SCREENS = [
+  { width: 390, height: 720 },
+  { width: 375, height: 667 },
+];
 const GAMES = ["nim", "kayles", "wythoff", "moore:2", "chomp", "notakto", "cram", "sprouts", "nim+kayles"];
 let arena, browser;
 const visit = (view, viewport, use) => visitOn(browser, arena, view, { ...PHONE, viewport }, use);
@@ -16,9 +19,12 @@ const visit = (view, viewport, use) => visitOn(browser, arena, view, { ...PHONE,
 const isUncovered = (locator) =>
   locator.first().evaluate((node) => {
     const { left, right, top, bottom } = node.getBoundingClientRect();
-    return [top + 2, bottom - 2].every((y) => node.contains(document.elementFromPoint((left + right) / 2, y)));
+    return [top + 2, bottom - 2].every((y) =>
+      node.contains(document.elementFromPoint((left + right) / 2, y)),
+    );
   });
-const snap = (page, name) => process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+const snap = (page, name) =>
+  process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 
 before(async () => {
   [arena, browser] = await Promise.all([startArena(), startBrowser()]);
@@ -55,7 +61,9 @@ for (const viewport of SCREENS)
           await field("Move").selectOption({ index: 1 });
           await press("Make the move");
           await see(/^(Your move|You win|The agent wins)$/);
-          await page.waitForFunction(() => !/Playing|agent's move/.test(document.querySelector(".board-first .stack").textContent));
+          await page.waitForFunction(
+            () => !/Playing|agent's move/.test(document.querySelector(".board-first .stack").textContent),
+          );
         }
         assert.ok(await isUncovered(heading), rules);
       }
@@ -78,8 +86,13 @@ test("a report is dark in dark mode, with figures to read and a first result in 
   arena.run("study", "--grid", "minimax.depth=2,4", "--seeds", "2", "--set", "training.episodes=100");
   return visit("studies", SCREENS[1], async ({ page }) => {
     const report = page.frameLocator("iframe");
-    assert.equal(await report.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor), "rgb(23, 21, 19)");
-    const heights = await report.locator("svg text").evaluateAll((all) => all.map((text) => text.getBoundingClientRect().height));
+    assert.equal(
+      await report.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor),
+      "rgb(23, 21, 19)",
+    );
+    const heights = await report
+      .locator("svg text")
+      .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().height));
     assert.ok(heights.length > 0 && Math.min(...heights) > 9, String(Math.min(...heights)));
     const result = report.locator("tbody td").nth(2);
     assert.ok(await result.evaluate((cell) => cell.getBoundingClientRect().right <= innerWidth));
