@@ -16,7 +16,7 @@ Summary = dict[str, Any]
 
 
 def study(name: str, config: Path | str, *flags: str) -> Summary:
-    run("ablate", "--config", config, "--out", WORK / name, *flags)
+    run("study", "--config", config, "--out", WORK / name, *flags)
     summary: Summary = json.loads((WORK / name / "summary.json").read_text())
     return summary
 

@@ -94,7 +94,7 @@ grep -q '^stopped' "$cluster"/slurm/task-*.log || fail "no task was pre-empted"
 [ "$(cat "$cluster"/slurm/task-*.log | grep -c 'to do, on 1 thread')" -gt 4 ] || fail "no task ran again on its one CPU"
 grep -q 'report on 48 of 48 runs' "$cluster/slurm/report.log" || fail "the report job did not see every run"
 
-"$program" ablate --config study.toml --out local >local.log 2>&1
+"$program" study --config study.toml --out local >local.log 2>&1
 without_timings() {
     sed 's/"[^"]*"/board/' "$1" | awk -F, '
         NR == 1 { for (i = 1; i <= NF; i++) timed[i] = $i ~ /^cpu/ }

@@ -39,11 +39,12 @@ def answers(positions: list[tuple[int, ...]]) -> list[str]:
     return [f"[{pile} {take}]" for pile, take in zip(chosen, takes, strict=True)]
 
 
-log = f"{NAME.replace('/', '-')}.jsonl"
-scored = nim_arena.evaluate(
-    nim_arena.Batched(answers, 10), GAME, sample=100, stratify=True, on_illegal="wrong", log=log
-)
-chance = nim_arena.evaluate("random", GAME, sample=100, stratify=True)
-print(f"accuracy {scored.accuracy:.0%}, with {scored.illegal} illegal answers; chance is {chance.accuracy:.0%}")
-for stratum in scored.strata or []:
-    print(f"{stratum.least} to {stratum.most} sticks: {stratum.accuracy:.0%} of {stratum.positions}")
+if __name__ == "__main__":
+    log = f"{NAME.replace('/', '-')}.jsonl"
+    scored = nim_arena.evaluate(
+        nim_arena.Batched(answers, 10), GAME, sample=100, stratify=True, on_illegal="wrong", log=log
+    )
+    chance = nim_arena.evaluate("random", GAME, sample=100, stratify=True)
+    print(f"accuracy {scored.accuracy:.0%}, with {scored.illegal} illegal answers; chance is {chance.accuracy:.0%}")
+    for stratum in scored.strata or []:
+        print(f"{stratum.least} to {stratum.most} sticks: {stratum.accuracy:.0%} of {stratum.positions}")

@@ -1,8 +1,9 @@
-"""Stable-Baselines3's DQN and maskable PPO, as learners for `nim_arena.study`. Run this file for brief studies."""
+"""Stable-Baselines3's DQN and maskable PPO, as learners for a study or the suite. Run this file for brief studies."""
 
 import sys
 from typing import Any
 
+import gymnasium
 import numpy as np
 import torch
 from node_kayles import define
@@ -17,16 +18,38 @@ from nim_arena.gymnasium import NimEnv
 OPPONENT = "minimax:depth=16"
 
 
+class _Avoiding(gymnasium.Wrapper):  # type: ignore[type-arg]
+    """No episode starts at a held-out position, and one that reaches such a position is cut short."""
+
+    held_out: frozenset[tuple[int, ...]] = frozenset()
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        while tuple(sorted(observation)) in self.held_out:
+            observation, info = self.env.reset()
+        return observation, info
+
+    def step(self, action: int) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        observation, reward, ended, _, info = self.env.step(action)
+        return observation, reward, ended, not ended and tuple(sorted(observation)) in self.held_out, info
+
+
 class _Learner:
     """Stable-Baselines3 counts steps, so this plays whole stretches of them while it cannot pass its episodes."""
 
+    # Its input and its actions have the shape of its board, so it cannot play the suite's larger ones.
+    tasks = ("held-out",)
     stretch: int
     model: Any
 
     def __init__(self, game: nim_arena.Game) -> None:
         self.env = NimEnv(game, OPPONENT, starts="random", first="random")
-        self.monitor = Monitor(self.env)
+        self.avoiding = _Avoiding(self.env)
+        self.monitor = Monitor(self.avoiding)
         self.allowed = 0
+
+    def hold_out(self, positions: list[tuple[int, ...]]) -> None:
+        self.avoiding.held_out = frozenset(tuple(sorted(piles)) for piles in positions)
 
     def train(self, episodes: int) -> None:
         self.model.set_logger(Logger(None, []))

@@ -15,7 +15,7 @@ from nim_arena import Game
 
 
 def run_documented(marker, **names):
-    page = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
     (code,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if marker in code]
     exec(code, names)
     return names

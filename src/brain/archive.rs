@@ -1,4 +1,4 @@
-//! A brain's archive, as `docs/brain-format.md` describes it.
+//! A brain's archive, as `docs/architecture.md` describes it.
 
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};

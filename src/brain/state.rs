@@ -110,7 +110,7 @@ impl Brain {
         self.second_learner.as_deref().cloned()
     }
 
-    /// A network's tensors, each with its name in `docs/brain-format.md`, its rows and columns, and its values row
+    /// A network's tensors, each with its name in `docs/architecture.md`, its rows and columns, and its values row
     /// by row. A table has none.
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, [usize; 2], &[f32])> {
         self.learner.downcast::<NetLearner>().into_iter().flat_map(|learner| learner.network.tensors())

@@ -79,8 +79,8 @@ fn harmful_searches(brain: &Brain, last: &Measurement) -> Option<String> {
         || mcts.is_none() && minimax.is_some_and(|minimax| minimax.cutoff == Cutoff::Zero);
     let fix = match is_unguided {
         true => format!(
-            "let the searches read the {noun}: play this brain as guided:PATH.zip, or train with the settings of \
-             configs/guided.toml. Or {alone}"
+            "let the searches read the {noun}: play this brain as guided:PATH.zip, or train with \
+             --config guided. Or {alone}"
         ),
         false => alone,
     };

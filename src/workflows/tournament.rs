@@ -19,7 +19,7 @@ use crate::report;
 use crate::report::canvas::font_warning;
 use crate::report::table::TextTable;
 
-/// A round robin that rates its agents, as `docs/tournaments.md` describes.
+/// A round robin that rates its agents, as `docs/studies.md` describes.
 ///
 /// ```no_run
 /// let mut tournament = nim_arena::Tournament::default();

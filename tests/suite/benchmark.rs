@@ -16,7 +16,7 @@ fn tasks(summary: &Value) -> &[Value] {
 #[test]
 fn the_positions_are_frozen_and_perfect_and_random_play_score_all_and_chance() {
     let desk = Desk::new();
-    for (size, hash) in [("", "FULLHASH"), ("--quick", "QUICKHASH")] {
+    for (size, hash) in [("", "b5ed576b4cfc5bf1f6ffb5be"), ("--quick", "0e42daf99b29267e0616e327")] {
         let summary = desk.json(&format!("suite optimal random --out s{size} {size}"));
         assert_eq!((&summary["suite"], &summary["hash"]), (&json!("nim-arena-suite-1"), &json!(hash)));
         assert_eq!(tasks(&summary).len(), 10);
@@ -194,7 +194,7 @@ fn a_study_has_fixed_agents_as_rows_and_evaluates_in_other_games() {
             number(&desk.json(&format!("eval random {flags}"))["accuracy"])
         );
     }
-    assert!(rows[0]["learned_accuracy"] == "1.0" && rows[0]["board_1_accuracy"] != "1.0");
+    assert!(rows[0]["learned_accuracy"] == "1" && rows[0]["board_1_accuracy"] != "1");
     desk.write("s.toml", "agents.mine = 'cmd:touch ran'");
     desk.refuse("study --config s.toml", &["a command"]);
 }

@@ -62,7 +62,7 @@ fn a_list_given_to_set_points_to_the_grid() {
             "game.piles=[[1,2],[3]]",
             "game.play=[normal,misere]",
         ] {
-            desk.refuse(&format!("{command} --set {setting}"), &["ablate --grid"]);
+            desk.refuse(&format!("{command} --set {setting}"), &["study --grid"]);
         }
     }
     desk.succeed("ablate --config s.toml --dry-run --set game.piles=3,4 --set measure.thresholds=0.5,0.9");

@@ -247,5 +247,5 @@ fn a_grid_alone_is_compared_with_its_first_point_that_can_run() {
     let comparisons = sheet(&desk, "studies/s/comparisons.csv");
     assert!(!comparisons.is_empty() && comparisons.iter().all(|row| row["baseline_cell"] == "1"));
     desk.refuse("ablate --config s.toml --set ensemble.q=3", &["no effect"]);
-    desk.refuse("train --config s.toml", &["ablate"]);
+    desk.refuse("train --config s.toml", &["study --config"]);
 }

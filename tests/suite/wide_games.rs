@@ -126,7 +126,7 @@ fn what_cannot_apply_says_so() {
     desk.refuse("grundy --rules wythoff", &["does not apply"]);
     desk.refuse(
         "train --rules notakto --set training.learner=net --set net.input=binary-hint",
-        &["binary hint"],
+        &["no binary digits"],
     );
     desk.refuse("eval bar --rules notakto", &["trained under chomp"]);
     desk.refuse("solve --rules wythoff --piles 1,2,3", &["two piles"]);

@@ -1,4 +1,4 @@
-//! Any program as an agent. It reads a JSON object a line, and answers each with one, as `docs/own-agents.md` says.
+//! Any program as an agent. It reads a JSON object a line, and answers each with one, as `docs/models.md` says.
 
 mod process;
 

@@ -1,4 +1,4 @@
-//! Converts a ZIP saved by the Streamlit app that this program replaces, as `docs/import.md` describes.
+//! Converts a ZIP saved by the Streamlit app that this program replaces, as `docs/commands.md` describes.
 
 mod board;
 mod convert;

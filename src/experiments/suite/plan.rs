@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entrants::{EntrantKind, Entry, Player};
 use super::protocol::{self, FULL, QUICK, Size, TASKS, Task};
-use super::results::SuiteResults;
+use super::results::{FORMAT_VERSION, MAX_FILE_BYTES, SuiteResults};
 use crate::arena::own_games::carried_through;
 use crate::arena::score::accuracy::EvalOptions;
 use crate::error::{Result, bad_input, require};
@@ -14,8 +14,6 @@ use crate::experiments::jobs::store::{Jobs, Store};
 use crate::parallel::Stop;
 use crate::{files, text};
 
-pub(crate) const FORMAT_VERSION: u64 = 1;
-pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_ENTRANTS: usize = 200;
 
 /// What `suite.json` holds.

@@ -1,4 +1,4 @@
-//! A game that a file lists state by state, as `docs/own-games.md` describes.
+//! A game that a file lists state by state, as `docs/games.md` describes.
 
 pub(super) mod reading;
 pub(crate) mod states;

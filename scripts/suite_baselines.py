@@ -1,0 +1,58 @@
+"""Remakes the suite's baselines in results/suite. It needs this package, sb3-contrib and transformers.
+
+The program holds the two JSON files, so build it again afterwards.
+"""
+
+import os
+import shutil
+import sys
+
+import torch
+from program import ROOT
+from publishing import RESULTS, WORK
+
+import nim_arena
+
+sys.path.append(str(ROOT / "python" / "examples"))
+import language_model  # noqa: E402
+from sb3_learners import Dqn, Ppo  # noqa: E402
+from transformer import Transformer  # noqa: E402
+
+# A config in the place of a brain's path is trained for each task.
+OURS = {
+    "random": "random",
+    "MCTS": "mcts",
+    "minimax": "minimax:depth=3",
+    "table": "q:table.toml",
+    "ensemble": "ensemble.toml",
+    "guided": "guided",
+    "policy MLP": "net:mlp.toml",
+    "policy product": "net:net",
+    "value MLP": "net:value-mlp.toml",
+    "value product": "net:net-hunt",
+    "value complex": "net:net-moore",
+    "value digits": "net:net-digits",
+}
+LEARNERS = {"DQN": Dqn, "maskable PPO": Ppo, "transformer": Transformer}
+
+
+class LanguageModel:
+    # Its prompt describes normal-play Nim.
+    tasks = ("held-out", "more-piles", "larger-piles", "more-and-larger")
+    version = language_model.NAME
+
+    def __call__(self, positions: list[tuple[int, ...]]) -> list[str]:
+        return language_model.answers(positions)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    os.chdir(RESULTS / "suite")
+    for size in ("quick", "full"):
+        # The language model would take hours at the full size.
+        agents = {**OURS, **({"SmolLM2-135M": nim_arena.Batched(LanguageModel(), 10)} if size == "quick" else {})}
+        folder = WORK / f"suite-{size}"
+        print(nim_arena.suite(agents, folder, learners=LEARNERS, quick=size == "quick", baselines=False))
+        shutil.copy(folder / "summary.json", f"{size}.json")
+    for file in ("tables.md", "accuracy.svg"):
+        shutil.copy(WORK / "suite-full" / file, file)
