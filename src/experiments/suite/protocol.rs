@@ -204,10 +204,13 @@ impl Task {
             }
         };
         let (is_shown, mut seen) = (self.train.reach(), HashSet::default());
-        let unseen =
-            drawn.filter(|at| held_out.map_or_else(|| !is_shown(at), |held_out| held_out.contains(at)));
-        Ok(unseen
-            .filter(|at| !game.is_over(at) && oracle.mover_wins(at) && seen.insert(at.clone()))
+        // Where a winning move leads onto the training board, a table of that board would find it.
+        let is_new = |at: &Position| match held_out {
+            Some(held_out) => held_out.contains(at),
+            None => !is_shown(at) && !oracle.winning_moves(at).iter().any(|&won| is_shown(&at.after(won))),
+        };
+        Ok(drawn
+            .filter(|at| !game.is_over(at) && oracle.mover_wins(at) && is_new(at) && seen.insert(at.clone()))
             .take(count)
             .collect())
     }
