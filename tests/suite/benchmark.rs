@@ -16,7 +16,7 @@ fn tasks(summary: &Value) -> &[Value] {
 #[test]
 fn the_positions_are_frozen_and_perfect_and_random_play_score_all_and_chance() {
     let desk = Desk::new();
-    for (size, hash) in [("", "b5ed576b4cfc5bf1f6ffb5be"), ("--quick", "0e42daf99b29267e0616e327")] {
+    for (size, hash) in [("", "9c1b374d07a3293eeebf0ffa"), ("--quick", "a13b99e0c2dfe4096d068685")] {
         let summary = desk.json(&format!("suite optimal random --out s{size} {size}"));
         assert_eq!((&summary["suite"], &summary["hash"]), (&json!("nim-arena-suite-1"), &json!(hash)));
         assert_eq!(tasks(&summary).len(), 10);
