@@ -8,10 +8,10 @@ import shutil
 import sys
 
 import torch
-from program import ROOT
-from publishing import RESULTS, WORK
 
 import nim_arena
+from program import ROOT
+from publishing import RESULTS, WORK
 
 sys.path.append(str(ROOT / "python" / "examples"))
 import language_model  # noqa: E402

@@ -1,6 +1,7 @@
 """The benchmark suite, and learners that hold out, fit and save."""
 
 import functools
+import math
 import operator
 
 import pytest
@@ -81,7 +82,7 @@ def test_a_study_scores_a_learner_on_what_it_holds_out_and_keeps_its_model(tmp_p
         {"seeds": 1, "base": base}, tmp_path, learners={"a": Careful, "b": Taker}, keep_brains=True
     )
     held_out = {run["variant"]: run["held_out_accuracy"] for run in result.runs}
-    assert held_out["a"] == 1 and held_out["b"] is None and held_out["base"] < 1
+    assert held_out["a"] == 1 and math.isnan(held_out["b"]) and held_out["base"] < 1
     assert [path.read_text() for path in tmp_path.glob("models/*/episodes.txt")] == ["10", "10"]
 
 
