@@ -96,9 +96,9 @@ export async function playView(signal) {
   );
   const board = el("div", { className: "board", tabIndex: 0, role: "group" });
   const [help, sumLabel] = [faint(""), document.createTextNode("")];
-  const [heading, goal, said] = [el("h2"), faint(""), el("p", { role: "status" })];
+  const [heading, goal, said] = [el("h2"), el("p", { className: "faint goal" }), el("p", { role: "status" })];
   const [warnings, repeat] = [box("slot"), box("slot")];
-  const [moves, columns, review] = [el("select"), el("pre", { tabIndex: 0 }), box("card")];
+  const [moves, columns, review] = [el("select"), el("pre", { tabIndex: 0 }), box("stack review")];
   const showSum = el("input", { type: "checkbox", role: "switch", checked: recall("nim-sum", false) });
 
   const legal = () => (sitting && isMyTurn(sitting) && pending !== sitting ? sitting.turn.moves : []);
@@ -238,7 +238,7 @@ export async function playView(signal) {
   /** @param {Selection | null} selection */
   function show(selection) {
     selected = selection;
-    table.hidden = review.hidden = !sitting;
+    table.hidden = !sitting;
     if (!sitting) return;
     const { turn, played, agent } = sitting;
     const [mine, over, last] = [isMyTurn(sitting), turn.moves.length === 0, played.at(-1)];
@@ -327,6 +327,7 @@ export async function playView(signal) {
     clearRow,
     said,
     takeOver,
+    review,
     help,
     el("label", { className: "switch" }, showSum, sumLabel),
     columns,
@@ -336,5 +337,5 @@ export async function playView(signal) {
   show(null);
   onReconnect(goOn, signal);
   goOn();
-  return box("view board-first", setup, box("stack", table, review));
+  return box("view board-first", setup, box("stack", table));
 }

@@ -56,7 +56,7 @@ test("another sweep of the same size makes the report out of date, and a suite o
     await press("Write the report again");
     await page.getByText("out of date").waitFor({ state: "detached" });
     await field("Study or tournament").selectOption("suites/default");
-    await page.frameLocator("iframe").getByRole("cell", { name: "wythoff" }).waitFor();
+    await page.frameLocator("iframe").getByRole("cell", { name: "wythoff", exact: true }).waitFor();
     await picture("suite");
   });
 });
@@ -82,11 +82,11 @@ test("Runs follows the folder, keeps warnings and long seeds, and extends any ru
     await field("Train up to episode").fill("150");
     await press("Resume");
     await see("Episode 150 of 150");
-    await field("Train up to episode").fill("100,000");
+    await field("Train up to episode").fill("10,000,000");
     await field("Train up to episode").press("Enter");
-    await see("of 100,000");
+    await see("of 10,000,000");
     assert.ok(await field("Train up to episode").evaluate((input) => input === document.activeElement));
-    await see(/Episode [1-9],?\d{3,} of 100,000|Episode \d\d,\d{3} of 100,000/);
+    await see(/Episode \d+,\d{3} of 10,000,000/);
     await arena.interrupt("SIGKILL");
     await see("goes on from its last checkpoint");
     await arena.restart();
