@@ -18,7 +18,7 @@ from nim_arena.gymnasium import NimEnv
 OPPONENT = "minimax:depth=16"
 
 
-class _Avoiding(gymnasium.Wrapper):  # type: ignore[type-arg]
+class _Avoiding(gymnasium.Wrapper[Any, Any, Any, Any]):
     """No episode starts at a held-out position, and one that reaches such a position is cut short."""
 
     held_out: frozenset[tuple[int, ...]] = frozenset()

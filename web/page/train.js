@@ -243,7 +243,10 @@ export async function trainView(signal) {
     copy.output,
   );
   setup.addEventListener("change", save);
-  name.addEventListener("input", save);
-  setup.addEventListener("input", () => (copy.output.hidden = true));
+  setup.addEventListener("input", ({ target }) => {
+    copy.output.hidden = true;
+    // A preset's settings are only filled in at its change event, which comes next.
+    if (target !== preset) save();
+  });
   return box("view", setup, watch);
 }

@@ -41,7 +41,7 @@ export async function startArena() {
   return { url, root, folder, run, shell, interrupt, restart, close };
 }
 
-/** With FIREFOX set to the path of an ordinary Firefox, the tests run in that. */
+/** FIREFOX names an ordinary Firefox to use. Playwright 1.65 and later send it a command that it lacks. */
 export function startBrowser() {
   if (process.env.FIREFOX)
     return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });

@@ -97,6 +97,9 @@ test("Runs follows the folder, keeps warnings and long seeds, and extends any ru
 test("a reload keeps what was typed and plays the thousand games, and presets keep their edits", () =>
   visit("train", async ({ page, field, press, see, go }) => {
     await field("Name").fill("あ".repeat(40));
+    await field("episodes").pressSequentially("7");
+    await page.reload();
+    assert.match(await field("episodes").inputValue(), /7/);
     await field("episodes").fill("77");
     await field("Preset").focus();
     for (const key of ["ArrowDown", "ArrowUp"]) await page.keyboard.press(key);

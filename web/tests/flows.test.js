@@ -157,7 +157,9 @@ test("a person plays by mouse and keyboard, with hint, undo and the nim-sum, and
     await picture("play");
   }));
 
-test("a split can be played by touch, and the agent can move first", () =>
+const NEEDS_TOUCH = { skip: Boolean(process.env.FIREFOX) && "Playwright cannot tap in Firefox" };
+
+test("a split can be played by touch, and the agent can move first", NEEDS_TOUCH, () =>
   visit("play", PHONE, async ({ page, field, press, see, piles, picture }) => {
     await field("Opponent").selectOption("optimal");
     await field("Piles").fill("5");
@@ -174,7 +176,8 @@ test("a split can be played by touch, and the agent can move first", () =>
     await press("New game");
     await see("optimal takes 1 from pile 0 and splits it into 2 and 2.");
     assert.equal(await piles(), "2,2");
-  }));
+  }),
+);
 
 test("brains are listed, explained, downloaded and uploaded, and their names stay text", () =>
   visit("brains", LAPTOP, async ({ page, field, see, picture }) => {
@@ -246,11 +249,8 @@ test("no view is wider than a phone", async () => {
   ]) {
     await visit(view, PHONE, async ({ page, see, picture }) => {
       await see(loaded);
-      assert.equal(
-        await page.evaluate(() => document.documentElement.scrollWidth),
-        PHONE.viewport.width,
-        view,
-      );
+      const hidden = await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth);
+      assert.equal(hidden, 0, view);
       const isCut = (tables) => tables.some((table) => table.scrollWidth > table.clientWidth);
       assert.equal(await page.locator(".scroll:not(:has(.sums))").evaluateAll(isCut), false, view);
       await picture(`${view}-dark`);
