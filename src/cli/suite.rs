@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::jobs::{self, describe_missing};
-use super::output::{Output, warn};
+use super::output::{Output, note, warn};
 use crate::error::Result;
 use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::Store;
@@ -52,6 +52,12 @@ impl SuiteCommand {
         }
         let (plan, store, warning) = suite.prepare(&self.out)?;
         warn(warning);
+        if plan.jobs().any(|job| plan.spec.entries[job.entry].is_outside && store.load(&plan, job).is_some())
+        {
+            note(
+                "reusing a program's stored answers; if more than its script has changed, choose a new --out",
+            );
+        }
         jobs::run("jobs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {
             Some(shard) => jobs::finish_shard(
@@ -70,11 +76,12 @@ impl SuiteCommand {
 pub(super) fn write_report(plan: &SuitePlan, store: &Store, output: &Output) -> Result<usize> {
     let results = report_suite(plan, store)?;
     output.finish(&results, || {
-        let skips = report::suite::skips(&results).filter(|(entrant, _)| !entrant.name.starts_with(BASELINE));
+        let remarks =
+            report::suite::remarks(&results).filter(|(entrant, _)| !entrant.name.starts_with(BASELINE));
         format!(
             "{}\n{}{}The figure, the intervals, the whole games and the smallest mistakes are in {}",
             report::suite::main_table(&results).plain(),
-            String::from_iter(skips.map(|(_, why)| why + "\n")),
+            String::from_iter(remarks.map(|(_, remark)| remark + "\n")),
             describe_missing(&results.missing),
             store.folder.join(report::study::PAGE).display()
         )

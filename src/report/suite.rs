@@ -47,7 +47,7 @@ fn sampling(results: &SuiteResults) -> String {
     let most = results.tasks.iter().map(|task| task.positions).max().unwrap_or(0);
     match text::join(results.tasks.iter().filter(is_exact).map(|task| &task.name), " and ") {
         exact if exact.is_empty() => format!("samples of up to {most} positions"),
-        exact => format!("samples of up to {most} positions, but all those of {exact}"),
+        exact => format!("all the positions of {exact}, and samples of up to {most} elsewhere"),
     }
 }
 
@@ -125,8 +125,21 @@ fn further_tables(results: &SuiteResults) -> [TextTable; 4] {
     ]
 }
 
+/// What the table does not show of an entrant.
+pub(crate) fn remarks(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
+    let illegal = results.entrants.iter().filter_map(|entrant| {
+        let counts = results.tasks.iter().filter_map(|task| {
+            let illegal = task.scores.get(&entrant.name)?.illegal;
+            (illegal > 0).then(|| format!("{} in {}", count(illegal), task.name))
+        });
+        let counts = Some(text::join(counts, ", ")).filter(|counts| !counts.is_empty())?;
+        Some((entrant, format!("{} gave illegal answers, which count as wrong: {counts}.", entrant.name)))
+    });
+    skips(results).chain(illegal)
+}
+
 /// Why cells are empty, each reason once.
-pub(crate) fn skips(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
+fn skips(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
     results.entrants.iter().filter_map(|entrant| {
         let skipped = Vec::from_iter(
             results.tasks.iter().filter_map(|task| Some((&task.name, task.skipped.get(&entrant.name)?))),
@@ -150,7 +163,9 @@ fn figure(results: &SuiteResults) -> ShareGrid {
             .iter()
             .map(|task| task.scores.get(&entrant.name).map(|score| (score.accuracy, accuracy(score))));
         let marks = entrant.caveat.as_deref().unwrap_or("").replace("looks one move ahead", "lookahead");
-        let marks = [kind(entrant), marks].into_iter().filter(|mark| !["", "rewards"].contains(&&**mark));
+        let marks = [kind(entrant).replace("fixed", "fixed agent"), marks]
+            .into_iter()
+            .filter(|mark| !["", "rewards"].contains(&&**mark));
         (marks.fold(entrant.name.clone(), |name, mark| format!("{name}, {mark}")), cells.collect())
     };
     let chance = (
@@ -188,7 +203,8 @@ pub(crate) fn write(results: &SuiteResults, outputs: &Outputs) -> Result<()> {
         count(EPISODES)
     );
     let missing = results.missing.iter().map(|job| format!("Missing: {job}"));
-    let notes = Vec::from_iter([method].into_iter().chain(skips(results).map(|(_, why)| why)).chain(missing));
+    let notes =
+        Vec::from_iter([method].into_iter().chain(remarks(results).map(|(_, remark)| remark)).chain(missing));
     let markdown = [&main]
         .into_iter()
         .chain(&further)

@@ -133,6 +133,25 @@ fn shards_and_other_peoples_results_merge_but_only_of_the_same_positions() {
 }
 
 #[test]
+fn an_edited_script_is_asked_again_and_its_illegal_answers_are_named() {
+    let desk = Desk::new();
+    let command = "suite cmd:sh~agent.sh~calls.txt --name mine --quick --no-baselines --task misere";
+    let write = |take: u64| {
+        let answer = format!(r#"s/.*"id": *\([0-9]*\).*/{{"id": \1, "pile": 0, "take": {take}}}/"#);
+        desk.write("agent.sh", format!("echo started >> \"$1\"; sed -u '{answer}'"));
+    };
+    write(1);
+    desk.succeed(command);
+    let calls = desk.text("calls.txt");
+    desk.succeed(command);
+    assert_eq!(desk.text("calls.txt"), calls);
+    write(99);
+    assert!(
+        desk.succeed(command).0.contains("mine gave illegal answers, which count as wrong: 36 in misere.")
+    );
+}
+
+#[test]
 fn a_stored_suite_of_format_version_1_is_reported_on_whole() {
     let desk = Desk::new();
     desk.copy_folder(&project("tests/fixtures/suite-v1"), "old");

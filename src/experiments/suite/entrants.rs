@@ -98,7 +98,11 @@ impl Entry {
         let Some(parts) = file_in(name).filter(|parts| !is_command(name) && Config::is_named_by(parts.path))
         else {
             let recipe: Recipe = name.parse()?;
-            return Ok(Self::new(row, EntrantKind::Fixed, Recipe::identity(name)?, Player::Named(recipe)));
+            let mut identity = Recipe::identity(name)?;
+            if is_command(name) {
+                identity += &script_checksums(identity.trim_start_matches("cmd:"))?;
+            }
+            return Ok(Self::new(row, EntrantKind::Fixed, identity, Player::Named(recipe)));
         };
         let (config, plays_as) = (Config::from_file(parts.path)?, parts.with(RUN_BRAIN));
         require!(
@@ -162,6 +166,19 @@ impl Entry {
             .home()
             .is_some_and(|home| home.rules() == task.test.rules() && task.positions.iter().any(home.reach()))
     }
+}
+
+/// Of the program and the scripts that a command names, so that an edited one is asked again. Other files are left
+/// out, because the command may write to them.
+fn script_checksums(command: &str) -> Result<String> {
+    const SCRIPTS: [&str; 9] = ["py", "sh", "js", "mjs", "ts", "rb", "pl", "jl", "R"];
+    let words = shlex::split(command).unwrap_or_default();
+    let is_script =
+        |path: &Path| path.extension().is_some_and(|ending| SCRIPTS.iter().any(|known| ending == *known));
+    let code = words.iter().map(Path::new).enumerate().filter(|&(place, path)| place == 0 || is_script(path));
+    code.filter(|(_, path)| path.is_file())
+        .map(|(_, path)| Ok(format!(" #{}", files::checksum_of_file(path)?)))
+        .collect()
 }
 
 /// Every unfinished position that a task's training may show, as `dataset` writes them.
