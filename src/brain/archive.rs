@@ -13,7 +13,7 @@ use super::state::{Brain, Inherited, Totals};
 use super::streamlit::is_from_the_app;
 use super::zip_file::{Sink, ZipReader, write_zip};
 use crate::config::Config;
-use crate::error::{Error, Result, bad_input};
+use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::game::Game;
 use crate::game::rules::carried;
@@ -144,6 +144,11 @@ pub(crate) fn peek(path: &Path) -> Result<BrainHeader> {
 
 /// Opens the ZIP at the folder that has the manifest.
 fn open(path: &Path) -> Result<ZipReader<impl Read + Seek>> {
+    require!(
+        path.exists() || !path.ends_with(FILE_NAME) || !path.with_file_name("plan.toml").exists(),
+        "this folder is not one run. A study's runs.csv names each brain that it kept, and \
+         `nim-arena tournament FOLDER AGENT --best` plays the best of them against an agent"
+    );
     let archive = ZipReader::from_file(path)?;
     match archive.folders_with(MANIFEST).as_slice() {
         [folder, others @ ..] if folder.is_empty() || others.is_empty() => {

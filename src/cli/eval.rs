@@ -163,7 +163,7 @@ fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Brea
         ),
     };
     if evaluation.random {
-        verdict += "\nThe agent is random, and was asked once in each position. With another --seed it may err in others;\n`verify` and `analyze` say how often it does in one.";
+        verdict += "\nThe agent is random in some of its choices, and was asked once in each position. So `train`, `verify` and\nanother --seed may find other errors. `analyze` of a position says how often it errs there.";
     }
     if evaluation.sampling == Some(Sampling::PileSizes) {
         verdict += "\nThe board is too large to count, so the sample is not uniform: each pile's size was drawn on its own,\nand where moves can split a pile, up to eight random ones followed.";

@@ -138,7 +138,7 @@ impl Prompt<'_, '_> {
                 "help" | "?" | "" => help(self.live.game().rules()),
                 _ => match self.parse_move(&typed) {
                     Ok(placed) => return Ok(Some(placed)),
-                    Err(problem) => format!("That is not a move: {problem}.\n"),
+                    Err(problem) => format!("That is not a move: {problem}.\nType moves for a list.\n"),
                 },
             };
             self.output.show(reply)?;
@@ -166,7 +166,13 @@ impl Prompt<'_, '_> {
     fn parse_move(&self, typed: &str) -> Result<PlacedMove> {
         let Some(number) = typed.trim().strip_prefix('#').and_then(|number| number.parse::<usize>().ok())
         else {
-            return PlacedMove::typed(self.live.piles(), self.live.game().rules(), typed.trim());
+            return PlacedMove::typed(self.live.piles(), self.live.game().rules(), typed.trim()).or_else(
+                |cause| {
+                    let is_its_line =
+                        |placed: &PlacedMove| text::fold(&placed.to_string()) == text::fold(typed);
+                    self.moves().unwrap_or_default().into_iter().find(is_its_line).ok_or(cause)
+                },
+            );
         };
         self.moves()?
             .into_iter()

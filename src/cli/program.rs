@@ -90,7 +90,7 @@ enum Command {
     /// Merge the finished parts of a study, a tournament or a suite into tables and plots, and name what is missing
     Report(ReportCommand),
     /// Write, and optionally submit, a study or a tournament as a SLURM job array
-    Slurm(SlurmCommand),
+    Slurm(Box<SlurmCommand>),
     /// Time the searches and self-play on one thread
     Bench(BenchCommand),
     /// Print a completion script for a shell

@@ -9,7 +9,7 @@ use super::options::MAX_THREADS;
 use super::output::{Output, note, warn};
 use super::study::StudyFlags;
 use super::tournament::TournamentFlags;
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::experiments::jobs::slurm::{self, ArrayWork, SlurmRequest};
 use crate::experiments::jobs::store::Store;
 use crate::text::count;
@@ -21,7 +21,7 @@ pub(super) struct SlurmCommand {
     #[command(subcommand)]
     other_work: Option<OtherWork>,
     #[command(flatten)]
-    study: Option<StudyFlags>,
+    study: StudyFlags,
     #[command(flatten)]
     queue: QueueFlags,
 }
@@ -62,8 +62,8 @@ struct QueueFlags {
 
 impl SlurmCommand {
     pub fn run(self, launcher: Option<Vec<OsString>>, output: &Output) -> Result<()> {
-        match (self.other_work, self.study) {
-            (Some(OtherWork::Tournament { flags, queue }), _) => {
+        match self.other_work {
+            Some(OtherWork::Tournament { flags, queue }) => {
                 let tournament = flags.tournament()?;
                 let plan = tournament.located_plan()?;
                 warn(tournament.warnings());
@@ -75,14 +75,13 @@ impl SlurmCommand {
                 };
                 queue.send(launcher, &work, &flags.store(), output)
             }
-            (None, Some(study)) => {
-                let (plan, store) = study.plan()?;
+            None => {
+                let (plan, store) = self.study.plan()?;
                 warn(workflows::study::prepare_folder(&plan, &store)?);
                 let work =
                     ArrayWork { plan: plan.to_stored(), command: "ablate --config", jobs: plan.run_count() };
                 self.queue.send(launcher, &work, &store, output)
             }
-            (None, None) => Err(bad_input!("give a study with --config, or use `slurm tournament AGENT...`")),
         }
     }
 }

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use serde::Serialize;
 
 use super::jobs::{self, JobCounts, MAX_NAMED, describe_missing};
-use super::options::apply_settings;
+use super::options::{GameFlags, apply_settings};
 use super::output::{Output, note, warn};
 use crate::config::{Config, parse_grid_values, parse_value, split_assignment};
 use crate::error::{Result, require};
@@ -49,6 +49,8 @@ pub(super) struct StudyFlags {
     /// Keep the number of seeds, but count up from this one
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=1 << 62))]
     seed: Option<u64>,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 impl StudyFlags {
@@ -71,7 +73,9 @@ impl StudyFlags {
             }
         };
         self.grid.iter().try_for_each(&mut sweep).map_err(|cause| cause.within("--grid"))?;
-        apply_settings(&self.set, |key, value| study.set(key, value))?;
+        apply_settings(&[self.game.as_settings(), self.set.clone()].concat(), |key, value| {
+            study.set(key, value)
+        })?;
         if self.keep_brains {
             study.keep_brains();
         }
@@ -106,14 +110,14 @@ impl StudyFlags {
 
 #[derive(Args)]
 pub(super) struct StudyCommand {
-    #[command(flatten)]
-    study: StudyFlags,
     /// Do only part I of N, counting from 0, and leave the report to `report`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// List the runs without running them or writing anything
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    study: StudyFlags,
 }
 
 #[derive(Serialize)]

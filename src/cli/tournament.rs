@@ -125,8 +125,11 @@ pub(super) fn write_report(plan: &TournamentPlan, store: &Store, output: &Output
             text::join(tables.iter().map(|table| table.plain()), "\n\n"),
             describe_missing(&results.missing),
             store.folder.display(),
-            // The first two meet in a gauntlet too.
-            text::join(plan.agents[..2].iter().map(|agent| text::shell_word(&agent.name)), " "),
+            // The first and the last meet in a gauntlet too.
+            text::join(
+                [0, plan.agents.len() - 1].map(|agent| text::shell_word(&plan.agents[agent].name)),
+                " "
+            ),
             text::shell_word(&store.folder.display().to_string())
         )
     })?;

@@ -25,7 +25,7 @@ pub(super) fn split_timeout(typed: &str) -> (Option<&str>, &str) {
 pub(super) fn load(typed: &str, loader: &Loader) -> Result<SharedBlueprint> {
     require!(
         loader.runs_commands,
-        "a command runs only when you name it as an agent yourself, in eval, verify, analyze, battle, tournament or \
+        "a command runs only when you name it as an agent yourself, in eval, verify, analyze, battle, suite, tournament or \
          play, and never from a setting, a stored file or the browser"
     );
     let (seconds, line) = split_timeout(typed);

@@ -108,6 +108,42 @@ fn a_preset_works_in_any_folder_unless_a_file_has_its_name() {
 }
 
 #[test]
+fn a_study_takes_the_games_flags_and_says_when_only_acting_differs() {
+    let desk = Desk::new();
+    let planned =
+        |flags: &str| desk.json(&format!("study --grid seed=1,2 --dry-run {flags}"))["plan"].clone();
+    for (rules, board) in [("subtract:1,3,4", "1,3,...,7"), ("cram", "3x4"), ("nim", "5"), ("sprouts", "0*2")]
+    {
+        let flagged = planned(&format!("--piles {board} --play normal --rules {rules}"));
+        desk.write(
+            "base.toml",
+            format!("game = {{ rules = '{rules}', position = '{board}', play = 'normal' }}"),
+        );
+        assert_eq!(flagged, planned("--config base.toml"));
+    }
+    let weak =
+        "--set ensemble.minimax=0 --set training.episodes=0 --set measure.games=1 --seeds 7 --keep-brains";
+    let (found, _) =
+        desk.succeed(&format!("study --piles 2,4,6 --grid mcts.simulations=2,500 {weak} --out s"));
+    assert!(found.contains("Acting accuracy: from"), "{found}");
+    desk.refuse("battle s mcts", &["not one run", "--best"]);
+}
+
+#[test]
+fn play_takes_a_move_as_its_list_words_it() {
+    let desk = Desk::new();
+    for game in ["--rules nim+kayles --position nim(2)+kayles(3)", "--rules cram --piles 2x3", "--piles 3,4"]
+    {
+        let shown = |input: &str| {
+            String::from_utf8(desk.run_with_input(&format!("play random {game}"), input).stdout).unwrap()
+        };
+        let listed = shown("moves\n");
+        let line = listed.lines().find_map(|line| line.strip_prefix("  #2: ")).unwrap();
+        assert_eq!(shown(&format!("{line}\n")), shown("#2\n"));
+    }
+}
+
+#[test]
 fn random_win_rates_match_those_worked_out_by_hand() {
     // From [1,2] in normal play the moves leave [2], [1] and [1,1].
     let analysis = Desk::new().json("analyze random --piles 1,2 --play normal --playouts");

@@ -25,8 +25,13 @@ pub(super) fn all(results: &StudyResults, panels: &[Panel]) -> Vec<Finding> {
         format!("THE STUDY IS INCOMPLETE: {missing} of its {planned} runs are missing.")
     });
     let caveats = incomplete.into_iter().chain(results.power().and_then(|power| power.shortfall()));
-    let of_metrics =
-        plan.spec.headline_metrics().into_iter().filter_map(|metric| of(&metric, results, &places));
+    let finding = |metric: Metric| of(&metric, results, &places);
+    let mut of_metrics = Vec::from_iter(plan.spec.headline_metrics().into_iter().filter_map(finding));
+    // A search's settings may change how the whole agent plays, and nothing that it learns.
+    if plan.spec.primary.is_none() && of_metrics.first().is_some_and(|learned| learned.details.is_empty()) {
+        let acting = plan.spec.metric("acting_accuracy").ok().and_then(finding);
+        of_metrics.extend(acting.filter(|acting| !acting.details.is_empty()));
+    }
     caveats.map(|statement| Finding { statement, details: Vec::new() }).chain(of_metrics).collect()
 }
 
