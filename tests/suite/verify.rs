@@ -184,6 +184,13 @@ fn following_every_line_proves_or_gives_the_exact_chance_on_a_board_that_is_not_
 }
 
 #[test]
+fn positions_of_many_moves_count_for_more_in_the_lines_too() {
+    let game = game(&[63; 5], Play::Normal, "moore:2");
+    let found = verified(&Flawed::new(&game, |_| false), &game, Some(200));
+    assert!(found.tried.iter().all(|attempt| attempt.positions <= 200), "{:?}", found.tried);
+}
+
+#[test]
 fn a_hunt_finds_flaws_that_a_sample_would_miss() {
     let game = game(&[13; 19], Play::Misere, "nim");
     let flaws: [(Flaw, &[u64]); 3] = [

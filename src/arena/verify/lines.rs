@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::exploit;
 use super::findings::Findings;
 use super::verifier::Verifier;
-use crate::arena::positions::candidates::fingerprint;
+use crate::arena::positions::candidates::{cost, fingerprint};
 use crate::error::Result;
 use crate::game::{Move, Position};
 
@@ -69,9 +69,13 @@ fn explore(
         let mut follow = |position: &Position, action: Move, agent_moves_next: bool| {
             let child = position.after(action);
             let size = 1 + child.piles().len() as u64 / 16;
-            let is_new =
-                levels.entry(rules.level(&child)).or_default()[usize::from(agent_moves_next)].insert(child);
-            (stored, followed) = (stored + size * u64::from(is_new), followed + size);
+            let level = &mut levels.entry(rules.level(&child)).or_default()[usize::from(agent_moves_next)];
+            if !level.contains(&child) {
+                // A position of many moves is slow to ask about, so it counts for more, as in the hunt.
+                stored += if agent_moves_next { size.max(cost(game, &child)) } else { size };
+                level.insert(child);
+            }
+            followed += size;
             stored <= limit && followed <= limit * MOVES_PER_POSITION
         };
         for position in waiting {

@@ -14,7 +14,7 @@ use super::ruleset::{PileKind, Ruleset, Traits};
 use super::texts::Texts;
 use crate::error::{Result, require};
 use crate::game::action::Move;
-use crate::game::limits::MAX_PILES;
+use crate::game::limits::{MAX_LISTED_MOVES, MAX_PILES};
 use crate::game::position::Position;
 
 /// What a move may do. Parse one from a name that `--rules` takes, such as `"nim"`, `"subtract:1,3,4"` or `"chomp"`,
@@ -211,9 +211,8 @@ impl Rules {
     }
 
     fn other_moves<'a>(&'a self, position: &'a Position) -> Box<dyn DoubleEndedIterator<Item = Move> + 'a> {
-        const MAX_LISTED_AT_ONCE: u128 = 4_096;
         match self.move_count(position) {
-            count if count > MAX_LISTED_AT_ONCE && self.piles_are_sizes() => {
+            count if count > MAX_LISTED_MOVES.into() && self.piles_are_sizes() => {
                 Box::new((0..count).filter_map(move |number| self.nth_move(position, number)))
             }
             _ => Box::new(self.ruleset().moves(position).into_iter()),
