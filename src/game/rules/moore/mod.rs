@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::description::{Description, Named};
 use super::lists::Lists;
 use super::lowering::{self, after_takes, largest_lowered};
-use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits, rank};
+use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits};
 use crate::error::{Result, bad_input};
 use crate::game::action::{Change, Coding, Move, Piles};
 use crate::game::limits::MAX_PILES;
@@ -187,8 +187,19 @@ impl Ruleset for Moore {
     }
 
     fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
+        let mut sorted = Piles::from_slice(position.piles());
+        let sorted = sorted.as_mut_slice();
         counting::for_each(position.piles(), self.k, &mut |lefts| {
-            ranks.push(rank(&Position::new(lefts), terms))
+            // Only the lowered piles are out of order, so an insertion sort has little to do.
+            for (mut slot, &left) in lefts.iter().enumerate() {
+                while slot > 0 && sorted[slot - 1] < left {
+                    sorted[slot] = sorted[slot - 1];
+                    slot -= 1;
+                }
+                sorted[slot] = left;
+            }
+            let piles = sorted.iter().take_while(|&&size| size > 0);
+            ranks.push(piles.zip(terms).map(|(&size, terms)| terms[size as usize]).sum());
         });
     }
 }
