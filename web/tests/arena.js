@@ -44,7 +44,12 @@ export async function startArena() {
 /** FIREFOX names an ordinary Firefox to use. Playwright 1.65 and later send it a command that it lacks. */
 export function startBrowser() {
   if (process.env.FIREFOX)
-    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      // As on a phone, scrollbars then take no width.
+      firefoxUserPrefs: { "ui.useOverlayScrollbars": 1 },
+    });
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
