@@ -64,9 +64,9 @@ impl GameFlags {
         self.rules.is_some()
     }
 
-    /// The same as `--set` would give them. The rules come first, since they say how a board is read.
+    /// The same as `--set` would give them.
     pub fn as_settings(&self) -> Vec<String> {
-        let play = self.play.map(|play| serde_json::json!(play).to_string());
+        let play = self.play.map(|play| play.to_string());
         let flags = [("rules", &self.rules), ("position", &self.piles), ("play", &play)];
         flags.iter().filter_map(|(key, value)| Some(format!("game.{key}={}", value.as_ref()?))).collect()
     }

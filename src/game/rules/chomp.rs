@@ -177,7 +177,7 @@ impl Ruleset for Chomp {
     fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
         // The change in rank from shortening a row and all below it to each length, working up from the last row.
         let mut below = SmallVec::<[u32; 32]>::new();
-        let (own, mut end) = (rank(position, terms), ranks.len() + position.sticks() as usize);
+        let (own, mut end) = (rank(position.piles(), terms), ranks.len() + position.sticks() as usize);
         ranks.resize(end, 0);
         for (terms, &length) in terms.iter().zip(position.piles()).rev() {
             let length = length as usize;

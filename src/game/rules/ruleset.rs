@@ -210,7 +210,9 @@ pub(crate) trait Ruleset: Any + Send + Sync + RefUnwindSafe {
     /// Where boards reach all below them, appends the rank of each move's result. `terms[slot][size]` is what a pile
     /// adds to a rank.
     fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
-        ranks.extend(self.moves(position).into_iter().map(|action| rank(&position.after(action), terms)));
+        ranks.extend(
+            self.moves(position).into_iter().map(|action| rank(position.after(action).piles(), terms)),
+        );
     }
 
     /// The first `most` of the components that `start` reaches or, if the game is no sum, of the positions. They come
@@ -231,8 +233,8 @@ pub(crate) trait Ruleset: Any + Send + Sync + RefUnwindSafe {
     }
 }
 
-pub(super) fn rank(position: &Position, terms: &[Vec<u32>]) -> u32 {
-    position.piles().iter().zip(terms).map(|(&size, terms)| terms[size as usize]).sum()
+pub(super) fn rank<'a>(largest_first: impl IntoIterator<Item = &'a u64>, terms: &[Vec<u32>]) -> u32 {
+    largest_first.into_iter().zip(terms).map(|(&size, terms)| terms[size as usize]).sum()
 }
 
 /// As [`Ruleset::arrange`]. Of equal places, the last in `places` is filled first. Once splits make more piles than

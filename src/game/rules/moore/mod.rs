@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::description::{Description, Named};
 use super::lists::Lists;
 use super::lowering::{self, after_takes, largest_lowered};
-use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits};
+use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits, rank};
 use crate::error::{Result, bad_input};
 use crate::game::action::{Change, Coding, Move, Piles};
 use crate::game::limits::MAX_PILES;
@@ -198,8 +198,7 @@ impl Ruleset for Moore {
                 }
                 sorted[slot] = left;
             }
-            let piles = sorted.iter().take_while(|&&size| size > 0);
-            ranks.push(piles.zip(terms).map(|(&size, terms)| terms[size as usize]).sum());
+            ranks.push(rank(sorted.iter().take_while(|&&size| size > 0), terms));
         });
     }
 }
