@@ -249,8 +249,11 @@ test("no view is wider than a phone", async () => {
   ]) {
     await visit(view, PHONE, async ({ page, see, picture }) => {
       await see(loaded);
-      const hidden = await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth);
-      assert.equal(hidden, 0, view);
+      assert.equal(
+        await page.evaluate(() => document.documentElement.scrollWidth),
+        PHONE.viewport.width,
+        view,
+      );
       const isCut = (tables) => tables.some((table) => table.scrollWidth > table.clientWidth);
       assert.equal(await page.locator(".scroll:not(:has(.sums))").evaluateAll(isCut), false, view);
       await picture(`${view}-dark`);
