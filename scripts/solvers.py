@@ -14,7 +14,7 @@ from program import Finished, run
 # CPU seconds on the machine on which igsolve takes 1.39 s for 5x7.
 SPOTS = {8: 0.58, 9: 0.08, 10: 0.41, 11: 0.73, 12: 24, 13: 27, 14: 130, 17: 14}
 IGSOLVE_THERE = 1.39
-CRAM = {"4x9": 1, "5x7": 1}
+CRAM = {"4x7": 3, "5x6": 2, "3x12": 1, "4x9": 1, "5x7": 1}
 MISERE_SPROUTS = "WLLLWWLLL"
 
 
@@ -39,7 +39,7 @@ def versus_peers(program: str) -> None:
         assert all(ours.result["nim_value"] == nimber for ours, _ in turns)
         theirs[board] = statistics.median(seconds for _, seconds in turns)
         own = statistics.median(ours.cpu_seconds for ours, _ in turns)
-        print(f"Cram {board}: {own:.2f} s, igsolve {theirs[board]:.2f} s")
+        print(f"Cram {board}: {own:.3f} s, igsolve {theirs[board]:.3f} s")
     total = 0.0
     for spots in SPOTS:
         done = solve("sprouts", "normal", "--position", f"0*{spots}")
