@@ -57,7 +57,7 @@ fn ours(name: String, piles: &[u64], start: Start) -> Contestant<'_> {
 
 /// Ours first. The `minimax` crate's MCTS, which is the slower peer, has only the boards that fit in one integer.
 fn tree_searches(piles: &[u64], simulations: u32, start: Start) -> Vec<Contestant<'_>> {
-    let ours = ours(format!("mcts:simulations={simulations}"), piles, start);
+    let ours = ours(format!("mcts:proofs=false,simulations={simulations}"), piles, start);
     if piles.iter().any(|&pile| pile > 15) {
         return vec![ours, Box::new(move || with_mcts::search(Bytes::new(piles), simulations))];
     }

@@ -121,6 +121,10 @@ impl Agent for Stoppable {
         self.agent.is_instant()
     }
 
+    fn is_instant_on(&self, game: &Game) -> bool {
+        self.agent.is_instant_on(game)
+    }
+
     fn adapts(&self) -> bool {
         self.agent.adapts()
     }

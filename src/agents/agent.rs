@@ -25,6 +25,11 @@ pub trait Agent: dyn_clone::DynClone + Send + Sync {
         false
     }
 
+    /// The same on one board, for an agent that is instant only on some.
+    fn is_instant_on(&self, _game: &Game) -> bool {
+        self.is_instant()
+    }
+
     /// Whether its play depends on what it has been shown by [`Agent::observe`]. A battle then plays its
     /// games in order, with one clone of it.
     fn adapts(&self) -> bool {

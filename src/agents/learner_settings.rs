@@ -7,9 +7,6 @@ pub(crate) trait LearnerSettings {
     /// The episodes of a round, unless the config says. `positions` counts the board.
     fn round_size(&self, positions: &dyn Fn() -> f64) -> u64;
 
-    /// The episodes before it has something to show on a large board.
-    fn first_measurement(&self, positions: u64, round_size: u64) -> u64;
-
     /// Whether it can learn a board that is not listed.
     fn generalises(&self) -> bool {
         false

@@ -3,14 +3,17 @@
 
 pub(crate) mod adaptive;
 mod agent;
+pub(crate) mod auto;
 pub(crate) mod command;
 mod decision;
 pub(crate) mod ensemble;
 pub(crate) mod learner_settings;
 pub(crate) mod mcts;
+pub(crate) mod memory;
 pub(crate) mod minimax;
 pub(crate) mod net;
 pub(crate) mod outside;
+pub(crate) mod proofs;
 pub(crate) mod q;
 pub(crate) mod random;
 pub(crate) mod respondent;
@@ -21,4 +24,4 @@ pub(crate) mod values;
 pub use agent::Agent;
 pub(crate) use agent::{checked_decision, checked_move};
 pub use decision::Decision;
-pub(crate) use decision::{best_moves, maximum};
+pub(crate) use decision::{best_moves, discounted, maximum};

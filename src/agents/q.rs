@@ -19,13 +19,15 @@ use crate::rng::Rng;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct QSettings {
-    /// α.
+    /// The step size α.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     pub learning_rate: f64,
-    /// γ.
+    /// The discount γ.
     #[schemars(range(min = 0, max = 1))]
     pub discount: f64,
+    /// Whether the table has a value for each position or for each move.
     pub table: TableLayout,
+    /// The update rule.
     pub algorithm: Algorithm,
     /// λ, the decay of the eligibility traces. With 0 there are none.
     #[schemars(range(min = 0, max = 1))]
@@ -99,10 +101,6 @@ impl LearnerSettings for QSettings {
     /// Larger boards take larger rounds: threads stay busy, and the table still changes little in one.
     fn round_size(&self, positions: &dyn Fn() -> f64) -> u64 {
         1 << ((positions() / 64.0) as u64).clamp(8, 4_096).ilog2()
-    }
-
-    fn first_measurement(&self, positions: u64, _: u64) -> u64 {
-        positions / 8
     }
 
     fn evolved_ranges(&self) -> &'static str {

@@ -1,9 +1,10 @@
-//! The learned values of one board, in one dense array.
+//! The learned values of one board, in one dense array, and beside them its proofs.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::decision::maximum;
+use super::proofs::Proofs;
 use super::top_moves::TopMoves;
 use super::values::{OwnScorer, ValueFunction};
 use crate::error::{Result, require};
@@ -38,6 +39,8 @@ pub(crate) struct Table {
     values: Vec<f32>,
     /// For the state-action layout, where each position's entries start, and then where they all end.
     firsts: Vec<Entry>,
+    /// Present if it keeps proofs. The values of a proved position are then 1 or -1, and final.
+    pub proofs: Option<Proofs>,
     seen: u64,
     version: u64,
 }
@@ -89,7 +92,7 @@ impl Table {
             }
         }
         let seen = values.iter().filter(|&&value| is_seen(value)).count() as u64;
-        Ok(Self { game: game.clone(), layout, values, firsts, seen, version: 0 })
+        Ok(Self { game: game.clone(), layout, values, firsts, proofs: None, seen, version: 0 })
     }
 
     pub fn values(&self) -> &[f32] {
@@ -150,6 +153,14 @@ impl Table {
     /// The entries of the moves of `id`, in a state-action table.
     pub fn move_entries(&self, id: Id) -> std::ops::Range<Entry> {
         self.firsts[id as usize]..self.firsts[id as usize + 1]
+    }
+
+    /// The position that an entry belongs to: the one arrived at, or in a state-action table the one moved from.
+    pub fn position_of(&self, entry: Entry) -> Id {
+        match self.layout {
+            TableLayout::Afterstate => entry,
+            TableLayout::StateAction => self.firsts.partition_point(|&first| first <= entry) as Id - 1,
+        }
     }
 
     #[inline]
@@ -292,6 +303,11 @@ impl ValueFunction for Table {
 
     fn afterstate_values(&self) -> Option<&[f32]> {
         (self.layout == TableLayout::Afterstate).then_some(&self.values)
+    }
+
+    #[inline]
+    fn proofs(&self) -> Option<&Proofs> {
+        self.proofs.as_ref()
     }
 
     fn version(&self) -> u64 {

@@ -150,11 +150,6 @@ impl TopMoves {
         self.gathered = gathered;
     }
 
-    #[inline(always)]
-    pub fn best(&self) -> f32 {
-        self.best
-    }
-
     /// How many moves have the best score.
     #[inline(always)]
     pub fn tied(&self) -> usize {

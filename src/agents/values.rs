@@ -1,5 +1,6 @@
 //! What a table or a network has learned, as the searches and the rest of the program read it.
 
+use super::proofs::Proofs;
 use super::top_moves::TopMoves;
 use crate::game::{Game, Id, Index, Position};
 
@@ -30,6 +31,11 @@ pub(crate) trait ValueFunction: Send + Sync {
 
     /// The negative of [`ValueFunction::own_value`] by id, if it is stored that way. A search then needs no call for each.
     fn afterstate_values(&self) -> Option<&[f32]> {
+        None
+    }
+
+    /// The positions of its own board that are proved, if it keeps proofs.
+    fn proofs(&self) -> Option<&Proofs> {
         None
     }
 

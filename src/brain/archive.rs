@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use zip::ZipArchive;
 
 use super::measurement::Measurement;
-use super::state::{Brain, Inherited, Totals};
+use super::state::{Brain, Inherited, SelfTest, Totals};
 use super::streamlit::is_from_the_app;
 use super::zip_file::{Sink, ZipReader, write_zip};
 use crate::config::Config;
@@ -22,7 +22,7 @@ use crate::learners::vote_weights::VoteWeights;
 use crate::learners::{Label, kinds};
 use crate::outputs::Outputs;
 
-pub(crate) const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 /// The file that a run's folder keeps its brain in.
 pub(crate) const FILE_NAME: &str = "brain.zip";
 const MANIFEST: &str = "manifest.json";
@@ -44,6 +44,8 @@ struct Manifest {
 struct Statistics {
     #[serde(flatten)]
     totals: Totals,
+    #[serde(default)]
+    self_test: SelfTest,
     table_entries: u64,
     #[serde(flatten)]
     of_learner: Map<String, Value>,
@@ -61,10 +63,22 @@ struct Statistics {
 
 /// What a brain's manifest says, which is quick to read however large its table.
 pub(crate) struct BrainHeader {
+    pub format_version: u64,
     pub config: Config,
     pub label: Label,
     pub episodes: u64,
+    pub self_test: SelfTest,
     pub last_measurement: Option<Measurement>,
+}
+
+impl BrainHeader {
+    /// The episodes that its run is to play. Until one that ends by itself has ended, that is only known to be more.
+    pub fn goal(&self) -> u64 {
+        self.config
+            .training
+            .episodes
+            .unwrap_or(self.episodes + u64::from(self.self_test.converged().is_none()))
+    }
 }
 
 impl Brain {
@@ -105,6 +119,7 @@ pub(crate) fn file_of(path: &Path) -> PathBuf {
 fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
     let statistics = Statistics {
         totals: brain.totals,
+        self_test: brain.self_test,
         table_entries: brain.learner.counts().table_entries,
         of_learner: brain.learner.manifest(),
         weights: brain.weights,
@@ -113,7 +128,7 @@ fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
         last_measurement: brain.history.last().cloned(),
         rules_checksum: brain.config.game.rules_checksum().map(str::to_owned),
     };
-    let manifest = Manifest { format_version: FORMAT_VERSION, config: brain.config.to_stored(), statistics };
+    let manifest = Manifest { format_version: FORMAT_VERSION, config: json!(brain.config), statistics };
     write_zip(file, |zip| {
         let mut add =
             |name: &str, contents: Vec<u8>| zip.start(name, contents.len() as u64)?.write_all(&contents);
@@ -137,9 +152,10 @@ fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
 }
 
 pub(crate) fn peek(path: &Path) -> Result<BrainHeader> {
-    let (config, Statistics { totals, last_measurement, inherited, .. }) = read_manifest(&mut open(path)?)?;
+    let (format_version, config, Statistics { totals, self_test, last_measurement, inherited, .. }) =
+        read_manifest(&mut open(path)?)?;
     let label = kinds::label(&config).with_hint(inherited.is_some_and(|inherited| inherited.hint));
-    Ok(BrainHeader { label, config, episodes: totals.episodes, last_measurement })
+    Ok(BrainHeader { format_version, label, config, episodes: totals.episodes, self_test, last_measurement })
 }
 
 /// Opens the ZIP at the folder that has the manifest.
@@ -163,10 +179,10 @@ fn open(path: &Path) -> Result<ZipReader<impl Read + Seek>> {
     }
 }
 
-fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(Config, Statistics)> {
+fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(u64, Config, Statistics)> {
     let manifest: Value = archive.read_json(MANIFEST, MAX_MANIFEST_BYTES)?;
     match manifest["format_version"].as_u64() {
-        Some(FORMAT_VERSION) => {}
+        Some(1..=FORMAT_VERSION) => {}
         Some(newer) if newer > FORMAT_VERSION => {
             return Err(bad_input!(
                 "the brain has format version {newer}, and this program reads up to {FORMAT_VERSION}; upgrade nim-arena"
@@ -174,7 +190,7 @@ fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(Config, S
         }
         _ => return Err(damaged(format!("{MANIFEST} has no valid format_version"))),
     }
-    let Manifest { config, statistics, .. } =
+    let Manifest { format_version, config, statistics } =
         serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
     carried::receive(&config["game"]["rules"].to_string(), |name, most| {
         archive.has(name).then(|| archive.read_all(name, most))
@@ -186,7 +202,7 @@ fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(Config, S
             config.game.rules()
         ));
     }
-    Ok((config, statistics))
+    Ok((format_version, config, statistics))
 }
 
 pub(crate) fn read(path: &Path, shared: Option<&Game>) -> Result<Brain> {
@@ -199,7 +215,7 @@ pub(crate) fn read(path: &Path, shared: Option<&Game>) -> Result<Brain> {
             .map_err(|cause| damaged(format!("{SECOND_LEARNER}: {cause}")))?;
         let (mut inner, within) =
             (ZipReader { zip, folder: String::new() }, |cause: Error| cause.within(SECOND_LEARNER));
-        let (stored, statistics) = read_manifest(&mut inner).map_err(within)?;
+        let (_, stored, statistics) = read_manifest(&mut inner).map_err(within)?;
         if stored != config || statistics.totals.episodes != brain.totals.episodes {
             return Err(damaged(format!("{SECOND_LEARNER} is not its second learner")));
         }
@@ -210,7 +226,7 @@ pub(crate) fn read(path: &Path, shared: Option<&Game>) -> Result<Brain> {
 
 /// A brain without its second learner.
 fn read_one(archive: &mut ZipReader<impl Read + Seek>, shared: Option<&Game>) -> Result<Brain> {
-    let (mut config, statistics) = read_manifest(archive)?;
+    let (_, mut config, statistics) = read_manifest(archive)?;
     if let Some(shared) = shared.filter(|&shared| *shared == config.game) {
         config.game = shared.clone();
     }
@@ -225,7 +241,10 @@ fn read_one(archive: &mut ZipReader<impl Read + Seek>, shared: Option<&Game>) ->
     let history: Vec<Measurement> = archive.read_json(HISTORY, MAX_HISTORY_BYTES)?;
     let Totals { episodes, moves, mcts_nodes } = statistics.totals;
     let in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();
-    if !in_order || episodes > config.training.episodes || moves.max(mcts_nodes) > u64::MAX / 2 {
+    if !in_order
+        || config.training.episodes.is_some_and(|goal| episodes > goal)
+        || moves.max(mcts_nodes) > u64::MAX / 2
+    {
         return Err(damaged("its counts and its history disagree"));
     }
     let imported =
@@ -239,6 +258,7 @@ fn read_one(archive: &mut ZipReader<impl Read + Seek>, shared: Option<&Game>) ->
         weights: statistics.weights.filter(|_| config.ensemble.learn_weights),
         second_learner: None,
         totals: statistics.totals,
+        self_test: statistics.self_test,
         history,
         imported: imported.transpose()?,
         config,

@@ -44,13 +44,13 @@ pub struct Measurement {
     pub weight_mcts: Option<f64>,
     /// The same for minimax.
     pub weight_minimax: Option<f64>,
-    /// The size of the sample that `learned_accuracy` is of, on a board too large to list. None if it is exact.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The size of the sample that `learned_accuracy` is of, on a large board. None if it is exact.
     pub learned_sample: Option<u64>,
     /// The positions that a network with no policy values otherwise than the best of their options. If there is a
     /// `learned_sample`, they are only those that a search found.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contradictions: Option<u64>,
+    /// The share of all the positions that the table has proved, if it keeps proofs.
+    pub proved: Option<f64>,
 }
 
 impl Measurement {
@@ -89,5 +89,6 @@ impl Measurement {
         weight_minimax: None,
         learned_sample: None,
         contradictions: None,
+        proved: None,
     };
 }

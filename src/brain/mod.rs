@@ -8,11 +8,9 @@ mod state;
 pub(crate) mod streamlit;
 mod zip_file;
 
-pub(crate) use archive::{
-    BrainHeader, FILE_NAME, FORMAT_VERSION, file_of, peek as peek_file, read as read_file,
-};
+pub(crate) use archive::{BrainHeader, FILE_NAME, file_of, peek as peek_file, read as read_file};
 pub(crate) use history::read_history;
 pub(crate) use knowledge::Knowledge;
 pub use measurement::Measurement;
 pub use state::Brain;
-pub(crate) use state::Inherited;
+pub(crate) use state::{Inherited, SelfTest};

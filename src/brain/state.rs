@@ -29,6 +29,7 @@ pub struct Brain {
     /// The second learner, if `training.opponent` asks for one.
     pub(crate) second_learner: Option<Box<Brain>>,
     pub(crate) totals: Totals,
+    pub(crate) self_test: SelfTest,
     pub(crate) history: Vec<Measurement>,
     /// The Streamlit app's own records, if the brain was imported from it.
     pub(crate) imported: Option<Arc<serde_json::Value>>,
@@ -52,6 +53,21 @@ pub(crate) struct Totals {
     pub mcts_nodes: u64,
 }
 
+/// What the agent's own test of convergence has found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SelfTest {
+    /// The positions that failed it when the run ended. None while it goes on, and in a brain of version 0.1.
+    pub failing_at_end: Option<u64>,
+    /// How many failed when that number last fell by a quarter, and the episode at which it did.
+    pub last_gain: Option<(u64, u64)>,
+}
+
+impl SelfTest {
+    pub fn converged(self) -> Option<bool> {
+        self.failing_at_end.map(|failing| failing == 0)
+    }
+}
+
 impl Brain {
     pub(crate) fn untrained(config: &Config) -> Result<Self> {
         config.check()?;
@@ -68,6 +84,7 @@ impl Brain {
                 .map(|second| Self::untrained(&second).map(Box::new))
                 .transpose()?,
             totals: Totals::default(),
+            self_test: SelfTest::default(),
             history: Vec::new(),
             imported: None,
             config,
@@ -82,6 +99,11 @@ impl Brain {
     /// How many episodes it has played.
     pub fn episodes(&self) -> u64 {
         self.totals.episodes
+    }
+
+    /// Whether its own test said that it was done when its run ended. None if the run has not ended, or had no test.
+    pub fn converged(&self) -> Option<bool> {
+        self.self_test.converged()
     }
 
     /// Its measurements, oldest first.

@@ -8,11 +8,12 @@ use serde_json::json;
 use super::options::heading;
 use super::output::Output;
 use super::train::describe_summary;
-use crate::brain::{Brain, FORMAT_VERSION};
+use crate::brain::Brain;
 use crate::config::Config;
 use crate::config::presets::{PRESETS, Preset};
 use crate::error::Result;
 use crate::text::count;
+use crate::training::convergence;
 use crate::training::costs::Costs;
 use crate::training::summary::Summary;
 
@@ -47,7 +48,8 @@ impl InspectCommand {
         let brain = Brain::load(path)?;
         let config = &brain.config;
         let contents = json!({
-            "format_version": FORMAT_VERSION,
+            "format_version": Brain::peek(path)?.format_version,
+            "converged": brain.converged(),
             "config": config,
             "learner": brain.label(),
             "trained_against_optimal": brain.trained_against_optimal(),
@@ -68,12 +70,14 @@ impl InspectCommand {
             true => "It, or a brain that it started from, trained against `optimal`.\n",
             false => "",
         };
+        let standing = convergence::verdict(&brain).unwrap_or_else(|| {
+            let of_goal = config.training.episodes.map(|goal| format!(" of {}", count(goal)));
+            format!("At episode {}{}.", count(brain.totals.episodes), of_goal.unwrap_or_default())
+        });
         output.finish(&contents, || {
             format!(
-                "{}Brain format {FORMAT_VERSION}, at episode {} of {}.\n{imported}{taught}{}\n\n{}",
+                "{}{standing}\n{imported}{taught}{}\n\n{}",
                 heading(config.game(), &[]),
-                count(brain.totals.episodes),
-                count(config.training.episodes),
                 Summary::of(&brain, &Costs::default())
                     .map_or("It has not been measured.".to_owned(), |summary| describe_summary(&summary)),
                 if self.all { config.to_toml().trim_end().to_owned() } else { changed_settings(config) }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -12,6 +12,8 @@ use crate::text::count;
 
 /// How often progress is logged where no bar can be drawn.
 const LOG_SECONDS: u64 = 10;
+/// A share is drawn as this many steps.
+const PARTS: u64 = 1_000_000;
 
 pub(super) struct Output {
     pub json: bool,
@@ -69,7 +71,7 @@ pub(super) fn progress_bar(done: u64, total: u64, unit: &str) -> ProgressBar {
     bar
 }
 
-/// Counts scored positions on a terminal until it is dropped, and logs a line now and then elsewhere.
+/// Shows progress on a terminal until it is dropped, and logs a line now and then elsewhere.
 pub(super) struct Progress {
     bar: ProgressBar,
     logged: AtomicU64,
@@ -80,6 +82,30 @@ impl Progress {
         Self { bar: progress_bar(0, 1, "positions"), logged: AtomicU64::new(0) }
     }
 
+    /// For work that is measured as a share, of which `done` is done already.
+    pub fn of_share(done: f64) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {percent}%, about {eta} left\n{msg}")
+            .expect("a valid template");
+        let bar = ProgressBar::new(PARTS).with_style(style).with_position((done * PARTS as f64) as u64);
+        bar.reset_eta();
+        Self { bar, logged: AtomicU64::new(0) }
+    }
+
+    pub fn show_share(&self, done: f64, standing: impl FnOnce() -> String) {
+        self.bar.set_position((done * PARTS as f64) as u64);
+        if io::stderr().is_terminal() {
+            self.bar.set_message(standing());
+        } else if self.is_time_to_log() {
+            let left = HumanDuration(self.bar.eta());
+            note(format!("{:.0}% done, about {left} left: {}", 100.0 * done, standing().replace('\n', "; ")));
+        }
+    }
+
+    fn is_time_to_log(&self) -> bool {
+        let period = self.bar.elapsed().as_secs() / LOG_SECONDS;
+        self.logged.fetch_max(period, Ordering::Relaxed) < period && !io::stderr().is_terminal()
+    }
+
     pub fn show(&self, done: u64, total: Option<u64>) {
         match total {
             Some(total) => self.bar.set_length(total),
@@ -88,8 +114,7 @@ impl Progress {
                 .set_style(ProgressStyle::with_template("{human_pos} positions").expect("a valid template")),
         }
         self.bar.set_position(done);
-        let period = self.bar.elapsed().as_secs() / LOG_SECONDS;
-        if self.logged.fetch_max(period, Ordering::Relaxed) < period && !io::stderr().is_terminal() {
+        if self.is_time_to_log() {
             let of = total.map_or_else(String::new, |total| format!(" of {}", count(total)));
             note(format!("{}{of} positions", count(done)));
         }

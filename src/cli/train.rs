@@ -1,13 +1,11 @@
 //! `nim-arena train`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::options::{GameFlags, apply_settings, is_of_piles};
-use super::output::{Output, note, progress_bar, warn};
+use super::output::{Output, Progress, note, warn};
 use super::signals::catch_signals;
 use crate::arena::score::Score;
 use crate::brain::Brain;
@@ -16,14 +14,12 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::parallel::Stop;
 use crate::text::{self, count, percent};
+use crate::training::convergence;
 use crate::training::costs::Costs;
 use crate::training::snapshots::{SnapshotEstimate, SnapshotRequest};
 use crate::training::summary::Summary;
 use crate::workflows::rebuild::RunOfStudy;
 use crate::workflows::run::{Existing, Run, RunReport};
-
-/// How often progress is logged where there is no terminal to draw a bar on.
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub(super) struct TrainCommand {
@@ -45,7 +41,7 @@ pub(super) struct TrainCommand {
     /// The folder for the brain, metrics and plots [default: runs/<the config's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Continue the run in that folder; raise training.episodes to extend a finished one
+    /// Continue the run in that folder; set a higher training.episodes to extend a finished one
     #[arg(long)]
     resume: bool,
     /// Replace the run in that folder
@@ -76,31 +72,21 @@ impl TrainCommand {
         catch_signals(stop)?;
         let mut run =
             Run::open_with_snapshots(&folder, existing, given, self.snapshots, |config| self.edit(config))?;
-        let (done, goal) = (run.brain().totals.episodes, run.brain().config.training.episodes);
         let early_warnings = run.warnings();
         warn(&early_warnings);
         if self.resume {
-            note(format!("resuming {} at episode {} of {}", folder.display(), count(done), count(goal)));
+            let of_goal = run.brain().config.training.episodes.map(|goal| format!(" of {}", count(goal)));
+            let done = count(run.brain().totals.episodes);
+            note(format!("resuming {} at episode {done}{}", folder.display(), of_goal.unwrap_or_default()));
         }
-        if let SnapshotEstimate { count: snapshots @ 1.., bytes } = run.snapshot_estimate()? {
+        if let Some(SnapshotEstimate { count: snapshots @ 1.., bytes }) = run.snapshot_estimate {
             note(format!("snapshots to take: {snapshots}, about {} before compression", text::bytes(bytes)));
         }
-        let (bar, mut logged) = (progress_bar(done, goal, "episodes"), Instant::now());
-        let on_terminal = std::io::stderr().is_terminal();
+        let progress = Progress::of_share(convergence::progress(run.brain()));
         let result = run.finish(stop, |brain, costs| {
-            if on_terminal {
-                bar.set_position(brain.totals.episodes);
-                bar.set_message(standing(brain, costs));
-            } else if logged.elapsed() >= LOG_INTERVAL {
-                note(format!(
-                    "episode {}: {}",
-                    count(brain.totals.episodes),
-                    standing(brain, costs).replace('\n', "; ")
-                ));
-                logged = Instant::now();
-            }
+            progress.show_share(convergence::progress(brain), || standing(brain, costs));
         });
-        bar.finish_and_clear();
+        drop(progress);
         if matches!(result, Err(Error::Stopped)) {
             let episodes = count(run.brain().totals.episodes);
             note(format!(
@@ -149,11 +135,15 @@ fn standing(brain: &Brain, costs: &Costs) -> String {
                 shares.into_iter().filter_map(|(name, share)| Some(format!(", {name} {}", percent(share?))));
             format!("{}: {} steps{}", brain.label().noun(), count(steps), text::join(shares, ""))
         }
+        None if let Some(proofs) = brain.learner.values().proofs() => {
+            format!("table: {} proved", percent(proofs.proved_share()))
+        }
         None => format!("table: {} entries", count(progress.table_entries)),
     };
     format!(
-        "accuracy: learned {}, acting {}, untrained {}\nwins: {} against random, {} against optimal; ε {:.3}\n\
+        "episode {}; accuracy: learned {}, acting {}, untrained {}\nwins: {} against random, {} against optimal; ε {:.3}\n\
          {learner}; cost: {} search nodes, {:.1} CPU seconds",
+        count(brain.totals.episodes),
         last.learned(),
         last.acting(),
         first.acting(),
@@ -178,7 +168,8 @@ fn describe(report: &RunReport, folder: &Path) -> String {
         format!("\nTo rate its snapshots: nim-arena tournament {snapshots} random optimal --anchor random")
     });
     format!(
-        "{} ({}), seed {}\n{}\nCost: {cost}.\nThe brain, metrics and plots are in {}{snapshots}",
+        "{}\n{} ({}), seed {}\n{}\nCost: {cost}.\nThe brain, metrics and plots are in {}{snapshots}",
+        summary.verdict.as_deref().unwrap_or_default(),
         summary.game,
         summary.game.play().meaning(),
         summary.seed,
@@ -195,10 +186,10 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
     let earlier = |share: Option<f64>, like: Score| share.map(|share| Score { share, ..like });
     let entries = format!("{} of {}", count(last.table_entries), count(summary.table_capacity));
     let rows = [
+        score("acting accuracy (whole agent)", summary.searches.then(|| last.acting())),
         score(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned())),
         score("the same in held-out positions", last.held_out()),
         score("the same before episode 1 (zero-shot)", earlier(summary.zero_shot_accuracy, last.learned())),
-        score("acting accuracy (whole agent)", summary.searches.then(|| last.acting())),
         score("untrained accuracy (whole agent)", earlier(Some(summary.untrained_accuracy), last.acting())),
         share("wins against random", Some(last.win_rate_random)),
         share("wins against optimal (50% is perfect)", Some(last.win_rate_optimal)),
@@ -213,16 +204,18 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
                 if last.learned_sample.is_some() { "that a search found" } else { "in all positions" };
             vec![format!("contradictions {among}"), count(found)]
         }),
-        (summary.table_capacity > 0).then(|| vec!["table entries updated".to_owned(), entries]),
+        share("positions proved", last.proved),
+        (summary.table_capacity > 0 && last.proved.is_none())
+            .then(|| vec!["table entries updated".to_owned(), entries]),
         (summary.network_weights > 0)
             .then(|| vec!["network weights".to_owned(), count(summary.network_weights)]),
     ];
     let figures = text::columns(&Vec::from_iter(rows.into_iter().flatten()));
     let mut lines = vec![format!("After {} episodes:\n{figures}", count(last.episodes))];
     lines.extend(summary.taught.then(|| {
-        "It was taught what minimax proved, besides the results of its games (ensemble.teach).".to_owned()
+        "It learned what its searches proved, besides the results of its games (ensemble.teach).".to_owned()
     }));
-    lines.extend(last.learned_sample.map(|sample| {
+    lines.extend(last.learned_sample.filter(|_| summary.table_capacity == 0).map(|sample| {
         format!(
             "The board is too large to list, so learned accuracy is of a sample of {} positions. A sample misses the \
              small positions that every game passes through; `nim-arena verify net:BRAIN` checks those.",

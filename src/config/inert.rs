@@ -17,9 +17,21 @@ impl Config {
             _ if self.is_of_other_learner(key) => "training.learner names another learner",
             _ if section == "mcts" && mcts.is_none() => "ensemble.mcts is 0",
             _ if section == "minimax" && minimax.is_none() => "ensemble.minimax is 0",
-            "ensemble.teach" | "ensemble.trust_proofs" if minimax.is_none() => "ensemble.minimax is 0",
-            "ensemble.teach_backups" if mcts.is_none() && minimax.is_none() => "no search takes part",
-            "mcts.horizon" if self.mcts.leaves == Leaves::Learned => "mcts.leaves is \"learned\"",
+            "ensemble.teach" | "ensemble.trust_proofs" if minimax.is_none() && !ensemble.share_proofs => {
+                "ensemble.minimax is 0"
+            }
+            "ensemble.teach" | "ensemble.teach_backups" if mcts.is_none() && minimax.is_none() => {
+                "no search takes part"
+            }
+            "q.learning_rate" | "q.discount" if self.only_proves() => {
+                "the table learns only proofs, which are 1 or -1; it learns estimates with training.starts = \"random\""
+            }
+            _ if key.starts_with("training.epsilon") && self.only_proves() && voters == 1 => {
+                "the table alone already picks at random among the moves that are not proved"
+            }
+            "mcts.horizon" if mcts.is_some_and(|mcts| mcts.leaves == Leaves::Learned) => {
+                "the learner values the leaves"
+            }
             "mcts.transpositions" | "mcts.proofs" if self.mcts.backup == Backup::Max => {
                 "a maximum backup always does both"
             }

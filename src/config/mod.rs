@@ -8,13 +8,16 @@ mod named_file;
 mod opponent;
 mod overrides;
 pub(crate) mod presets;
+mod proving;
 mod schema;
 mod settings;
+pub(crate) mod stored_names;
 pub(crate) mod sweep;
 mod toml_text;
 mod value_kind;
 
 pub(crate) use grid_values::{expand_ranges, is_several_values, parse_grid_values};
+pub(crate) use identity::STORED_HEADER;
 pub(crate) use inert::describe_inert;
 pub(crate) use keys::{flatten, plain, recognise, split_assignment, split_options};
 pub(crate) use named_file::NamedFile;

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::identity::STORED_HEADER;
 use super::keys::{flatten, plain, recognise, split_options};
 use super::presets::Preset;
 use super::schema::all_keys;
 use super::settings::{Config, Sections};
-use super::toml_text::{parse_value, read_file};
+use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
@@ -18,7 +19,7 @@ use crate::text;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 impl Config {
-    /// The defaults, changed by whatever a TOML file sets.
+    /// The defaults, changed by whatever a TOML file sets. A run's own `config.toml` keeps the algorithm of that run.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut config) = (path.as_ref(), Self::default());
         let (tree, shown) = (read_file(path, MAX_FILE_BYTES)?, path.display());
@@ -29,8 +30,11 @@ impl Config {
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
         require!(!is_study, "{shown} is a study, not a training config; run it with `study --config`");
         carried::receive_beside(path, &tree["game"].to_string())?;
-        config.merge(&tree).map_err(|cause| cause.within(shown))?;
-        Ok(config)
+        let read = match starts_with(path, STORED_HEADER) {
+            true => Self::from_stored(&tree),
+            false => config.merge(&tree).map(|()| config),
+        };
+        read.map_err(|cause| cause.within(shown))
     }
 
     /// Whether a name in a list of agents is a config's.

@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::named_file::NamedFile;
-use crate::agents::Agent;
-use crate::agents::ensemble::{EnsembleSettings, Vote};
+use crate::agents::ensemble::EnsembleSettings;
 use crate::agents::learner_settings::LearnerSettings;
 use crate::agents::mcts::MctsSettings;
 use crate::agents::minimax::MinimaxSettings;
 use crate::agents::net::NetSettings;
 use crate::agents::q::QSettings;
+use crate::agents::{Agent, auto};
 use crate::game::{Game, Play};
 
 pub(crate) const FROM_KEY: &str = "training.from";
@@ -81,7 +81,10 @@ pub(crate) struct TrainingSettings {
     pub from: NamedFile,
     #[schemars(with = "String")]
     pub opponent: NamedFile,
-    pub episodes: u64,
+    /// The number of training games. With `auto` the run ends when the agent's own test says that it is done.
+    #[serde(with = "auto")]
+    #[schemars(with = "Option<u64>")]
+    pub episodes: Option<u64>,
     #[schemars(range(min = 0, max = 1))]
     pub epsilon_start: f64,
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
@@ -115,9 +118,10 @@ pub(crate) struct MeasureSettings {
     /// The most positions that an agent that searches is scored on.
     #[schemars(range(min = 1, max = 100_000_000))]
     pub sample: u64,
-    /// Against each of `random` and `optimal`.
-    #[schemars(range(min = 1, max = 100_000_000))]
-    pub games: u64,
+    /// The games against each of `random` and `optimal`. `auto` is 50, or fewer where a game can be very long.
+    #[serde(with = "auto")]
+    #[schemars(with = "Option<u64>", range(min = 1, max = 100_000_000))]
+    pub games: Option<u64>,
     /// The levels of learned accuracy whose first crossing is reported.
     pub thresholds: Vec<f64>,
 }
@@ -134,6 +138,8 @@ pub(crate) enum LearnerKind {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum StartOrder {
+    /// Any position that is not yet proved, with equal chance. To a learner that keeps no proofs, all are open.
+    Open,
     /// Any unfinished position, with equal chance.
     Random,
     /// The board itself.
@@ -183,18 +189,18 @@ impl Default for Config {
                 learner: LearnerKind::Table,
                 from: NamedFile::default(),
                 opponent: NamedFile { name: "self".to_owned(), checksum: None },
-                episodes: 2_000,
+                episodes: None,
                 epsilon_start: 1.0,
                 epsilon_decay: 0.995,
                 epsilon_floor: 0.05,
-                starts: StartOrder::Random,
+                starts: StartOrder::Open,
                 round_size: None,
                 checkpoint_seconds: 10.0,
                 memory_limit_mib: 4_096,
                 held_out: 0.0,
                 held_out_seed: None,
             },
-            measure: MeasureSettings { every: None, sample: 500, games: 50, thresholds: vec![0.95, 1.0] },
+            measure: MeasureSettings { every: None, sample: 500, games: None, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
         }
     }
@@ -235,7 +241,15 @@ impl Config {
     }
 
     pub(crate) fn round_size(&self) -> u64 {
-        self.training.round_size.unwrap_or_else(|| self.learner().round_size(&|| self.game.size().positions))
+        let positions = || self.game.size().positions;
+        let ensemble = &self.ensemble;
+        self.training.round_size.unwrap_or_else(|| match self.learner().round_size(&positions) {
+            // Taught by proofs, a network learns a small board in a few hundred episodes, and takes a table's rounds.
+            own if ensemble.share_proofs && ensemble.teach && ensemble.minimax > 0.0 => {
+                own.min(self.q.round_size(&positions))
+            }
+            own => own,
+        })
     }
 
     /// The config with the round size fixed, as a run stores it.
@@ -263,38 +277,16 @@ impl Config {
         self.game.can_be_indexed() && self.game.size().positions <= MAX_MEASURED_WITHOUT_NEED
     }
 
-    pub(crate) fn vote(&self) -> Vote {
-        Vote::new(self.ensemble, self.mcts, self.minimax)
-    }
-
-    /// The settings of each search that is run.
-    pub(crate) fn searches(&self) -> (Option<MctsSettings>, Option<MinimaxSettings>) {
-        (
-            (self.ensemble.mcts > 0.0).then_some(self.mcts),
-            (self.ensemble.minimax > 0.0).then_some(self.minimax),
-        )
+    /// The games of a measurement against each opponent.
+    pub(crate) fn measured_games(&self) -> u64 {
+        // A move of Nim may take a whole pile, so its games are short.
+        let longest =
+            if self.game.rules().is_nim() { 1 } else { self.game.rules().size(&self.game.start()).max(1) };
+        self.measure.games.unwrap_or(2 * (5_000 / longest).clamp(1, 25) as u64)
     }
 
     /// In bytes.
     pub(crate) fn memory_limit(&self) -> f64 {
         self.training.memory_limit_mib as f64 * f64::from(1 << 20)
-    }
-}
-
-/// A count that may be left to the program, written `"auto"`.
-mod auto {
-    use serde::{Deserialize, Deserializer, Serializer};
-    use serde_json::Value;
-
-    pub fn serialize<S: Serializer>(count: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
-        match count {
-            Some(count) => out.serialize_u64(*count),
-            None => out.serialize_str("auto"),
-        }
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Option<u64>, D::Error> {
-        // The schema has already refused anything but a count and "auto".
-        Ok(Value::deserialize(source)?.as_u64())
     }
 }

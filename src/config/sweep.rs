@@ -8,7 +8,8 @@ use super::keys::recognise;
 use super::overrides::{clean_setting, is_evolution};
 use super::presets::Preset;
 use super::settings::Config;
-use super::toml_text::{parse_value, read_file};
+use super::stored_names;
+use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
 use crate::files;
@@ -74,10 +75,20 @@ impl SweepFile {
             );
             top.insert(recognise(key, format.keys)?.to_owned(), value.clone());
         }
-        Ok(Self {
-            base: top.get("base").map_or_else(|| Ok(Config::default()), |base| read_base(base, path))?,
-            top,
-        })
+        let is_from_first_version = starts_with(path, header) && Config::is_from_first_version(&tree["base"]);
+        let base = match top.get("base") {
+            Some(base) if is_from_first_version => {
+                Config::from_stored(base).map_err(|cause| cause.within("base"))?
+            }
+            Some(base) => read_base(base, path)?,
+            None => Config::default(),
+        };
+        if is_from_first_version {
+            top.iter_mut()
+                .filter(|(key, _)| *key != "base")
+                .for_each(|(key, value)| upgrade_agents(key, value));
+        }
+        Ok(Self { base, top })
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -88,6 +99,23 @@ impl SweepFile {
     pub fn count(&self, key: &str, default: u64, [least, most]: [u64; 2]) -> Result<u64> {
         let clean = ValueKind::Count(least, most).read(key, self.get(key).unwrap_or(&json!(default)))?;
         Ok(clean.as_u64().unwrap_or(default))
+    }
+}
+
+/// Upgrades each agent that a plan from version 0.1 names under `key`.
+fn upgrade_agents(key: &str, value: &mut Value) {
+    let names_agents = key.ends_with("opponent") || matches!(key, "agents" | "custom_learners");
+    match value {
+        Value::String(name) if names_agents => {
+            let (prefix, agent) =
+                name.strip_prefix("agent:").map_or(("", &**name), |agent| ("agent:", agent));
+            *name = format!("{prefix}{}", stored_names::upgraded(agent));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| upgrade_agents(key, item)),
+        Value::Object(inner) => inner
+            .iter_mut()
+            .for_each(|(own, value)| upgrade_agents(if names_agents { key } else { own }, value)),
+        _ => {}
     }
 }
 

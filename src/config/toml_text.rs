@@ -30,6 +30,11 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
     parse_text(&toml).map_err(|cause| cause.within(path.display()))
 }
 
+/// Whether a file opens with `header`, and so was written by this program.
+pub(super) fn starts_with(path: &Path, header: &str) -> bool {
+    files::read_text(path, u32::MAX.into()).is_ok_and(|text| text.lines().next() == header.lines().next())
+}
+
 pub(crate) fn parse_text(toml: &str) -> Result<Value> {
     // Text pasted from a page often has spaces that TOML does not count as spaces.
     let toml = toml.replace('\u{A0}', " ");

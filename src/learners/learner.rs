@@ -115,6 +115,11 @@ pub(crate) trait SelfPlay: Send + Sync {
         conditions: &Conditions,
         stop: &Stop,
     ) -> Result<Played>;
+
+    /// How many positions the learner has yet to prove, if it keeps proofs.
+    fn unproved(&self, _learner: &dyn Learner) -> Option<u64> {
+        None
+    }
 }
 
 /// What some episodes came to, besides their learning.

@@ -14,7 +14,7 @@ impl Config {
         ensemble.check()?;
         game.check_playable().map_err(|cause| cause.within("game.piles"))?;
         require!(
-            measure.every.is_none_or(|every| training.episodes / every <= MAX_MEASUREMENTS),
+            measure.every.is_none_or(|every| training.episodes.unwrap_or(0) / every <= MAX_MEASUREMENTS),
             "measure.every would give more than {} measurements; raise it, or set it to \"auto\"",
             text::count(MAX_MEASUREMENTS)
         );

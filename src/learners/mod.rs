@@ -9,6 +9,7 @@ mod label;
 mod learner;
 pub(crate) mod limits;
 pub(crate) mod net;
+pub(crate) mod self_test;
 pub(crate) mod storage;
 pub(crate) mod table;
 mod teaching;

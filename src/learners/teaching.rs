@@ -31,8 +31,8 @@ impl Teaching {
                 .chain(vote.mcts().map(|mcts| mcts.scores()));
             searches.for_each(|scores| overlay(targets, scores.iter().copied()));
         }
-        if let Some(minimax) = vote.minimax().filter(|_| self.proofs) {
-            overlay(targets, minimax.proofs().iter().map(|&proof| proof.into()));
+        if let Some(proofs) = vote.teachable_proofs().filter(|_| self.proofs) {
+            overlay(targets, proofs.iter().map(|&proof| proof.into()));
         }
     }
 

@@ -80,7 +80,7 @@ impl ComparedRun {
             game: header.config.game().clone(),
             learner: header.label.to_string(),
             episodes: header.episodes,
-            goal: header.config.training.episodes,
+            goal: header.goal(),
             measured_at: last.map(|row| row.episodes),
             learned_accuracy: last.map(|row| row.learned_accuracy),
             acting_accuracy: last.map(|row| row.acting_accuracy),

@@ -97,7 +97,7 @@ fn charts(brain: &Brain) -> [Chart; 6] {
         line("MCTS", |row| row.weight_mcts),
         line("minimax", |row| row.weight_minimax),
     ];
-    let games = brain.config.measure.games;
+    let games = brain.config.measured_games();
     [
         chart(
             "Accuracy in winning positions",

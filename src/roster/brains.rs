@@ -14,8 +14,11 @@ use crate::config::{Config, clean_setting, flatten, parse_text, parse_value, spl
 use crate::error::{Result, require};
 use crate::game::Game;
 
-/// `guided:` takes its search settings from here.
-const GUIDED: &str = include_str!("../../configs/guided.toml");
+/// The searches of `guided:`, which follow the learned values alone.
+const GUIDED: &str =
+    "mcts = { simulations = 50, exploration = 0, leaves = 'learned', backup = 'max', discount = 0.95 }
+    minimax = { depth = 3, cutoff = 'table' }
+    ensemble = { q = 0.3, mcts = 0.4, minimax = 0.3, trust_proofs = true }";
 
 pub(super) struct WholeBrain {
     brain: Brain,
@@ -48,14 +51,13 @@ pub(super) fn whole(typed: &str, loader: &Loader) -> Result<Arc<dyn Blueprint>> 
 }
 
 pub(super) fn guided(typed: &str, loader: &Loader) -> Result<Arc<dyn Blueprint>> {
-    let mut settings = flatten(&parse_text(GUIDED)?);
-    settings.retain(|(key, _)| is_search_setting(key));
-    load(typed, loader, settings)
+    load(typed, loader, flatten(&parse_text(GUIDED)?))
 }
 
 /// Whether a setting bears on how a brain plays, and not only on how it learned.
 fn is_search_setting(key: &str) -> bool {
-    let of_vote = ["ensemble.q", "ensemble.mcts", "ensemble.minimax", "ensemble.trust_proofs"];
+    let of_vote =
+        ["ensemble.q", "ensemble.mcts", "ensemble.minimax", "ensemble.trust_proofs", "ensemble.share_proofs"];
     key.starts_with("mcts.")
         || key.starts_with("minimax.")
         || of_vote.contains(&key)
@@ -70,7 +72,7 @@ fn load(typed: &str, loader: &Loader, mut preset: Vec<(String, Value)>) -> Resul
         require!(
             is_search_setting(&key),
             "{key} cannot change after training; a brain's name takes the keys of mcts and minimax, the weights of \
-             the vote, ensemble.trust_proofs, net.simulations and net.exploration"
+             the vote, ensemble.trust_proofs, ensemble.share_proofs, net.simulations and net.exploration"
         );
         preset.push((key, value));
     }
@@ -90,15 +92,14 @@ impl WholeBrain {
 
     /// The depth that its minimax can afford, on a board too large for its own.
     fn lowered_depth(&self, game: &Game) -> Option<u64> {
-        let minimax = self.searches().1?;
-        Some(minimax.affordable_depth(game)).filter(|&depth| depth < minimax.depth)
+        self.searches().1?.affordable_depth(game)
     }
 }
 
 impl Blueprint for WholeBrain {
     fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
         let mut config = self.config.clone();
-        config.minimax.depth = self.lowered_depth(game).unwrap_or(config.minimax.depth);
+        config.minimax.depth = self.lowered_depth(game).or(config.minimax.depth);
         let mut ensemble = self.brain.ensemble(config.vote(), self.brain.learner.voter(&config));
         ensemble.check(game)?;
         Ok(Box::new(ensemble))

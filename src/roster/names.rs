@@ -37,7 +37,7 @@ pub(crate) const NAMED_AGENTS: &[NamedAgent] = &[
     named("random", "any legal move", Plain(|_| Ok(Box::new(Random)))),
     named("optimal", "perfect play", Plain(|game| Ok(Box::new(Optimal::new(game)?)))),
     named("mcts:simulations=200", "Monte Carlo tree search", Settings(searches::mcts)),
-    named("minimax:depth=10", "alpha-beta search", Settings(searches::minimax)),
+    named("minimax:nodes=20000", "alpha-beta search", Settings(searches::minimax)),
     named("q:PATH.zip", "a brain's table alone, with no search", File(brains::learner_alone)),
     named("net:PATH.zip", "a brain's network alone, with no search", File(brains::learner_alone)),
     named("guided:PATH.zip", "a brain whose searches read its learned values", File(brains::guided)),

@@ -11,7 +11,7 @@ use crate::agents::Agent;
 use crate::agents::mcts::MctsSettings;
 use crate::agents::minimax::MinimaxSettings;
 use crate::brain::{self, Brain};
-use crate::config::Opponent;
+use crate::config::{Opponent, stored_names};
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::{Game, Rules};
 use crate::{files, text};
@@ -135,7 +135,7 @@ impl Recipe {
                 parts.with(format!("#{}", files::checksum_of_file(&brain::file_of(parts.path))?))
             }
             (_, Some((Parser::Command(_), typed))) => format!("cmd:{}", split_timeout(typed).1),
-            _ => name.trim().to_owned(),
+            _ => stored_names::identity(name.trim()),
         })
     }
 

@@ -26,7 +26,7 @@ fn with_options(section: &str, options: &str) -> Result<Config> {
 impl Blueprint for MctsSettings {
     fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
         require!(
-            self.leaves == Leaves::Playout,
+            self.leaves != Leaves::Learned,
             "leaves=learned needs a brain; write guided:PATH.zip, or PATH.zip:mcts.leaves=learned"
         );
         let agent = Mcts::new(*self);
@@ -42,7 +42,7 @@ impl Blueprint for MctsSettings {
 impl Blueprint for MinimaxSettings {
     fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
         require!(
-            self.cutoff == Cutoff::Zero,
+            self.cutoff != Cutoff::Table,
             "cutoff=table needs a table or a network; write guided:PATH.zip, or PATH.zip:minimax.cutoff=table"
         );
         let agent = Minimax::new(*self);

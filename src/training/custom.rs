@@ -21,6 +21,9 @@ use crate::parallel::Stop;
 use crate::rng::{Purpose, derive_seed};
 use crate::theory::{Optimal, Oracle};
 
+/// What `training.episodes = "auto"` means for a learner of the user's own, which has no test of convergence.
+const DEFAULT_EPISODES: u64 = 2_000;
+
 /// A learner of your own, which [`Study::add_learner`](crate::Study::add_learner) sets beside ours.
 pub trait CustomLearner {
     /// Plays this many more episodes, and learns from them.
@@ -61,10 +64,13 @@ pub(crate) fn hold_out(learner: &mut dyn CustomLearner, config: &Config) -> Resu
 
 /// The settings of `config` that bear on such a learner, which are those of the game and of the measuring schedule.
 pub(crate) fn relevant_settings(config: &Config) -> Config {
-    let mut relevant = Config::default();
+    // The other settings are those that never change, so that they rename no stored result.
+    let mut relevant = Config::implied();
     (relevant.game, relevant.measure) = (config.game.clone(), config.measure.clone());
+    relevant.measure.games = Some(config.measured_games());
     let (own, given) = (&mut relevant.training, &config.training);
-    (own.episodes, own.round_size, own.learner) = (given.episodes, given.round_size, given.learner);
+    (own.episodes, own.round_size, own.learner) =
+        (given.episodes.or(Some(DEFAULT_EPISODES)), given.round_size, given.learner);
     (own.held_out, own.held_out_seed) = (given.held_out, given.held_out_seed);
     if !config.is_measured_exactly() {
         own.starts = given.starts;
@@ -80,7 +86,8 @@ pub(crate) fn train(
     is_beside_exact: bool,
     stop: &Stop,
 ) -> Result<(Vec<Measurement>, Costs)> {
-    let (game, goal, schedule) = (config.game(), config.training.episodes, Schedule::new(config));
+    let (game, goal, schedule) =
+        (config.game(), config.training.episodes.unwrap_or(DEFAULT_EPISODES), Schedule::new(config));
     let seed = derive_seed(config.seed, Purpose::Measuring, 0);
     let oracle = Oracle::new(game)?;
     let source = match is_beside_exact || game.size().is_within(EXACT_FOR_SEARCHES) {
@@ -99,7 +106,7 @@ pub(crate) fn train(
         let least = if is_due { 0.0 } else { next_threshold(config, &history).unwrap_or(0.0) };
         let mut agent = learner.agent(game)?;
         if let Some(score) = score_unless_below(&mut *agent, game, (&source, count), least, seed, stop)? {
-            let options = BattleOptions { games: config.measure.games, seed };
+            let options = BattleOptions { games: config.measured_games(), seed };
             let against_random = battle(&*agent, &Random, game, &options)?;
             let in_held_out = |unseen: &PositionSource| {
                 let count = (0..unseen.count).filter_map(|number| unseen.position(number)).count() as u64;

@@ -1,5 +1,6 @@
 //! Training from a program, with no folder.
 
+use super::convergence;
 use super::costs::Costs;
 use super::launch;
 use super::trainer::Trainer;
@@ -70,9 +71,9 @@ impl Training {
         self.trainer.brain.totals.episodes
     }
 
-    /// How many will have been at the end.
+    /// How many will have been at the end. Until a run that ends by itself has ended, this is an estimate.
     pub fn goal(&self) -> u64 {
-        self.trainer.brain.config.training.episodes
+        convergence::goal(&self.trainer.brain)
     }
 
     /// The measurements so far, oldest first.
@@ -81,10 +82,13 @@ impl Training {
     }
 
     /// What the researcher should know: settings that have no effect, a source brain from another game and,
-    /// once the last episode has been played, a curriculum that was not finished.
+    /// once the last episode has been played, a curriculum that was not finished or a run that stalled.
     pub fn warnings(&self) -> Vec<String> {
-        let at_end = (self.episodes() == self.goal()).then(|| warnings_at_end(&self.trainer.brain));
-        warnings_at_start(&self.trainer.brain).into_iter().chain(at_end.into_iter().flatten()).collect()
+        let brain = &self.trainer.brain;
+        // A number of episodes is the caller's own choice of where to stop.
+        let has_stalled = brain.converged() == Some(false) && brain.config.training.episodes.is_none();
+        let stalled = convergence::verdict(brain).filter(|_| has_stalled);
+        warnings_at_start(brain).into_iter().chain(warnings_at_end(brain)).chain(stalled).collect()
     }
 
     /// The agent as it now stands.

@@ -8,6 +8,7 @@ use crate::brain::{Brain, Inherited};
 use crate::config::{Config, FROM_KEY, NamedFile, OPPONENT_KEY, Opponent};
 use crate::error::{Result, bad_input, require};
 use crate::learners::kinds;
+use crate::parallel::Stop;
 use crate::roster::{Loader, Recipe, other_game};
 
 pub(crate) fn start(config: &Config) -> Result<Trainer> {
@@ -51,6 +52,19 @@ pub(crate) fn resume(mut brain: Brain, mut config: Config, costs: Costs) -> Resu
     }
     let (opponent, _) = fixed_opponent(&brain.config)?;
     Trainer::resume(brain, costs, opponent)
+}
+
+/// The episodes that a run will play. If it ends by itself, the only way to know is to train it.
+pub(crate) fn length(config: &Config) -> Result<u64> {
+    if let Some(episodes) = config.training.episodes {
+        return Ok(episodes);
+    }
+    let mut unmeasured = config.clone();
+    let measure = &mut unmeasured.measure;
+    (measure.every, measure.sample, measure.games, measure.thresholds) =
+        (Some(u64::MAX), 1, Some(1), Vec::new());
+    let mut trainer = start(&unmeasured)?;
+    trainer.finish(&Stop::default()).map(|()| trainer.brain.totals.episodes)
 }
 
 /// Refuses a config that could not start.
@@ -125,11 +139,13 @@ pub(super) fn continued(mut brain: Brain, config: Config) -> Result<Brain> {
             "cannot resume with {key} = {new}: the run has {old}. Keep that, or start a new run with another --out"
         ));
     }
-    let (done, goal) = (brain.totals.episodes, config.training.episodes);
-    require!(
-        goal >= done,
-        "the run has played {done} episodes, more than training.episodes = {goal}; raise that"
-    );
+    let done = brain.totals.episodes;
+    if let Some(goal) = config.training.episodes {
+        require!(
+            goal >= done,
+            "the run has played {done} episodes, more than training.episodes = {goal}; raise that"
+        );
+    }
     // The same game, but this one has its index built.
     config.game = brain.config.game().clone();
     if let Some((second, config)) = brain.second_learner.as_mut().zip(config.second_learner()?) {

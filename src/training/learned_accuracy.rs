@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use crate::agents::best_moves;
 use crate::agents::values::ValueFunction;
 use crate::arena::positions::source::PositionSource;
+use crate::arena::score::Score;
 use crate::arena::score::answer_key::AnswerKey;
 use crate::config::Config;
 use crate::error::{Result, require};
@@ -14,86 +15,100 @@ use crate::parallel::Stop;
 use crate::rng::{Purpose, derive_seed};
 use crate::theory::Oracle;
 
-/// The size of the sample, and the most draws that are made to find held-out positions for theirs.
+/// The size of the sample of a board that is not listed, and the most draws that are made to find held-out positions.
 const SAMPLE: usize = 2_000;
 const MAX_DRAWS: usize = 100_000;
+/// A listed board of more positions than this is scored on a sample of this size along the way.
+const MAX_ALWAYS_EXACT: usize = 250_000;
+const SAMPLE_OF_LISTED: usize = 10_000;
+/// That sample's error is below this, at four standard deviations, near a threshold of 95%.
+const SAMPLING_MARGIN: f64 = 0.009;
 
-pub(super) enum LearnedAccuracy {
-    Exact { key: AnswerKey, held_out: Vec<Id> },
-    Sampled { any: Vec<Question>, held_out: Vec<Question> },
+pub(super) struct LearnedAccuracy {
+    /// With the held-out positions. Present if the board is listed.
+    exact: Option<(AnswerKey, Vec<Id>)>,
+    /// Empty if the board is always scored in full.
+    sample: Vec<Question>,
+    held_out_sample: Vec<Question>,
 }
 
 /// A winning position, with the numbers of its winning moves.
-pub(super) struct Question(Position, Vec<usize>);
+struct Question(Position, Vec<usize>);
 
 impl LearnedAccuracy {
     pub fn new(config: &Config, oracle: &Oracle) -> Result<Self> {
         let (game, held_out) = (&config.game, HeldOut::new(config));
+        let mut scorer = Self { exact: None, sample: Vec::new(), held_out_sample: Vec::new() };
         if config.is_measured_exactly() {
             let index = game.index()?;
             let held_out = held_out
                 .map(|held_out| index.ids().filter(|&id| held_out.contains(&index.position(id))).collect());
-            return Ok(Self::Exact {
-                key: AnswerKey::new(game, oracle)?,
-                held_out: held_out.unwrap_or_default(),
-            });
+            scorer.exact = Some((AnswerKey::new(game, oracle)?, held_out.unwrap_or_default()));
+            if index.len() <= MAX_ALWAYS_EXACT {
+                return Ok(scorer);
+            }
         }
-        let source = PositionSource::sample_with_replacement(
-            game,
-            oracle,
-            MAX_DRAWS,
-            derive_seed(config.seed, Purpose::Measuring, 1),
-        );
-        let draws = |count: usize| (0..count).filter_map(|number| source.position(number));
+        let seed = derive_seed(config.seed, Purpose::Measuring, 1);
+        let source = PositionSource::sample_with_replacement(game, oracle, MAX_DRAWS, seed);
         let question = |position: Position| {
             let winning = source.oracle.winning_numbers(&position);
             Question(position, winning)
         };
-        let any = Vec::from_iter(draws(SAMPLE).map(question));
+        let size = if scorer.exact.is_some() { SAMPLE_OF_LISTED } else { SAMPLE };
+        scorer.sample =
+            (0..size).into_par_iter().filter_map(|number| source.position(number)).map(question).collect();
         require!(
-            !any.is_empty(),
+            !scorer.sample.is_empty(),
             "no winning position of {game} was found, so accuracy means nothing; use other piles"
         );
-        let held_out = held_out.map(|held_out| {
-            draws(MAX_DRAWS)
-                .filter(|position| held_out.contains(position))
-                .take(SAMPLE)
-                .map(question)
-                .collect()
-        });
-        Ok(Self::Sampled { any, held_out: held_out.unwrap_or_default() })
+        if let Some(held_out) = held_out.filter(|_| scorer.exact.is_none()) {
+            let draws = (0..MAX_DRAWS).filter_map(|number| source.position(number));
+            scorer.held_out_sample =
+                draws.filter(|position| held_out.contains(position)).take(SAMPLE).map(question).collect();
+        }
+        Ok(scorer)
     }
 
-    /// How many winning positions there are, if the accuracy is over all of them.
+    /// How many winning positions there are, if the board is listed.
     pub fn winning_positions(&self) -> Option<u64> {
-        if let Self::Exact { key, .. } = self { Some(key.winning) } else { None }
+        self.exact.as_ref().map(|(key, _)| key.winning)
     }
 
-    pub fn sample_size(&self) -> Option<u64> {
-        if let Self::Sampled { any, .. } = self { Some(any.len() as u64) } else { None }
-    }
-
-    pub fn of(&self, values: &dyn ValueFunction, stop: &Stop) -> Result<f64> {
-        match self {
-            Self::Exact { key, .. } => key.accuracy(values, stop),
-            Self::Sampled { any, .. } => accuracy_on(any, values, stop),
+    /// It is exact wherever it can be if it `must_be_exact`, or if the sample would claim to have reached `threshold`.
+    pub fn of(
+        &self,
+        values: &dyn ValueFunction,
+        must_be_exact: bool,
+        threshold: Option<f64>,
+        stop: &Stop,
+    ) -> Result<Score> {
+        let exact = |key: &AnswerKey| Ok(Score { share: key.accuracy(values, stop)?, sample: None });
+        if let Some((key, _)) = self.exact.as_ref().filter(|_| must_be_exact || self.sample.is_empty()) {
+            return exact(key);
+        }
+        let share = accuracy_on(&self.sample, values, stop)?;
+        match &self.exact {
+            Some((key, _)) if threshold.is_some_and(|threshold| share >= threshold) => exact(key),
+            _ => Ok(Score { share, sample: Some(self.sample.len() as u64) }),
         }
     }
 
     /// None if no winning position is held out.
     pub fn in_held_out(&self, values: &dyn ValueFunction, stop: &Stop) -> Result<Option<f64>> {
-        match self {
-            Self::Exact { key, held_out } => key.accuracy_among(values, held_out, stop),
-            Self::Sampled { held_out, .. } => {
-                (!held_out.is_empty()).then(|| accuracy_on(held_out, values, stop)).transpose()
-            }
+        match &self.exact {
+            Some((key, held_out)) => key.accuracy_among(values, held_out, stop),
+            None if self.held_out_sample.is_empty() => Ok(None),
+            None => accuracy_on(&self.held_out_sample, values, stop).map(Some),
         }
     }
 
     pub fn reaches(&self, values: &dyn ValueFunction, threshold: f64, stop: &Stop) -> Result<bool> {
-        match self {
-            Self::Exact { key, .. } => key.reaches(values, threshold, stop),
-            Self::Sampled { .. } => Ok(self.of(values, stop)? >= threshold),
+        let of_sample = || accuracy_on(&self.sample, values, stop);
+        let margin = SAMPLING_MARGIN * ((1.0 - threshold) / 0.05).sqrt();
+        match &self.exact {
+            None => Ok(of_sample()? >= threshold),
+            Some(_) if !self.sample.is_empty() && of_sample()? < threshold - margin => Ok(false),
+            Some((key, _)) => key.reaches(values, threshold, stop),
         }
     }
 }
@@ -105,7 +120,7 @@ fn accuracy_on(questions: &[Question], values: &dyn ValueFunction, stop: &Stop) 
         best_moves(&values.scores(values.game(), position), &mut tied);
         Ok(tied.iter().filter(|number| winning.contains(number)).count() as f64 / tied.len() as f64)
     };
-    // Summed in order, so that the thread count changes nothing, and as floats, which stored histories have.
+    // Summed in order, so that the thread count changes nothing.
     let shares: Vec<f64> = questions.par_iter().map(share).collect::<Result<_>>()?;
     Ok(shares.iter().sum::<f64>() / shares.len() as f64)
 }

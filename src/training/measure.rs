@@ -2,11 +2,14 @@
 //! measuring changes neither what is learned nor what learning costs.
 
 use super::learned_accuracy::LearnedAccuracy;
+use super::schedule::next_threshold;
 use crate::agents::Agent;
 use crate::agents::ensemble::Vote;
+use crate::agents::proofs::Proofs;
 use crate::agents::random::Random;
 use crate::arena::battle::{self, BattleOptions};
 use crate::arena::positions::source::PositionSource;
+use crate::arena::score::Score;
 use crate::arena::score::accuracy::EvalOptions;
 use crate::arena::score::scorer::{self, Choice};
 use crate::brain::{Brain, Measurement};
@@ -37,7 +40,8 @@ impl Measurer {
     }
 
     /// Every measurement of a run uses the same random numbers, so a change between two is the learner's.
-    pub fn measure(&self, brain: &Brain, stop: &Stop) -> Result<Measurement> {
+    /// A large board's learned accuracy is of a sample, unless it `must_be_exact`.
+    pub fn measure(&self, brain: &Brain, must_be_exact: bool, stop: &Stop) -> Result<Measurement> {
         let (game, settings) = (brain.config.game(), &brain.config.measure);
         let seed = derive_seed(brain.config.seed, Purpose::Measuring, 0);
         let (learned, counts) = (brain.learner.values(), brain.learner.counts());
@@ -48,9 +52,13 @@ impl Measurer {
             brain.weigh(vote);
             learners.with(|learner| vote.decide(&mut **learner, game, position, rng))
         };
-        let learned_accuracy = self.learned.of(learned, stop)?;
-        let (winning, learned_sample) = (self.learned.winning_positions(), self.learned.sample_size());
-        let (acting_accuracy, acting_positions, acting_exact) = if self.searches {
+        let threshold = next_threshold(&brain.config, &brain.history);
+        let Score { share: learned_accuracy, sample: learned_sample } =
+            self.learned.of(learned, must_be_exact, threshold, stop)?;
+        let winning = self.learned.winning_positions();
+        // Once every position is proved no search runs, and the whole agent plays as its table does.
+        let searches = self.searches && !brain.config.vote().is_settled(game, learned);
+        let (acting_accuracy, acting_positions, acting_exact) = if searches {
             let source = match winning.is_none_or(|winning| settings.sample < winning) {
                 true => PositionSource::sample_with_replacement(
                     game,
@@ -68,11 +76,11 @@ impl Measurer {
             let acting = scorer::score_positions(game, &source, &options, &self.workers, |_, _| (), choose)?;
             (acting.accuracy, acting.positions, acting.exact)
         } else {
-            (learned_accuracy, winning.or(learned_sample).unwrap_or(0), winning.is_some())
+            (learned_accuracy, learned_sample.or(winning).unwrap_or(0), learned_sample.is_none())
         };
         let games =
             |against_optimal: bool| {
-                let options = BattleOptions { games: settings.games, seed };
+                let options = BattleOptions { games: brain.config.measured_games(), seed };
                 let forced = |position: &Position| game.forced_moves(position);
                 battle::play_all(game, &options, &self.workers, forced, |worker, side, position, rng| {
                     match side {
@@ -107,6 +115,7 @@ impl Measurer {
             weight_mcts: weight(1),
             weight_minimax: weight(2),
             learned_sample,
+            proved: learned.proofs().map(Proofs::proved_share),
             contradictions: brain.learner.contradictions(&brain.config, stop)?,
         })
     }

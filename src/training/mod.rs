@@ -1,5 +1,6 @@
 //! The trainer that joins a learner to measuring, and how a run starts and resumes.
 
+pub(crate) mod convergence;
 pub(crate) mod costs;
 pub(crate) mod custom;
 mod import;
@@ -20,5 +21,7 @@ pub use in_memory::{Training, train};
 
 #[cfg(test)]
 mod net_tests;
+#[cfg(test)]
+mod proving_tests;
 #[cfg(test)]
 mod tests;

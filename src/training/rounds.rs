@@ -35,12 +35,21 @@ impl Rounds {
         })
     }
 
+    /// How many positions the learner has yet to prove, if it keeps proofs.
+    pub fn unproved(&self, brain: &Brain) -> Option<u64> {
+        self.own.unproved(&*brain.learner)
+    }
+
     /// Plays toward `until` episodes for about a [`TURN`], and adds to `cost`. If it is stopped, `brain`
     /// is as the last whole step left it.
     pub fn advance(&mut self, brain: &mut Brain, until: u64, cost: &mut Cost, stop: &Stop) -> Result<()> {
         let (began, cpu) = (Instant::now(), Stopwatch::of_thread());
         let mut result = Ok(());
+        let ends_when_proved = brain.config.training.episodes.is_none();
         while result.is_ok() && brain.totals.episodes < until && began.elapsed() < TURN {
+            if ends_when_proved && self.unproved(brain) == Some(0) {
+                break;
+            }
             result = self.advance_within_round(brain, until, cost, stop);
         }
         cost.episodes = brain.totals.episodes;

@@ -4,49 +4,56 @@
 use crate::brain::Measurement;
 use crate::config::Config;
 
-const LARGE_BOARD: u64 = 2_000;
 /// A board that is measured on a sample is measured as often as one of this many positions.
 const SAMPLED_BOARD: u64 = 100_000;
+/// The steps of the series of measurements within each power of ten.
+const STEPS: [u64; 9] = [10, 12, 15, 20, 25, 30, 40, 50, 70];
 
 pub(super) struct Schedule {
     every: Option<u64>,
-    positions: u64,
-    round_size: u64,
     first_measurement: u64,
+    /// Checks of the thresholds are a power of two times this apart, and at least `least_between_checks`.
+    check_unit: u64,
+    least_between_checks: u64,
 }
 
 impl Schedule {
     pub fn new(config: &Config) -> Self {
-        let (positions, round_size) = (config.game().size().positions as u64, config.round_size());
-        let positions = if config.is_measured_exactly() { positions } else { SAMPLED_BOARD };
-        let first_measurement = if positions <= LARGE_BOARD {
-            round_size
-        } else {
-            config.learner().first_measurement(positions, round_size)
-        };
-        Self { every: config.measure.every, positions, round_size, first_measurement }
+        let positions =
+            if config.is_measured_exactly() { config.game().size().positions as u64 } else { SAMPLED_BOARD };
+        let check_unit = if config.starts_at_open_positions() { 1 } else { config.round_size() };
+        // An episode whose searches write their proofs may settle hundreds of positions.
+        let learned_at_once = if config.keeps_proofs() && config.vote().searches() { 16_384 } else { 256 };
+        Self {
+            every: config.measure.every,
+            first_measurement: (positions / learned_at_once).max(check_unit),
+            check_unit,
+            least_between_checks: 2 * positions / learned_at_once,
+        }
     }
 
-    /// The first full measurement at or after `episodes`. Left to itself it measures at 10, 15, 20, 30,
-    /// 50, 70, 100, 150 and so on, from the end of the first round. On a large board, where measuring
-    /// is dear, it waits until the table has had time to learn something.
+    /// The first full measurement at or after `episodes`. Left to itself it measures after each of the first ten
+    /// episodes, and then at 12, 15, 20, 25, 30, 40, 50, 70, 100, 120 and so on. It waits until the learner has had
+    /// time to learn something of the board.
     pub fn measurement_from(&self, episodes: u64) -> u64 {
         match self.every {
             _ if episodes == 0 => 0,
             Some(every) => episodes.next_multiple_of(every),
             None => {
-                let mut steps = (0..18)
-                    .flat_map(|power| [10, 15, 20, 30, 50, 70].map(|step| step * 10u64.pow(power) / 10));
-                steps.find(|&step| step >= episodes.max(self.first_measurement)).unwrap_or(u64::MAX)
+                let later = (0..18).flat_map(|power| STEPS.map(|step| step * 10u64.pow(power)));
+                (1..10)
+                    .chain(later)
+                    .find(|&step| step >= episodes.max(self.first_measurement))
+                    .unwrap_or(u64::MAX)
             }
         }
     }
 
-    /// The first check of the thresholds at or after `episodes`. Checks are a round apart or, if that is
-    /// more, up to 1/32 of the episodes so far or 1/128 of the positions.
+    /// The first check of the thresholds at or after `episodes`. Checks are at the ends of rounds, and on a small
+    /// board at most 1/16 of the episodes so far apart.
     pub fn check_from(&self, episodes: u64) -> u64 {
-        let rounds = episodes.max(self.positions / 4) / 32 / self.round_size;
-        episodes.next_multiple_of(self.round_size << rounds.max(1).ilog2())
+        let units = (episodes / 16).max(self.least_between_checks) / self.check_unit;
+        episodes.next_multiple_of(self.check_unit << units.max(1).ilog2())
     }
 
     /// Where training next stops after `episodes`, to be measured or, while a threshold is open, checked.
@@ -62,15 +69,15 @@ pub(super) fn next_threshold(config: &Config, history: &[Measurement]) -> Option
     config.measure.thresholds.iter().copied().filter(|&threshold| threshold > best).reduce(f64::min)
 }
 
-/// Whether a run measures at this episode whatever its seed.
+/// Whether a run that gets this far measures here whatever its seed.
 pub(crate) fn is_measured_at(config: &Config, episodes: u64) -> bool {
-    episodes == config.training.episodes || Schedule::new(config).measurement_from(episodes) == episodes
+    Some(episodes) == config.training.episodes || Schedule::new(config).measurement_from(episodes) == episodes
 }
 
-/// Those episodes, in order.
-pub(crate) fn scheduled_measurements(config: &Config) -> impl Iterator<Item = u64> {
-    let (schedule, last) = (Schedule::new(config), config.training.episodes);
-    std::iter::successors(Some(0), move |&done| {
-        (done < last).then(|| schedule.measurement_from(done + 1).min(last))
-    })
+/// About how many rows a run's history will have.
+pub(crate) fn expected_rows(config: &Config) -> usize {
+    let schedule = Schedule::new(config);
+    let last = config.training.episodes.unwrap_or(config.game().size().positions.min(1e6) as u64);
+    let next = |&done: &u64| (done < last).then(|| schedule.measurement_from(done + 1).min(last));
+    std::iter::successors(Some(0), next).count()
 }

@@ -70,14 +70,15 @@ impl FromStr for SnapshotRequest {
 }
 
 impl SnapshotRequest {
-    pub fn spacing(self, config: &Config) -> Spacing {
-        match self {
+    /// `length` gives the episodes of the whole run.
+    pub fn spacing(self, length: impl FnOnce() -> Result<u64>) -> Result<Spacing> {
+        Ok(match self {
             Self::Count(0) => Spacing::Never,
-            Self::Count(count) => Spacing::Every(
-                config.training.episodes.div_ceil(count).try_into().unwrap_or(std::num::NonZeroU64::MIN),
-            ),
+            Self::Count(count) => {
+                Spacing::Every(length()?.div_ceil(count).try_into().unwrap_or(std::num::NonZeroU64::MIN))
+            }
             Self::Spaced(spacing) => spacing,
-        }
+        })
     }
 }
 
@@ -97,12 +98,13 @@ impl Spacing {
             Self::Measured => Schedule::new(config).measurement_from(episodes),
             Self::Never => return None,
         };
-        (episodes <= config.training.episodes).then(|| next.min(config.training.episodes))
+        let last = config.training.episodes.unwrap_or(u64::MAX);
+        (episodes <= last).then(|| next.min(last))
     }
 
-    /// The snapshots that a run has still to take after playing `done` episodes, or an error past the limits.
-    pub fn estimate(self, done: u64, config: &Config) -> Result<SnapshotEstimate> {
-        let next = |&last: &u64| self.next_from(last.checked_add(1)?, config);
+    /// The snapshots that a run of `length` episodes has still to take after `done` of them, or an error past the limits.
+    pub fn estimate(self, done: u64, length: u64, config: &Config) -> Result<SnapshotEstimate> {
+        let next = |&last: &u64| self.next_from(last + 1, config).filter(|_| last < length);
         let count = std::iter::successors(self.next_from(done, config), next).take(MAX_SNAPSHOTS + 1).count();
         require!(
             count <= MAX_SNAPSHOTS,

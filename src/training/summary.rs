@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::convergence;
 use super::costs::Costs;
 use crate::arena::interval::wilson;
 use crate::brain::{Brain, Measurement};
@@ -13,7 +14,11 @@ pub(crate) struct Summary {
     pub game: Game,
     pub seed: u64,
     pub learner: Label,
-    /// Whether what minimax proved was among its targets.
+    /// Whether its own test said that it was done. None if the run has not ended, or had no test.
+    pub converged: Option<bool>,
+    /// The same as a sentence, with the reason.
+    pub verdict: Option<String>,
+    /// Whether it learned what its searches proved.
     pub taught: bool,
     /// Whether the whole agent is more than its learner alone.
     #[serde(skip)]
@@ -63,7 +68,9 @@ impl Summary {
             game: brain.config.game().clone(),
             seed: brain.config.seed,
             learner: brain.label(),
-            taught: brain.config.ensemble.teach && brain.config.ensemble.minimax > 0.0,
+            converged: brain.converged(),
+            verdict: convergence::verdict(brain),
+            taught: brain.config.ensemble.teach && brain.config.vote().teachable_proofs().is_some(),
             searches: brain.config.vote().searches() || brain.config.learner().searches(),
             last: last.clone(),
             zero_shot_accuracy: brain.config.training.from.path().map(|_| first.learned_accuracy),

@@ -20,8 +20,12 @@ use crate::rng::{Purpose, Rng};
 
 const TABLE_ONLY: &str = "ensemble.mcts=0 ensemble.minimax=0";
 
+/// With no shared proofs, unless the settings start with `default`.
 pub(super) fn config(settings: &str) -> Config {
-    let mut config = Config::default();
+    let (mut config, settings) = match settings.strip_prefix("default") {
+        Some(rest) => (Config::default(), rest),
+        None => (Config::implied(), settings),
+    };
     for (key, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
         config.set(key, value).unwrap();
     }
@@ -53,7 +57,7 @@ fn tabular(brain: &Brain) -> &TableLearner {
     brain.learner.downcast().unwrap()
 }
 
-fn bits(brain: &Brain) -> Vec<u32> {
+pub(super) fn bits(brain: &Brain) -> Vec<u32> {
     tabular(brain).table.values().iter().map(|value| value.to_bits()).collect()
 }
 
@@ -66,7 +70,7 @@ fn plain_q_learning(config: &Config) -> PlainTable {
     let key = |from: &Position, to: &Position| ((!afterstate).then(|| from.clone()), to.clone());
     let learn = |value: f32, target: f32| value + settings.q.learning_rate as f32 * (target - value);
     let (positions, mut table, mut frozen) = (reachable(game), PlainTable::new(), PlainTable::new());
-    for episode in 0..settings.training.episodes {
+    for episode in 0..settings.training.episodes.unwrap() {
         if episode % config.round_size() == 0 {
             frozen = table.clone();
         }

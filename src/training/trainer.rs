@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
+use super::convergence;
 use super::costs::{Cost, Costs};
 use super::measure::Measurer;
 use super::rounds::Rounds;
 use super::schedule::{Schedule, next_threshold};
 use crate::agents::Agent;
 use crate::brain::Brain;
+use crate::clock::Stopwatch;
 use crate::error::Result;
 use crate::parallel::Stop;
 
@@ -33,6 +35,7 @@ impl Trainer {
             .second_learner
             .iter_mut()
             .for_each(|second| second.history.retain(|row| row.episodes < episodes));
+        brain.self_test.failing_at_end = None;
         costs.measured.retain(|cost| cost.episodes < episodes);
         let config = &brain.config;
         let (measurer, rounds, schedule) =
@@ -49,15 +52,21 @@ impl Trainer {
 
     /// A step that goes no further than episode `pause`.
     pub fn step_within(&mut self, pause: u64, stop: &Stop) -> Result<bool> {
-        let (episodes, goal) = (self.brain.totals.episodes, self.brain.config.training.episodes);
-        let began = Instant::now();
+        let (episodes, began) = (self.brain.totals.episodes, Instant::now());
         if !self.observed {
-            self.observe(episodes >= goal, stop)?;
+            self.observe(stop)?;
             self.observed = true;
             self.costs.measuring_wall_seconds += began.elapsed().as_secs_f64();
-            return Ok(episodes < goal);
+            return Ok(self.brain.converged().is_none());
         }
-        let until = self.schedule.next_pause(episodes, self.next_threshold().is_some()).min(goal).min(pause);
+        if self.brain.converged().is_some() {
+            return Ok(false);
+        }
+        let config = &self.brain.config;
+        let next_test =
+            config.training.episodes.unwrap_or_else(|| convergence::test_from(config, episodes + 1));
+        let until =
+            self.schedule.next_pause(episodes, self.next_threshold().is_some()).min(next_test).min(pause);
         let mut unrecorded = Cost::default();
         let played = self.rounds.advance(
             &mut self.brain,
@@ -84,16 +93,19 @@ impl Trainer {
     /// The brain of a run that ended here. It shares the learned values, so it should be dropped before the next step.
     pub fn snapshot(&mut self, stop: &Stop) -> Result<Brain> {
         let (began, mut snapshot) = (Instant::now(), self.brain.clone());
+        if snapshot.converged().is_some() {
+            return Ok(snapshot);
+        }
         let end = |brain: &mut Brain, measurer: &Measurer| {
             let episodes = brain.totals.episodes;
-            brain.config.training.episodes = episodes;
-            if brain.history.last().is_none_or(|row| row.episodes < episodes) {
-                let measurement = measurer.measure(brain, stop)?;
-                brain.history.push(measurement);
-            }
+            brain.config.training.episodes = Some(episodes);
+            brain.history.retain(|row| row.episodes < episodes);
+            let measurement = measurer.measure(brain, true, stop)?;
+            brain.history.push(measurement);
             Result::<()>::Ok(())
         };
         end(&mut snapshot, &self.measurer)?;
+        snapshot.self_test = convergence::test(&snapshot, &self.rounds, stop)?;
         if let Some((second, measurer)) = snapshot.second_learner.as_mut().zip(self.second_measurer.as_ref())
         {
             end(second, measurer)?;
@@ -106,27 +118,37 @@ impl Trainer {
         next_threshold(&self.brain.config, &self.brain.history)
     }
 
-    /// Measures on schedule, at the end, and when a check finds that a threshold has been reached.
-    fn observe(&mut self, is_last: bool, stop: &Stop) -> Result<()> {
-        let episodes = self.brain.totals.episodes;
-        let crossed = || match self
-            .next_threshold()
-            .filter(|_| self.schedule.check_from(episodes) == episodes)
+    /// Takes any test of convergence that is due. Measures on schedule, at the end, and when a check finds that a
+    /// threshold has been reached.
+    fn observe(&mut self, stop: &Stop) -> Result<()> {
+        let (episodes, clock) = (self.brain.totals.episodes, Stopwatch::of_thread());
+        let self_test = convergence::test(&self.brain, &self.rounds, stop)?;
+        // A run that ends by its own test pays for that test.
+        if let Some(total) =
+            self.costs.total.as_mut().filter(|_| self.brain.config.training.episodes.is_none())
         {
-            Some(threshold) => self.measurer.learned.reaches(self.brain.learner.values(), threshold, stop),
-            None => Ok(false),
+            total.cpu_seconds += clock.elapsed().as_secs_f64();
+        }
+        let is_last = self_test.converged().is_some();
+        let has_crossed = match self
+            .next_threshold()
+            .filter(|_| !is_last && self.schedule.check_from(episodes) == episodes)
+        {
+            Some(threshold) => self.measurer.learned.reaches(self.brain.learner.values(), threshold, stop)?,
+            None => false,
         };
-        if is_last || self.schedule.measurement_from(episodes) == episodes || crossed()? {
-            let measurement = self.measurer.measure(&self.brain, stop)?;
+        if is_last || has_crossed || self.schedule.measurement_from(episodes) == episodes {
+            let measurement = self.measurer.measure(&self.brain, is_last || has_crossed, stop)?;
             if let Some((measurer, second)) =
                 self.second_measurer.as_ref().zip(self.brain.second_learner.as_mut())
             {
-                let measurement = measurer.measure(second, stop)?;
+                let measurement = measurer.measure(second, is_last, stop)?;
                 second.history.push(measurement);
             }
             self.brain.history.push(measurement);
             self.costs.measured.extend(self.costs.total.map(|total| Cost { episodes, ..total }));
         }
+        self.brain.self_test = self_test;
         Ok(())
     }
 }

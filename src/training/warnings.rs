@@ -3,9 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::sources;
-use crate::agents::mcts::{Backup, Leaves};
-use crate::agents::minimax::Cutoff;
-use crate::arena::interval::wilson;
 use crate::brain::{Brain, Measurement};
 use crate::config::{Config, FROM_KEY, describe_inert};
 use crate::learners::kinds;
@@ -55,42 +52,8 @@ pub(crate) fn warnings_at_start(brain: &Brain) -> Vec<String> {
 
 /// What is doubtful in a run that has ended.
 pub(crate) fn warnings_at_end(brain: &Brain) -> Vec<String> {
-    let Some(last) = brain.history.last().filter(|last| last.episodes == brain.totals.episodes) else {
-        return Vec::new();
-    };
-    [unfinished_curriculum(&brain.config, last), harmful_searches(brain, last)]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-/// A warning if the whole agent is clearly worse than its learner alone.
-fn harmful_searches(brain: &Brain, last: &Measurement) -> Option<String> {
-    const CLEAR_GAP: f64 = 0.02;
-    let at_best = if last.acting_exact {
-        last.acting_accuracy
-    } else {
-        wilson(last.acting_accuracy, last.acting_positions)[1]
-    };
-    let is_clear = last.learned_accuracy > at_best.max(last.acting_accuracy + CLEAR_GAP);
-    let (noun, (mcts, minimax)) = (brain.label().noun(), brain.config.searches());
-    let alone = format!("play the {noun} alone as {}:PATH.zip", brain.learner.values().name());
-    let is_unguided = mcts.is_some_and(|mcts| (mcts.leaves, mcts.backup) != (Leaves::Learned, Backup::Max))
-        || mcts.is_none() && minimax.is_some_and(|minimax| minimax.cutoff == Cutoff::Zero);
-    let fix = match is_unguided {
-        true => format!(
-            "let the searches read the {noun}: play this brain as guided:PATH.zip, or train with \
-             --config guided. Or {alone}"
-        ),
-        false => alone,
-    };
-    is_clear.then(|| {
-        format!(
-            "the whole agent ({}) is less accurate than its {noun} alone ({}), so its searches do harm; {fix}",
-            text::percent(last.acting_accuracy),
-            text::percent(last.learned_accuracy)
-        )
-    })
+    let last = brain.history.last().filter(|_| brain.converged() == Some(false));
+    last.and_then(|last| unfinished_curriculum(&brain.config, last)).into_iter().collect()
 }
 
 /// A warning if the run that ended with the measurement `last` did not get through its curriculum.

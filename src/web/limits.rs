@@ -39,6 +39,7 @@ const SIMULATIONS: u64 = 20_000;
 /// On a board too large for a move graph.
 const DEPTH_ON_LARGE_BOARDS: u64 = 3;
 const GAMES: u64 = 10_000;
+const NODES_TIMES_GAMES: u64 = 20_000_000;
 const SIMULATIONS_TIMES_GAMES: u64 = 2_000_000;
 const EPISODES: u64 = 100_000_000;
 const ELSEWHERE: &str = "the command line takes more";
@@ -131,8 +132,18 @@ pub(super) fn searches(
     );
     let depth = if breadth(board) > MOVES_FOR_DEPTH { 1 } else { DEPTH_ON_LARGE_BOARDS };
     require!(
-        minimax.is_none_or(|minimax| minimax.depth <= depth || board.size().fits_graph()),
-        "on a board this large the browser takes minimax to depth {depth}; use fewer sticks, or a table alone; {ELSEWHERE}"
+        minimax
+            .and_then(|minimax| minimax.exact_depth())
+            .is_none_or(|own| own <= depth || board.size().fits_graph()),
+        "on a board this large the browser takes minimax to depth {depth}; leave the depth out, or use fewer sticks; {ELSEWHERE}"
+    );
+    let (nodes, affordable) =
+        (minimax.and_then(|minimax| minimax.nodes).unwrap_or(0), NODES_TIMES_GAMES / games.max(20));
+    require!(
+        nodes <= affordable,
+        "for {} games, use at most {} nodes; {ELSEWHERE}",
+        count(games),
+        count(affordable)
     );
     Ok(())
 }
@@ -220,10 +231,10 @@ pub(super) fn training(config: &Config) -> Result<()> {
     game(config.game())?;
     brain(config)?;
     memory(config, MEMORY_BYTES)?;
-    let ((mcts, minimax), measure) = (config.searches(), &config.measure);
-    searches(config.game(), mcts, minimax, measure.games)?;
+    let (mcts, minimax) = config.searches();
+    searches(config.game(), mcts, minimax, config.measured_games())?;
     require!(
-        config.training.episodes <= EPISODES,
+        config.training.episodes.is_none_or(|episodes| episodes <= EPISODES),
         "the browser takes up to {} episodes; {ELSEWHERE}",
         count(EPISODES)
     );

@@ -4,6 +4,7 @@ use crate::brain::{Brain, Measurement};
 use crate::game::Game;
 use crate::learners::Label;
 use crate::parallel::Stop;
+use crate::training::convergence;
 use axum::Json;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -31,7 +32,13 @@ pub(super) struct Status {
     pub game: Game,
     pub learner: Label,
     pub episodes: u64,
+    /// An estimate, until a run that ends by itself has ended.
     pub goal: u64,
+    pub ends_by_itself: bool,
+    /// From 0 to 1.
+    pub progress: f64,
+    pub converged: Option<bool>,
+    pub verdict: Option<String>,
     pub table_entries: u64,
     pub table_capacity: u64,
     pub history: Vec<Measurement>,
@@ -42,6 +49,8 @@ pub(super) struct Status {
 impl Status {
     pub fn follow(&mut self, brain: &Brain) {
         (self.episodes, self.table_entries) = (brain.totals.episodes, brain.learner.counts().table_entries);
+        (self.goal, self.progress) = (convergence::goal(brain), convergence::progress(brain));
+        (self.converged, self.verdict) = (brain.converged(), convergence::verdict(brain));
         if self.history.last() != brain.history.last() {
             self.history = thinned(&brain.history);
         }

@@ -29,13 +29,13 @@ const TWELVE: &str = "1,3,...,23";
 const AS_OPENSPIEL: &str = "ensemble = { mcts = 0, minimax = 0 }
     q.table = 'state-action'
     training = { starts = 'initial', epsilon_start = 0.2, epsilon_decay = 1 }";
-const TABLE_ALONE: &str = "ensemble = { mcts = 0, minimax = 0 }";
-const GUIDED: &str = include_str!("../../configs/guided.toml");
+const TABLE_ALONE: &str = "ensemble = { mcts = 0, minimax = 0 }\ntraining.starts = 'random'";
+const PLAIN: &str = include_str!("../../configs/plain.toml");
 const NET: &str = include_str!("../../configs/net.toml");
 
 #[derive(Clone, Copy)]
 enum Work {
-    /// One search from the start, with this many simulations and a fresh tree.
+    /// One search by textbook UCT from the start, with this many simulations and a fresh tree.
     Simulations(u64),
     /// One alpha-beta search to the end of the game, with an empty cache.
     Solve,
@@ -56,7 +56,7 @@ const WARM: [Workload; 7] = [
     ("mcts-large-10000", "nim", LARGE, Work::Simulations(10_000)),
     ("solve-large", "nim", LARGE, Work::Solve),
     ("q-small", "nim", SMALL, Work::Episodes(20_000, AS_OPENSPIEL)),
-    ("hybrid-small", "nim", SMALL, Work::Episodes(2_000, "")),
+    ("hybrid-small", "nim", SMALL, Work::Episodes(2_000, PLAIN)),
 ];
 
 /// Each repeat starts from a new board and a new agent.
@@ -66,7 +66,7 @@ const COLD: [Workload; 16] = [
     ("mcts-twelve-50000", "nim", TWELVE, Work::Simulations(50_000)),
     ("solve-large-cold", "nim", LARGE, Work::Solve),
     ("q-nine", "nim", NINE, Work::Episodes(20_000, TABLE_ALONE)),
-    ("guided-seven", "nim", LARGE, Work::Episodes(200, GUIDED)),
+    ("ensemble-seven", "nim", LARGE, Work::Episodes(1_000, "")),
     ("net-seven", "nim", LARGE, Work::Episodes(1_000, NET)),
     ("q-wythoff", "wythoff", "80,80", Work::Episodes(20_000, TABLE_ALONE)),
     ("q-moore", "moore:2", "1,3,...,11", Work::Episodes(20_000, TABLE_ALONE)),
@@ -137,13 +137,13 @@ fn time(
         Work::Solve => ("solves", 1),
         Work::Episodes(episodes, toml) => {
             config.merge(&parse_text(toml)?)?;
-            config.training.episodes = episodes;
+            config.training.episodes = Some(episodes);
             ("episodes", episodes)
         }
         Work::Values => ("piles", piles[0]),
     };
     let new_board = || Game::new(&piles, Play::Misere, rules.parse()?);
-    let new_searcher = || Mcts::new(MctsSettings { simulations: units, ..Default::default() });
+    let new_searcher = || Mcts::new(MctsSettings { simulations: units, proofs: false, ..Default::default() });
     let (mut searcher, mut rng, began) = (new_searcher(), Rng::new(1), Instant::now());
     config.game = new_board()?;
     if !is_cold {
@@ -177,7 +177,7 @@ fn perform(work: Work, config: &Config, searcher: &mut Mcts, rng: &mut Rng) -> R
     let decision = match work {
         Work::Simulations(_) => searcher.decide(game, &game.start(), rng)?,
         Work::Solve => {
-            let to_the_end = MinimaxSettings { depth: game.piles().iter().sum(), ..Default::default() };
+            let to_the_end = MinimaxSettings { depth: Some(game.piles().iter().sum()), ..Default::default() };
             Minimax::new(to_the_end).decide(game, &game.start(), rng)?
         }
         Work::Values => return Ok((grundy_values(game.rules(), game.piles()[0])?.values, Vec::new())),

@@ -26,7 +26,7 @@ pub(crate) fn explain_in_training<M>(
     moment: impl Fn(&dyn ValueFunction, u64, f64) -> Result<M>,
 ) -> Result<Vec<M>> {
     let mut config = brain.config.clone();
-    config.training.episodes = brain.totals.episodes;
+    config.training.episodes = Some(brain.totals.episodes);
     let (mut trainer, mut moments, mut more) = (launch::start(&config)?, Vec::new(), true);
     while more {
         more = trainer.step(&Stop::default())?;

@@ -48,6 +48,8 @@ pub(crate) struct Run {
     /// The episodes in the folder's brain, once that brain is this run's.
     saved_episodes: Option<u64>,
     snapshots: Spacing,
+    /// Those that it has still to take, if it takes any.
+    pub snapshot_estimate: Option<SnapshotEstimate>,
     /// The episode of the next snapshot.
     next_snapshot: Option<u64>,
     _lock: File,
@@ -128,22 +130,23 @@ impl Run {
         let _lock = folder.lock()?;
         // Another process may have finished a run here before the lock was ours.
         refuse_loss()?;
-        Ok(Self::new(folder, launch::start(&config)?, None, snapshots, _lock))
+        Ok(Self::new(folder, launch::start(&config)?, None, true, snapshots, _lock))
     }
 
     fn new(
         folder: RunFolder,
         mut trainer: Trainer,
         saved_episodes: Option<u64>,
-        snapshots: Spacing,
+        trains_on: bool,
+        (snapshots, snapshot_estimate): (Spacing, Option<SnapshotEstimate>),
         _lock: File,
     ) -> Self {
         let (done, config) = (trainer.brain.totals.episodes, &trainer.brain.config);
-        if saved_episodes.is_none() || done < config.training.episodes {
+        if trains_on {
             trainer.costs.record_build(done);
         }
         let next_snapshot = snapshots.next_from(done, config);
-        Self { folder, trainer, saved_episodes, snapshots, next_snapshot, _lock }
+        Self { folder, trainer, saved_episodes, snapshots, snapshot_estimate, next_snapshot, _lock }
     }
 
     /// The run's own config is its `config.toml`, which has any extension or edit made since the last checkpoint.
@@ -177,7 +180,10 @@ impl Run {
         let saved_episodes = Some(brain.totals.episodes);
         // At episode 0 any timings are those of a run that this one replaced.
         let costs = if brain.totals.episodes == 0 { Costs::from_start() } else { folder.stored_costs() };
+        let had_ended = brain.converged().is_some() && brain.config.training.episodes.is_none();
         let trainer = launch::resume(brain, config, costs)?;
+        let trains_on =
+            trainer.brain.config.training.episodes.map_or(!had_ended, |goal| saved_episodes < Some(goal));
         folder.refuse_users_files(&trainer.brain.config)?;
         if stored.as_ref() != Some(&trainer.brain.config) {
             folder.refuse_users_config()?;
@@ -185,16 +191,11 @@ impl Run {
         let Brain { totals, config, .. } = &trainer.brain;
         let snapshots = folder.snapshot_spacing(request, true, totals.episodes, config)?;
         folder.outputs().adopt(brain::FILE_NAME)?;
-        Ok(Self::new(folder, trainer, saved_episodes, snapshots, _lock))
+        Ok(Self::new(folder, trainer, saved_episodes, trains_on, snapshots, _lock))
     }
 
     pub fn brain(&self) -> &Brain {
         &self.trainer.brain
-    }
-
-    /// The snapshots that it has still to take.
-    pub fn snapshot_estimate(&self) -> Result<SnapshotEstimate> {
-        self.snapshots.estimate(self.brain().totals.episodes, &self.brain().config)
     }
 
     /// The warnings to show before the run starts.
@@ -249,9 +250,12 @@ impl Run {
     /// The first snapshot comes after the first checkpoint, which clears away those of a run that this one replaces.
     fn take_due_snapshot(&mut self, stop: &Stop) -> Result<()> {
         let episodes = self.brain().totals.episodes;
-        if self.next_snapshot == Some(episodes) && self.trainer.is_observed() {
+        let has_ended = self.brain().converged().is_some();
+        if self.next_snapshot.is_some_and(|next| next == episodes || has_ended) && self.trainer.is_observed()
+        {
             self.folder.snapshots().save(&self.trainer.snapshot(stop)?, episodes)?;
-            self.next_snapshot = self.snapshots.next_from(episodes + 1, &self.brain().config);
+            self.next_snapshot =
+                self.snapshots.next_from(episodes + 1, &self.brain().config).filter(|_| !has_ended);
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! The files of a run's folder.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::brain::{self, Brain};
-use crate::config::{Config, Opponent};
+use crate::config::{Config, Opponent, STORED_HEADER};
 use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::EXPERIMENT_FOLDERS;
 use crate::files;
@@ -12,15 +13,14 @@ use crate::game::rules::carried;
 use crate::outputs::Outputs;
 use crate::report::training as plots;
 use crate::training::costs::Costs;
-use crate::training::snapshots::{SnapshotFolder, SnapshotRequest, Spacing};
-use crate::training::sources;
+use crate::training::snapshots::{SnapshotEstimate, SnapshotFolder, SnapshotRequest, Spacing};
+use crate::training::{launch, sources};
 
 pub(super) const CONFIG: &str = "config.toml";
 pub(super) const SECOND_LEARNER: &str = "opponent.zip";
 pub(super) const METRICS: &str = "metrics.csv";
 pub(super) const SUMMARY: &str = "summary.json";
 pub(super) const TIMINGS: &str = "timings.json";
-const CONFIG_HEADER: &str = "# Every setting of the run in this folder, as nim-arena wrote it out.\n";
 
 pub(super) struct RunFolder(pub PathBuf);
 
@@ -41,17 +41,19 @@ impl RunFolder {
         resumes: bool,
         done: u64,
         config: &Config,
-    ) -> Result<Spacing> {
+    ) -> Result<(Spacing, Option<SnapshotEstimate>)> {
+        let known = OnceCell::new();
+        let length = || known.get_or_init(|| launch::length(config)).clone();
         let spacing = match request {
-            Some(request) => request.spacing(config),
+            Some(request) => request.spacing(length)?,
             None if resumes => self.snapshots().stored_spacing()?,
             None => Spacing::Never,
         };
-        if spacing != Spacing::Never {
-            spacing.estimate(done, config)?;
-            self.snapshots().refuse_users_files()?;
+        if spacing == Spacing::Never {
+            return Ok((spacing, None));
         }
-        Ok(spacing)
+        self.snapshots().refuse_users_files()?;
+        Ok((spacing, Some(spacing.estimate(done, length()?, config)?)))
     }
 
     pub fn has_brain(&self) -> bool {
@@ -73,7 +75,7 @@ impl RunFolder {
     }
 
     pub fn has_config_of_a_run(&self) -> bool {
-        self.config_text().is_some_and(|text| text.starts_with(CONFIG_HEADER))
+        self.config_text().is_some_and(|text| text.starts_with(STORED_HEADER))
     }
 
     pub fn stored_costs(&self) -> Costs {
@@ -193,5 +195,5 @@ pub(crate) fn install(brain: &Brain, folder: &Path) -> Result<()> {
 
 /// The text of a `config.toml` that makes a brain again.
 pub(super) fn config_text(config: &Config) -> String {
-    format!("{CONFIG_HEADER}{}", config.to_toml())
+    format!("{STORED_HEADER}{}", config.to_toml())
 }

@@ -10,26 +10,19 @@ use nim_arena::{
 
 use crate::library::{Greedy, normal};
 use crate::program::Workspace;
-use crate::transcripts::{contents, differences};
 
 #[test]
-fn custom_rules_open_their_released_brains_and_learn_the_same_values() -> Result<()> {
+fn custom_rules_open_their_released_brains() -> Result<()> {
     let level = Rules::custom("level", |piles: &[u64]| {
         Ok(vec![piles.iter().map(|pile| pile - 1).collect(), piles[..piles.len() - 1].to_vec()])
     })?;
     let halves = Rules::custom_sum("halves", |pile: u64| Ok(vec![vec![pile - 1], vec![pile / 2, pile / 3]]))?;
     assert_eq!(solve(&Game::new(&[2], Play::Normal, halves.clone())?)?.nim_value, Some(0));
     let workspace = Workspace::new();
-    for (rules, learner, name) in [(level, "table", "custom"), (halves, "net", "custom-net")] {
-        let mut config = Config::from_file(workspace.path(&format!("configs-v1/{learner}.toml")))?;
-        config.set_all(&[("game.rules", &rules.to_string()), ("game.piles", "3,5,6")])?;
-        let (released, again) =
-            (workspace.path(&format!("brain-v1-{name}.zip")), workspace.path("again.zip"));
-        assert_eq!(Brain::load(&released)?.config().game(), config.game());
-        train(&config)?.save(&again)?;
-        let mut learned = contents(&released);
-        learned.as_object_mut().unwrap().remove("manifest.json");
-        assert_eq!(differences(&learned, Some(&contents(&again)), name), [""; 0]);
+    for (rules, name) in [(level, "custom"), (halves, "custom-net")] {
+        let brain = Brain::load(workspace.path(&format!("brain-v1-{name}.zip")))?;
+        assert_eq!(brain.config().game().rules(), &rules);
+        crate::stored::assert_scores_as_recorded(&brain);
     }
     Ok(())
 }

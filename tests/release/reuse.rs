@@ -26,7 +26,6 @@ fn reuses_every_job(folder: &str, command: &str) {
 fn a_released_study_needs_no_run_again() {
     reuses_every_job("study-v1", "ablate --config study-v1/plan.toml");
     reuses_every_job("study-v1-grid", "ablate --config study-v1-grid/plan.toml");
-    reuses_every_job("study-v1-grid", "ablate --config configs-v1/study.toml");
 }
 
 #[test]
@@ -34,15 +33,15 @@ fn a_released_tournament_needs_no_game_again() {
     reuses_every_job("tournament-v1", "tournament random optimal --piles 3,4,5 --games 4");
     reuses_every_job(
         "tournament-v1-brains",
-        "tournament brain-v1.zip q:brain-v1-imported.zip mcts:simulations=20 minimax:depth=2 \
+        "tournament brain-v1.zip q:brain-v1-imported.zip mcts:horizon=30,proofs=false,simulations=20 minimax:depth=2 \
          --gauntlet --games 4 --piles 1,3,5",
     );
 }
 
 #[test]
 fn a_released_study_with_brains_other_games_or_a_report_needs_no_run_again() {
-    reuses_every_job("study-v1-brains", "ablate --config configs-v1/study-brains.toml");
-    reuses_every_job("study-v1-games", "ablate --config configs-v1/study-games.toml");
+    reuses_every_job("study-v1-brains", "ablate --config study-v1-brains/plan.toml");
+    reuses_every_job("study-v1-games", "ablate --config study-v1-games/plan.toml");
     reuses_every_job("study-v1-reported", "ablate --config study-v1-reported/plan.toml");
 }
 
@@ -64,6 +63,6 @@ fn a_released_evolution_needs_no_generation_again() {
     reuses_every_job("evolution-v1", "evolve --config evolution-v1/evolution.toml");
     reuses_every_job(
         "evolution-v1-random-search",
-        "evolve --config configs-v1/evolution.toml --strategy random-search",
+        "evolve --config evolution-v1-random-search/evolution.toml",
     );
 }

@@ -41,4 +41,8 @@ impl Agent for Ensemble {
     fn is_instant(&self) -> bool {
         !self.vote.searches() && !self.learner.searches()
     }
+
+    fn is_instant_on(&self, game: &Game) -> bool {
+        self.is_instant() || self.vote.is_settled(game, self.learner.values())
+    }
 }

@@ -10,11 +10,15 @@ pub(crate) struct EnsembleSettings {
     /// The learner's weight in the vote, whether it is a table or a network.
     #[schemars(range(min = 0, max = 1e6))]
     pub q: f64,
+    /// The weight of MCTS.
     #[schemars(range(min = 0, max = 1e6))]
     pub mcts: f64,
+    /// The weight of minimax.
     #[schemars(range(min = 0, max = 1e6))]
     pub minimax: f64,
-    /// In training, the results that minimax proves become the learner's targets.
+    /// The table and the searches keep their proofs in one memory, and each stops at what any of them has proved.
+    pub share_proofs: bool,
+    /// In training, the learner is given the results that the searches prove.
     pub teach: bool,
     /// A proved win is always played, and a proved loss only when every move is one.
     pub trust_proofs: bool,
@@ -44,6 +48,7 @@ impl Default for EnsembleSettings {
             q: 0.3,
             mcts: 0.4,
             minimax: 0.3,
+            share_proofs: true,
             teach: true,
             trust_proofs: true,
             learn_weights: false,

@@ -3,12 +3,14 @@
 use super::ballot::{Ballot, LearnedVoter};
 use super::settings::EnsembleSettings;
 use crate::agents::agent::moves_to_score;
-use crate::agents::decision::{Decision, best_moves};
+use crate::agents::decision::{Decision, best_moves, best_open_moves, keep_most_resistant};
 use crate::agents::mcts::{Mcts, MctsSettings};
+use crate::agents::memory::{Findings, Memory};
 use crate::agents::minimax::{Minimax, MinimaxSettings};
+use crate::agents::proofs::{self, LOST, OPEN, Proof};
 use crate::agents::values::ValueFunction;
 use crate::error::Result;
-use crate::game::{Game, Position, Root};
+use crate::game::{Game, MoveBuffer, Position, Root};
 use crate::rng::Rng;
 
 #[derive(Clone)]
@@ -16,25 +18,34 @@ pub(crate) struct Vote {
     /// Of the learner, MCTS and minimax.
     weights: [f64; 3],
     trust_proofs: bool,
+    share_proofs: bool,
     mcts: Option<Mcts>,
     minimax: Option<Minimax>,
+    /// What has been proved since the move, or the episode, began.
+    pub findings: Findings,
+    buffer: MoveBuffer,
+    /// By move, for the last vote.
+    proofs: Vec<Proof>,
     totals: Vec<f32>,
-    ranks: Vec<f32>,
     tied: Vec<usize>,
 }
 
 impl Vote {
     pub fn new(settings: EnsembleSettings, mcts: MctsSettings, minimax: MinimaxSettings) -> Self {
+        let (findings, buffer, proofs, totals, tied) = Default::default();
         Self {
             weights: settings.weights(),
             trust_proofs: settings.trust_proofs,
+            share_proofs: settings.share_proofs,
             mcts: (settings.mcts > 0.0)
                 .then(|| Mcts::new(mcts))
                 .map(|mcts| if settings.teach_backups { mcts.with_readable_tree() } else { mcts }),
             minimax: (settings.minimax > 0.0).then(|| Minimax::new(minimax)),
-            totals: Vec::new(),
-            ranks: Vec::new(),
-            tied: Vec::new(),
+            findings,
+            buffer,
+            proofs,
+            totals,
+            tied,
         }
     }
 
@@ -46,6 +57,22 @@ impl Vote {
     /// Whether MCTS or minimax takes part.
     pub fn searches(&self) -> bool {
         self.mcts.is_some() || self.minimax.is_some()
+    }
+
+    /// Whether the learner's proofs settle every move of `game`, so that no search will run.
+    pub fn is_settled(&self, game: &Game, values: &dyn ValueFunction) -> bool {
+        let proofs =
+            self.table(game, values).filter(|table| table.game() == game).and_then(|table| table.proofs());
+        self.trust_proofs && proofs.is_some_and(|proofs| proofs.open_count() == 0)
+    }
+
+    /// `values`, if it has proofs that this vote may use in `game`.
+    #[inline]
+    fn table<'a>(&self, game: &Game, values: &'a dyn ValueFunction) -> Option<&'a dyn ValueFunction> {
+        let own = values.game();
+        let is_true_here = || own == game || (own.play(), own.rules()) == (game.play(), game.rules());
+        (self.share_proofs && self.weights[0] > 0.0 && values.proofs().is_some() && is_true_here())
+            .then_some(values)
     }
 
     /// Refuses a game that would take one of the searches too much time or memory.
@@ -70,41 +97,98 @@ impl Vote {
         values: &dyn ValueFunction,
         rng: &mut Rng,
     ) -> &[usize] {
-        let [learner_weight, mcts_weight, minimax_weight] = self.weights;
-        let total_weight = learner_weight + mcts_weight + minimax_weight;
+        if !self.recall(game, root, values) {
+            self.search(game, root, values, rng);
+        }
+        self.count(game, root, (scores, preferences), values)
+    }
+
+    /// Reads the proofs of the root's moves, and says whether they leave nothing to search for.
+    fn recall(&mut self, game: &Game, root: Root, values: &dyn ValueFunction) -> bool {
+        let Some(table) = self.table(game, values) else { return false };
+        let mut memory = Memory::new(game, root, Some(table), &mut self.findings);
+        memory.read_moves(game, root, &mut self.buffer, &mut self.proofs);
+        let is_proved = proofs::of_position(&self.proofs) != OPEN;
+        if is_proved {
+            self.minimax.iter_mut().for_each(|minimax| minimax.adopt(&self.proofs));
+            self.mcts.iter_mut().for_each(|mcts| mcts.adopt(&self.proofs));
+        }
+        is_proved
+    }
+
+    /// Runs minimax and then, unless that has proved the position, MCTS. Returns what they prove of it.
+    #[inline]
+    pub fn search(&mut self, game: &Game, root: Root, values: &dyn ValueFunction, rng: &mut Rng) -> Proof {
+        let table = self.table(game, values);
+        if table.is_none() {
+            self.findings.forget();
+        }
+        let mut memory = Memory::new(game, root, table, &mut self.findings);
+        self.proofs.clear();
+        if let Some(minimax) = &mut self.minimax {
+            minimax.prove(game, root, &mut memory);
+            self.proofs.extend_from_slice(minimax.proofs());
+        } else if table.is_some() {
+            memory.read_moves(game, root, &mut self.buffer, &mut self.proofs);
+        }
+        match &mut self.mcts {
+            Some(mcts) if self.share_proofs && proofs::of_position(&self.proofs) != OPEN => {
+                mcts.adopt(&self.proofs)
+            }
+            Some(mcts) => {
+                let memory = Some(&mut memory).filter(|_| self.share_proofs);
+                mcts.search(game, root, Some(values), memory, rng);
+                self.proofs.resize(mcts.scores().len(), OPEN);
+                self.proofs.iter_mut().zip(mcts.proofs()).for_each(|(proof, found)| *proof |= found);
+            }
+            None => {}
+        }
+        proofs::of_position(&self.proofs)
+    }
+
+    /// Adds up the three scores of each move, after [`Vote::search`], and returns the best moves.
+    pub fn count(
+        &mut self,
+        game: &Game,
+        root: Root,
+        (scores, preferences): (&[f32], Option<&[f32]>),
+        values: &dyn ValueFunction,
+    ) -> &[usize] {
+        self.proofs.resize(scores.len(), OPEN);
+        let is_proved = self.share_proofs && proofs::of_position(&self.proofs) != OPEN;
+        if let Some(minimax) = &mut self.minimax {
+            minimax.score(game, root, Some(values).filter(|_| !is_proved));
+        }
+        let parts =
+            [Some(scores), self.mcts.as_ref().map(Mcts::scores), self.minimax.as_ref().map(Minimax::scores)];
+        let total_weight: f64 = self.weights.iter().sum();
         self.totals.clear();
         self.totals.resize(scores.len(), 0.0);
-        let mut add = |weight: f64, scores: &[f32]| {
+        for (weight, scores) in self.weights.into_iter().zip(parts) {
             let share = (weight / total_weight) as f32;
-            for (total, score) in self.totals.iter_mut().zip(scores) {
+            for (total, score) in self.totals.iter_mut().zip(scores.unwrap_or_default()) {
                 // Rounding could carry a unanimous vote just past 1.
                 *total = (*total + share * score).clamp(-1.0, 1.0);
             }
-        };
-        add(learner_weight, scores);
-        if let Some(mcts) = &mut self.mcts {
-            mcts.search(game, root, Some(values), rng);
-            add(mcts_weight, mcts.scores());
         }
-        if let Some(minimax) = &mut self.minimax {
-            minimax.search(game, root, Some(values));
-            add(minimax_weight, minimax.scores());
-        }
-        match (learner_weight > 0.0, &mut self.mcts, &mut self.minimax) {
-            (_, None, None) => best_moves(preferences.unwrap_or(&self.totals), &mut self.tied),
-            (false, Some(mcts), None) => best_moves(mcts.preferences(), &mut self.tied),
-            (false, None, Some(minimax)) => minimax.best_moves(game, root, &mut self.tied),
-            (_, _, Some(minimax)) if self.trust_proofs => {
-                let best_proof = minimax.proofs().iter().copied().max();
-                let allowed =
-                    |(&total, &proof)| if Some(proof) == best_proof { total } else { f32::NEG_INFINITY };
-                self.ranks.clear();
-                self.ranks.extend(self.totals.iter().zip(minimax.proofs()).map(allowed));
-                best_moves(&self.ranks, &mut self.tied);
+        let tied = &mut self.tied;
+        match (self.weights[0] > 0.0, &mut self.mcts, &mut self.minimax) {
+            (false, Some(mcts), None) => best_moves(mcts.preferences(), tied),
+            (false, None, Some(minimax)) => minimax.best_moves(game, root, tied),
+            _ if self.trust_proofs && is_proved => {
+                best_open_moves(&self.totals, &self.proofs, tied);
+                if proofs::of_position(&self.proofs) == LOST {
+                    keep_most_resistant(game, root, tied);
+                }
             }
-            _ => best_moves(&self.totals, &mut self.tied),
+            (_, None, None) => best_moves(preferences.unwrap_or(&self.totals), tied),
+            _ if self.trust_proofs && self.share_proofs => best_open_moves(&self.totals, &self.proofs, tied),
+            (_, _, Some(minimax)) if self.trust_proofs => {
+                best_open_moves(&self.totals, minimax.proofs(), tied)
+            }
+            _ => best_moves(&self.totals, tied),
         }
-        &self.tied
+        tied
     }
 
     pub fn mcts(&self) -> Option<&Mcts> {
@@ -115,23 +199,12 @@ impl Vote {
         self.minimax.as_ref()
     }
 
-    /// 1 or -1 for each move that minimax proved in the last vote, and 0 for the others. Empty if it takes no part.
-    fn minimax_proofs(&self) -> &[i8] {
-        self.minimax.as_ref().map_or(&[], Minimax::proofs)
-    }
-
-    /// The same for both searches.
-    fn proofs(&self, moves: usize) -> Vec<i8> {
-        let mut proofs = self.minimax_proofs().to_vec();
-        if let Some(mcts) = &self.mcts {
-            proofs.resize(moves, 0);
-            proofs
-                .iter_mut()
-                .zip(mcts.proofs())
-                .filter(|(_, new)| *new != 0)
-                .for_each(|(old, new)| *old = new);
+    /// The proofs of the last vote's moves that the learner may be taught. None if no search could give any.
+    pub fn teachable_proofs(&self) -> Option<&[Proof]> {
+        match self.share_proofs && self.searches() {
+            true => Some(&self.proofs),
+            false => self.minimax.as_ref().map(Minimax::proofs),
         }
-        proofs
     }
 
     /// The positions that MCTS, and that minimax, have looked at since the last call.
@@ -152,11 +225,17 @@ impl Vote {
             true => learner.ballot(game, position, rng),
             false => Ballot { scores: vec![0.0; moves], preferences: None, nodes: 0 },
         };
-        let (root, view) = (self.root(game, position), (&ballot.scores[..], ballot.preferences.as_deref()));
+        // Another board's move graph would not number positions as the table's proofs do.
+        let root = match self.table(game, learner.values()) {
+            Some(table) if table.game() != game => Root::Piles(position),
+            _ => self.root(game, position),
+        };
+        self.findings.forget();
+        let view = (&ballot.scores[..], ballot.preferences.as_deref());
         let tied = self.hold(game, root, view, learner.values(), rng).to_vec();
         let (mcts_nodes, minimax_nodes) = self.take_nodes();
         let mut decision = Decision::among(self.totals.clone(), tied, rng);
-        (decision.nodes, decision.proofs) = (ballot.nodes + mcts_nodes + minimax_nodes, self.proofs(moves));
+        (decision.nodes, decision.proofs) = (ballot.nodes + mcts_nodes + minimax_nodes, self.proofs.clone());
         let parts = [
             learner_votes.then(|| (learner.values().name(), &ballot.scores[..])),
             self.mcts.as_ref().map(|mcts| ("mcts", mcts.scores())),

@@ -6,9 +6,11 @@ use super::search::{MctsStats, Search};
 use super::settings::{Backup, Leaves, MctsSettings};
 use crate::agents::agent::{Agent, moves_to_score};
 use crate::agents::decision::{Decision, best_moves};
+use crate::agents::memory::{Memory, NoMemory, Recall};
+use crate::agents::proofs::{OPEN, Proof};
 use crate::agents::values::{ValueFunction, values_on_graph};
 use crate::error::{Result, require};
-use crate::game::{Game, Graph, Links, Position, Root, Rules, Space, Unindexed};
+use crate::game::{Game, Graph, Id, Links, Position, Root, Rules, Space, Unindexed};
 use crate::rng::Rng;
 use crate::text;
 
@@ -24,6 +26,8 @@ pub(crate) struct Mcts {
     on_links: Option<Search<Links>>,
     on_graph: TreeSearch<Graph>,
     on_piles: TreeSearch<Rules>,
+    /// Whether the trees are of the last decision.
+    has_tree: bool,
     stats: MctsStats,
 }
 
@@ -54,12 +58,13 @@ impl<S: Space> TreeSearch<S> {
         space: &S,
         leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
         root: S::State,
+        memory: &mut impl Recall<S::State>,
         rng: &mut Rng,
         stats: &mut MctsStats,
     ) {
         match self {
-            Self::Mean(search) => search.run(space, leaves, root, rng, stats),
-            Self::Max(search) => search.run(space, leaves, root, rng, stats),
+            Self::Mean(search) => search.run(space, leaves, root, memory, rng, stats),
+            Self::Max(search) => search.run(space, leaves, root, memory, rng, stats),
         }
     }
 
@@ -73,12 +78,13 @@ impl<S: Space> TreeSearch<S> {
 
 impl Mcts {
     pub fn new(settings: MctsSettings) -> Self {
-        let is_plain = (settings.leaves, settings.backup) == (Leaves::Playout, Backup::Mean);
+        let is_plain = settings.leaves != Leaves::Learned && settings.backup == Backup::Mean;
         Self {
             settings,
             on_links: is_plain.then(|| Search::new(settings)),
             on_graph: TreeSearch::new(settings),
             on_piles: TreeSearch::new(settings),
+            has_tree: false,
             stats: MctsStats::default(),
         }
     }
@@ -103,37 +109,79 @@ impl Mcts {
         Ok(())
     }
 
-    pub fn search(&mut self, game: &Game, root: Root, learned: Option<&dyn ValueFunction>, rng: &mut Rng) {
+    /// Textbook UCT, which proves nothing, leaves `memory` alone.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        root: Root,
+        learned: Option<&dyn ValueFunction>,
+        memory: Option<&mut Memory>,
+        rng: &mut Rng,
+    ) {
+        self.has_tree = true;
+        if let Some(memory) = memory.filter(|_| self.settings.proves()) {
+            return self.search_with(game, root, learned, memory, rng);
+        }
+        let playouts = self.leaves(game, None::<fn(&_) -> f32>);
+        if let (Root::Node(graph, id), Some(search)) = (root, &mut self.on_links)
+            && let Some((links, link)) = graph.links(id)
+        {
+            return search.run(links, &playouts, link, &mut NoMemory, rng, &mut self.stats);
+        }
+        self.search_with(game, root, learned, &mut NoMemory, rng);
+    }
+
+    fn search_with(
+        &mut self,
+        game: &Game,
+        root: Root,
+        learned: Option<&dyn ValueFunction>,
+        memory: &mut (impl Recall<Id> + Recall<Unindexed>),
+        rng: &mut Rng,
+    ) {
         let learned = learned.filter(|_| self.settings.leaves == Leaves::Learned);
-        let (end_value, horizon, stats) =
-            (game.play().end_value() as f32, self.settings.horizon, &mut self.stats);
         match root {
-            Root::Node(graph, id) => match self
-                .on_links
-                .as_mut()
-                .and_then(|search| Some((search, graph.links(id)?)))
-            {
-                Some((search, (links, link))) => {
-                    let playouts = LeafEvaluator { end_value, horizon, learned: None::<fn(&_) -> f32> };
-                    search.run(links, &playouts, link, rng, stats);
-                }
-                None => {
-                    let learned = learned.map(|learned| values_on_graph(learned, game));
-                    self.on_graph.run(graph, &LeafEvaluator { end_value, horizon, learned }, id, rng, stats);
-                }
-            },
+            Root::Node(graph, id) => {
+                let leaves = self.leaves(game, learned.map(|learned| values_on_graph(learned, game)));
+                self.on_graph.run(graph, &leaves, id, memory, rng, &mut self.stats);
+            }
             Root::Piles(position) => {
                 let learned =
                     learned.map(|learned| move |state: &Unindexed| learned.value_of(&state.position));
-                let leaves = LeafEvaluator { end_value, horizon, learned };
-                self.on_piles.run(game.rules(), &leaves, Unindexed::new(position), rng, stats);
+                let leaves = self.leaves(game, learned);
+                self.on_piles.run(
+                    game.rules(),
+                    &leaves,
+                    Unindexed::new(position),
+                    memory,
+                    rng,
+                    &mut self.stats,
+                );
             }
         }
+    }
+
+    fn leaves<L>(&self, game: &Game, learned: Option<L>) -> LeafEvaluator<L> {
+        let horizon = self.settings.horizon.unwrap_or(u64::MAX);
+        LeafEvaluator { end_value: game.play().end_value() as f32, horizon, learned }
+    }
+
+    /// Takes `proofs` as its own, in place of a search.
+    #[inline]
+    pub fn adopt(&mut self, proofs: &[Proof]) {
+        let MctsStats { scores, preferences, .. } = &mut self.stats;
+        scores.clear();
+        scores.extend(proofs.iter().map(|&proof| f32::from(proof)));
+        preferences.clear();
+        preferences
+            .extend(scores.iter().map(|&score| if score == 0.0 { 0.0 } else { score * f32::INFINITY }));
+        self.has_tree = false;
     }
 
     /// After a search of `root`, shows `visit` each position below it whose moves all have a score, with those scores.
     pub fn for_each_backup(&self, root: Root, mut visit: impl FnMut(Root, &[f32])) {
         match root {
+            _ if !self.has_tree => {}
             Root::Node(graph, _) => {
                 self.on_graph.for_each_backup(|&id, scores| visit(Root::Node(graph, id), scores))
             }
@@ -155,8 +203,10 @@ impl Mcts {
     }
 
     /// 1 or -1 for each move that the last search proved to win or lose, and 0 for the others.
-    pub fn proofs(&self) -> impl Iterator<Item = i8> {
-        self.preferences().iter().map(|visits| if visits.is_infinite() { visits.signum() as i8 } else { 0 })
+    pub fn proofs(&self) -> impl Iterator<Item = Proof> {
+        self.preferences()
+            .iter()
+            .map(|visits| if visits.is_infinite() { visits.signum() as Proof } else { OPEN })
     }
 
     pub fn take_nodes(&mut self) -> u64 {
@@ -168,7 +218,7 @@ impl Agent for Mcts {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         self.check(game)?;
         moves_to_score(game, position)?;
-        self.search(game, game.root_for(position, self.settings.simulations), None, rng);
+        self.search(game, game.root_for(position, self.settings.simulations), None, None, rng);
         let mut tied = Vec::new();
         best_moves(self.preferences(), &mut tied);
         let mut decision = Decision::of_one("mcts", self.scores(), tied, rng);

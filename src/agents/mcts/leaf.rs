@@ -1,5 +1,7 @@
 //! The value of a position at the edge of the tree.
 
+use crate::agents::memory::Recall;
+use crate::agents::proofs::{OPEN, Proof};
 use crate::game::{Playout, Space};
 use crate::rng::Rng;
 
@@ -20,18 +22,47 @@ pub(super) struct LeafEvaluator<L> {
 }
 
 impl<L> LeafEvaluator<L> {
+    /// The result of a position, if it is in `memory` or finished. A finished one is then recorded there.
+    #[inline]
+    pub fn known<S: Space>(
+        &self,
+        space: &S,
+        state: &S::State,
+        memory: &mut impl Recall<S::State>,
+    ) -> Option<Leaf> {
+        let value = match memory.proof(state) {
+            OPEN if space.move_count(state) > 0 => return None,
+            OPEN => {
+                memory.record(state, self.end_value as Proof);
+                self.end_value
+            }
+            proof => proof.into(),
+        };
+        Some(Leaf { value, proved: true })
+    }
+
     /// Adds the moves of any playout to `nodes`.
     #[inline]
-    pub fn evaluate<S: Space>(&self, space: &S, state: S::State, rng: &mut Rng, nodes: &mut u64) -> Leaf
+    pub fn evaluate<S: Space>(
+        &self,
+        space: &S,
+        state: S::State,
+        memory: &mut impl Recall<S::State>,
+        rng: &mut Rng,
+        nodes: &mut u64,
+    ) -> Leaf
     where
         L: Fn(&S::State) -> f32,
     {
-        if let Some(learned) = self.learned.as_ref().filter(|_| space.move_count(&state) > 0) {
+        if let Some(known) = self.known(space, &state, memory) {
+            return known;
+        }
+        if let Some(learned) = &self.learned {
             return Leaf { value: learned(&state), proved: false };
         }
         let Playout { moves, is_finished } = space.play_out(state, self.horizon, rng);
         let value = if is_finished { [self.end_value, -self.end_value][moves as usize % 2] } else { 0.0 };
         *nodes += moves;
-        Leaf { value, proved: moves == 0 && is_finished }
+        Leaf { value, proved: false }
     }
 }

@@ -12,6 +12,9 @@ use foldhash::HashMap;
 use super::leaf::{Leaf, LeafEvaluator};
 use super::search::MctsStats;
 use super::settings::MctsSettings;
+use crate::agents::discounted;
+use crate::agents::memory::Recall;
+use crate::agents::proofs::Proof;
 use crate::game::Space;
 use crate::rng::Rng;
 
@@ -61,6 +64,7 @@ impl<S: Space> MaxSearch<S> {
         space: &S,
         leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
         root: S::State,
+        memory: &mut impl Recall<S::State>,
         rng: &mut Rng,
         stats: &mut MctsStats,
     ) {
@@ -69,16 +73,20 @@ impl<S: Space> MaxSearch<S> {
         self.states.clear();
         self.by_position.clear();
         self.add_node(root, Leaf { value: 0.0, proved: false });
+        let last_node = stats.nodes.saturating_add(self.settings.budget());
         for _ in 0..self.settings.simulations {
             let leaf = self.select();
             stats.nodes += self.path.len() as u64;
             if self.nodes[leaf].edges.is_empty() {
-                self.expand(leaf, space, leaves, rng, &mut stats.nodes);
+                self.expand(leaf, space, leaves, memory, rng, &mut stats.nodes);
             }
             self.back_up();
-            if self.nodes[ROOT].solved {
+            if self.nodes[ROOT].solved || stats.nodes >= last_node {
                 break;
             }
+        }
+        for (node, state) in self.nodes.iter().zip(&self.states).filter(|(node, _)| node.solved) {
+            memory.record(state, node.value.signum() as Proof);
         }
         self.score_moves(&self.nodes[ROOT], &mut stats.scores);
         // A leaf's guess may be higher than the discounted value of a proved win, and must not be preferred to it.
@@ -116,6 +124,7 @@ impl<S: Space> MaxSearch<S> {
         at: usize,
         space: &S,
         leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
+        memory: &mut impl Recall<S::State>,
         rng: &mut Rng,
         nodes: &mut u64,
     ) {
@@ -124,7 +133,7 @@ impl<S: Space> MaxSearch<S> {
             let unused = self.nodes.len() as u32;
             let child = *self.by_position.entry(S::key(&position)).or_insert(unused);
             if child == unused {
-                let leaf = leaves.evaluate(space, position.clone(), rng, nodes);
+                let leaf = leaves.evaluate(space, position.clone(), memory, rng, nodes);
                 self.add_node(position, leaf);
             }
             self.edges.push(MaxEdge { child, visits: 0 });
@@ -147,7 +156,8 @@ impl<S: Space> MaxSearch<S> {
                 has_proved_win |= child.solved && child.value < 0.0;
             }
             let node = &mut self.nodes[at];
-            (node.value, node.solved) = (self.settings.discount as f32 * best, all_solved || has_proved_win);
+            (node.value, node.solved) =
+                (discounted(self.settings.discount as f32, best), all_solved || has_proved_win);
         }
     }
 

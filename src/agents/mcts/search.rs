@@ -5,6 +5,8 @@ use foldhash::HashMap;
 use super::leaf::{Leaf, LeafEvaluator};
 use super::settings::MctsSettings;
 use super::tree::{LANES, NO_NODE, Node, Tree, select};
+use crate::agents::memory::Recall;
+use crate::agents::proofs::Proof;
 use crate::game::Space;
 use crate::rng::Rng;
 
@@ -63,22 +65,26 @@ impl<S: Space> Search<S> {
         space: &S,
         leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
         root: S::State,
+        memory: &mut impl Recall<S::State>,
         rng: &mut Rng,
         stats: &mut MctsStats,
     ) {
         self.reset(leaves.end_value as i32);
         self.node_for(space, root);
+        if self.settings.proofs {
+            self.settle_known_moves(space, leaves, memory);
+        }
         // A local copy lets the generator's state stay in registers.
-        let mut local_rng = rng.clone();
+        let (mut local_rng, budget) = (rng.clone(), self.settings.budget());
         for done in 1..=self.settings.simulations as u32 {
-            let outcome = self.descend(space, leaves, &mut local_rng);
-            self.back_up(outcome);
-            let root = &self.tree.nodes[ROOT as usize];
-            if root.outcome != 0 {
+            if self.tree.nodes[ROOT as usize].outcome != 0 || self.nodes >= budget {
                 break;
             }
-            if root.moves == 1
+            let outcome = self.descend(space, leaves, memory, &mut local_rng);
+            self.back_up(outcome);
+            if self.tree.nodes[ROOT as usize].moves == 1
                 && outcome.proved
+                && !self.settings.proofs
                 && leaves.learned.is_none()
                 && self.path.iter().all(|&at| self.tree.nodes[at as usize].moves == 1)
             {
@@ -87,7 +93,30 @@ impl<S: Space> Search<S> {
             }
         }
         *rng = local_rng;
+        for (node, state) in self.tree.nodes.iter().zip(&self.states).filter(|(node, _)| node.outcome != 0) {
+            memory.record(state, node.outcome as Proof);
+        }
         self.fill(stats);
+    }
+
+    /// Marks each move of the root that ends the game or leads to a proved position. That takes no simulation, so a
+    /// win in one is found among more moves than there are simulations.
+    fn settle_known_moves(
+        &mut self,
+        space: &S,
+        leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
+        memory: &mut impl Recall<S::State>,
+    ) {
+        let root = self.states[ROOT as usize].clone();
+        self.path.clear();
+        self.path.push(ROOT);
+        for (number, child) in space.children(&root).enumerate() {
+            if let Some(known) = leaves.known(space, &child, memory) {
+                // Each move past the last one that was tried still lies in its own place.
+                self.tree.try_move(ROOT, number - self.tree.nodes[ROOT as usize].tried as usize);
+                self.back_up_proof(known);
+            }
+        }
     }
 
     fn reset(&mut self, end_value: i32) {
@@ -110,6 +139,7 @@ impl<S: Space> Search<S> {
         &mut self,
         space: &S,
         leaves: &LeafEvaluator<impl Fn(&S::State) -> f32>,
+        memory: &mut impl Recall<S::State>,
         rng: &mut Rng,
     ) -> Leaf {
         self.path.clear();
@@ -133,7 +163,7 @@ impl<S: Space> Search<S> {
             let edge = self.tree.nodes[at as usize].edge as usize;
             let state = space.after(&self.states[at as usize], *self.tree.number(edge) as usize);
             if is_new && !(self.settings.transpositions && self.shared.contains_key(&S::key(&state))) {
-                return leaves.evaluate(space, state, rng, &mut self.nodes);
+                return leaves.evaluate(space, state, memory, rng, &mut self.nodes);
             }
             at = self.node_for(space, state);
             self.tree.groups[edge / LANES].child[edge % LANES] = at;

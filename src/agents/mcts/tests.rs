@@ -2,6 +2,7 @@
 
 use super::agent::Mcts;
 use super::settings::{Backup, Leaves, MctsSettings};
+use crate::agents::Agent;
 use crate::agents::table::{Table, TableLayout};
 use crate::agents::values::ValueFunction;
 use crate::game::tests::{children, mover_wins, nim, random_games, unfinished};
@@ -43,7 +44,10 @@ fn simulate(game: &Game, node: &mut PlainNode, settings: MctsSettings, rng: &mut
         let drawn = node.tried + rng.below(node.children.len() - node.tried);
         node.children.swap(node.tried, drawn);
         node.tried += 1;
-        (node.tried - 1, -play_out(game, &node.children[node.tried - 1].position, settings.horizon, rng))
+        (
+            node.tried - 1,
+            -play_out(game, &node.children[node.tried - 1].position, settings.horizon.unwrap(), rng),
+        )
     } else {
         let parent_visits = f64::from(node.children.iter().map(|child| child.visits).sum::<u32>());
         // Rounded at the same steps as the real search, so that near ties fall the same way.
@@ -71,7 +75,8 @@ fn visits_and_means_match_plain_uct_on_the_graph_and_on_piles() {
             continue;
         }
         let (simulations, horizon) = ([1, 7, 400][seed as usize % 3], [30, 2][seed as usize % 5 / 4]);
-        let settings = MctsSettings { simulations, horizon, ..MctsSettings::default() };
+        let settings =
+            MctsSettings { simulations, horizon: Some(horizon), proofs: false, ..MctsSettings::default() };
         let (mut plain, mut rng) = (leaf(start.clone(), 0), Rng::new(seed));
         for _ in 0..simulations {
             simulate(&game, &mut plain, settings, &mut rng);
@@ -82,7 +87,7 @@ fn visits_and_means_match_plain_uct_on_the_graph_and_on_piles() {
             plain.children.iter().map(|child| child.total as f32 / child.visits.max(1) as f32).collect();
         let mut mcts = Mcts::new(settings);
         for root in [game.root(&start), Root::Piles(&start), game.root(&start)] {
-            mcts.search(&game, root, None, &mut Rng::new(seed));
+            mcts.search(&game, root, None, None, &mut Rng::new(seed));
             assert_eq!((mcts.preferences(), mcts.scores()), (&visits[..], &means[..]), "{game}");
         }
     }
@@ -102,7 +107,7 @@ fn every_proof_is_true_and_small_positions_get_one() {
         });
         for position in unfinished(&game) {
             for root in [game.root(&position), Root::Piles(&position)] {
-                mcts.search(&game, root, None, &mut Rng::new(1));
+                mcts.search(&game, root, None, None, &mut Rng::new(1));
                 for (child, &preference) in children(&game, &position).iter().zip(mcts.preferences()) {
                     assert!(
                         preference.is_finite() || (preference > 0.0) != mover_wins(&game, child),
@@ -120,10 +125,14 @@ fn every_proof_is_true_and_small_positions_get_one() {
 fn with_transpositions_it_finds_the_one_winning_move_of_three_four_five() {
     let game = nim(&[3, 4, 5], Play::Misere);
     let (start, mut tied) = (game.start(), vec![]);
-    let mut mcts =
-        Mcts::new(MctsSettings { simulations: 10_000, transpositions: true, ..MctsSettings::default() });
+    let mut mcts = Mcts::new(MctsSettings {
+        simulations: 10_000,
+        transpositions: true,
+        proofs: false,
+        ..MctsSettings::default()
+    });
     for seed in 0..20 {
-        mcts.search(&game, game.root(&start), None, &mut Rng::new(seed));
+        mcts.search(&game, game.root(&start), None, None, &mut Rng::new(seed));
         crate::agents::best_moves(mcts.preferences(), &mut tied);
         assert_eq!(children(&game, &start)[tied[0]], Position::new(&[1, 4, 5]), "seed {seed}");
     }
@@ -148,10 +157,11 @@ fn a_search_that_tries_each_move_once_scores_it_by_the_table() {
                 leaves: Leaves::Learned,
                 backup,
                 simulations,
+                proofs: false,
                 ..Default::default()
             });
             for root in [game.root(&start), Root::Piles(&start)] {
-                mcts.search(&game, root, Some(&table), &mut rng);
+                mcts.search(&game, root, Some(&table), None, &mut rng);
                 assert_eq!(mcts.scores(), expected, "{game}");
             }
         }
@@ -174,7 +184,7 @@ fn maximum_backups_find_the_true_result_whatever_the_leaves_say_and_alike_on_the
                 ..Default::default()
             };
             let mut mcts = Mcts::new(settings);
-            mcts.search(&game, root, Some(&table), &mut Rng::new(1));
+            mcts.search(&game, root, Some(&table), None, &mut Rng::new(1));
             mcts.preferences().to_vec()
         };
         if !game.is_over(&start) {
@@ -186,4 +196,26 @@ fn maximum_backups_find_the_true_result_whatever_the_leaves_say_and_alike_on_the
             assert_eq!(best.iter().all(wins), mover_wins(&game, &start), "{game}");
         }
     }
+}
+
+#[test]
+fn a_win_in_one_is_found_among_more_moves_than_simulations() {
+    for (pile, seed) in [100, 1_000, 50_000].into_iter().flat_map(|pile| (0..5).map(move |seed| (pile, seed)))
+    {
+        let game = nim(&[pile], Play::Normal);
+        let decision =
+            Mcts::new(MctsSettings::default()).decide(&game, &game.start(), &mut Rng::new(seed)).unwrap();
+        assert!(game.is_over(&game.start().after(decision.chosen_move(&game, &game.start()))), "{game}");
+    }
+}
+
+#[test]
+fn a_playout_sees_the_end_of_a_long_game_and_a_longer_one_stays_within_the_budget() {
+    // Every game lasts an odd number of moves, whatever is played.
+    let decide = |sticks| {
+        let game = crate::game::tests::game("subtract:1,3", &[sticks], Play::Normal);
+        Mcts::new(MctsSettings::default()).decide(&game, &game.start(), &mut Rng::new(1)).unwrap()
+    };
+    assert!(decide(301).scores().iter().all(|&score| score == 1.0));
+    assert!(decide(20_001).nodes < 70_000);
 }

@@ -1,14 +1,17 @@
 //! Minimax as an agent, on whichever form of the board is fastest.
 
+use super::budgeted::{BudgetedSearch, Limits, Numbered};
 use super::cache::{Cache, Dense, Hashed};
 use super::estimate::{Estimator, Memo};
 use super::prover::Prover;
 use super::settings::{Cutoff, MAX_WORK, MinimaxSettings};
 use crate::agents::agent::{Agent, moves_to_score};
-use crate::agents::decision::{Decision, best_moves};
+use crate::agents::decision::{Decision, best_open_moves, keep_most_resistant};
+use crate::agents::memory::{Findings, Memory};
+use crate::agents::proofs::{self, LOST, OPEN, Proof};
 use crate::agents::values::{ValueFunction, values_on_graph};
-use crate::error::{Result, require};
-use crate::game::{Game, Graph, Position, Root, Rules, Space, Unindexed};
+use crate::error::{Result, bad_input};
+use crate::game::{Game, Graph, Id, MoveBuffer, Position, Root, Rules, Space, Unindexed};
 use crate::rng::Rng;
 use crate::text;
 
@@ -19,102 +22,160 @@ pub(crate) struct Minimax {
     game: Option<Game>,
     /// The version of the learned values that the cached estimates rest on.
     values_version: Option<u64>,
-    on_graph: Memory<Graph, Dense>,
-    on_piles: Memory<Rules, Hashed>,
+    on_graph: Caches<Graph, Dense>,
+    on_piles: Caches<Rules, Hashed>,
+    by_ids: (BudgetedSearch<Id>, MoveBuffer),
+    by_piles: BudgetedSearch<Unindexed>,
+    /// Its memory when it plays alone.
+    findings: Findings,
     stats: MinimaxStats,
 }
 
-/// What searches found, by move number.
+/// What the last search found, by move number, and the nodes of all searches.
 #[derive(Clone, Default)]
 struct MinimaxStats {
     scores: Vec<f32>,
-    proofs: Vec<i8>,
+    proofs: Vec<Proof>,
+    /// Whether the caches hold the proofs' lengths.
+    is_to_exact_depth: bool,
     nodes: u64,
 }
 
-struct Memory<S: Space, C> {
-    proofs: C,
+/// What searches to a fixed depth keep from move to move. It changes no answer.
+struct Caches<S: Space, C> {
+    bounds: C,
     estimates: Memo<S>,
 }
 
 impl Minimax {
     pub fn new(settings: MinimaxSettings) -> Self {
+        let (on_graph, on_piles, by_ids, by_piles, findings, stats) = Default::default();
         Self {
             settings,
             game: None,
             values_version: None,
-            on_graph: Memory::new(),
-            on_piles: Memory::new(),
-            stats: MinimaxStats::default(),
+            on_graph,
+            on_piles,
+            by_ids,
+            by_piles,
+            findings,
+            stats,
         }
     }
 
     pub fn check(&self, game: &Game) -> Result<()> {
         game.listed_move_count(&game.start())?;
-        let (depth, deepest) = (self.settings.depth, self.settings.affordable_depth(game));
-        require!(
-            depth == deepest,
+        let Some((depth, deepest)) = self.settings.depth.zip(self.settings.affordable_depth(game)) else {
+            return Ok(());
+        };
+        Err(bad_input!(
             "{game} is too large for minimax at depth {depth}: one move could take more than {} positions. \
-             Use a depth of at most {deepest}, or smaller piles",
+             Leave the depth out, or use one of at most {deepest}",
             text::big_count(MAX_WORK)
-        );
-        Ok(())
+        ))
     }
 
-    /// `learned` must be the same values in every call, though they may have learned more.
-    pub fn search(&mut self, game: &Game, root: Root, learned: Option<&dyn ValueFunction>) {
-        if self.game.as_ref() != Some(game) {
-            (self.game, self.on_graph, self.on_piles) = (Some(game.clone()), Memory::new(), Memory::new());
+    /// Proves what it can of the moves of `root`.
+    #[inline]
+    pub fn prove(&mut self, game: &Game, root: Root, memory: &mut Memory) {
+        let exact_depth = self.settings.exact_depth().filter(|_| !memory.has_table());
+        self.stats.is_to_exact_depth = exact_depth.is_some();
+        if let Some(depth) = exact_depth {
+            return self.prove_to_depth(game, root, depth as i32);
         }
-        let learned = learned.filter(|_| self.settings.cutoff == Cutoff::Table);
-        let version = learned.map(ValueFunction::version);
-        if std::mem::replace(&mut self.values_version, version) != version {
+        let limits = Limits { nodes: self.settings.budget(), depth: self.settings.depth };
+        let proofs = &mut self.stats.proofs;
+        self.stats.nodes += match (memory.numbered(root), root) {
+            (Some((index, id)), _) => {
+                let (search, buffer) = &mut self.by_ids;
+                search.run(Numbered(index, buffer), memory, &id, limits, proofs)
+            }
+            (None, Root::Piles(position)) => {
+                self.by_piles.run(game.rules(), memory, &Unindexed::new(position), limits, proofs)
+            }
+            (None, Root::Node(..)) => unreachable!("a move graph has an index"),
+        };
+    }
+
+    fn prove_to_depth(&mut self, game: &Game, root: Root, depth: i32) {
+        self.fit_caches(game);
+        match root {
+            Root::Node(graph, id) => {
+                self.on_graph.bounds.fit(graph, game.play());
+                self.on_graph.prove(graph, game, &id, depth, &mut self.stats);
+            }
+            Root::Piles(position) => {
+                self.on_piles.prove(game.rules(), game, &Unindexed::new(position), depth, &mut self.stats)
+            }
+        }
+    }
+
+    fn fit_caches(&mut self, game: &Game) {
+        if self.game.as_ref() != Some(game) {
+            self.game = Some(game.clone());
+            (self.on_graph, self.on_piles) = Default::default();
+        }
+    }
+
+    /// Takes `proofs` as its own, in place of a search.
+    pub fn adopt(&mut self, proofs: &[Proof]) {
+        self.stats.proofs.clear();
+        self.stats.proofs.extend_from_slice(proofs);
+        self.stats.is_to_exact_depth = false;
+    }
+
+    /// Scores each move by its proof, or else by the cutoff value. `learned` must be the same values in every call,
+    /// though they may have learned more.
+    pub fn score(&mut self, game: &Game, root: Root, learned: Option<&dyn ValueFunction>) {
+        self.stats.scores.clear();
+        self.stats.scores.extend(self.stats.proofs.iter().map(|&proof| f32::from(proof)));
+        let Some(learned) = learned.filter(|_| self.settings.cutoff == Cutoff::Table) else { return };
+        self.fit_caches(game);
+        if self.values_version.replace(learned.version()) != Some(learned.version()) {
             self.on_graph.estimates.clear();
             self.on_piles.estimates.clear();
         }
-        let (depth, stats) = (self.settings.depth as i32, &mut self.stats);
+        let depth = self.settings.estimate_depth(self.stats.proofs.len()) as i32;
+        let stats = &mut self.stats;
         match root {
             Root::Node(graph, id) => {
-                self.on_graph.proofs.fit(graph, game.play());
-                let leaf = learned.map(|learned| values_on_graph(learned, game));
-                self.on_graph.score(graph, game, &id, depth, leaf, stats);
+                self.on_graph.estimate(graph, game, &id, depth, values_on_graph(learned, game), stats)
             }
             Root::Piles(position) => {
-                let leaf = learned.map(|learned| move |state: &Unindexed| learned.value_of(&state.position));
-                self.on_piles.score(game.rules(), game, &Unindexed::new(position), depth, leaf, stats);
+                let leaf = |state: &Unindexed| learned.value_of(&state.position);
+                self.on_piles.estimate(game.rules(), game, &Unindexed::new(position), depth, leaf, stats);
             }
         }
+    }
+
+    /// Proves and scores, with a memory of its own that starts empty.
+    pub(super) fn search_alone(&mut self, game: &Game, root: Root, learned: Option<&dyn ValueFunction>) {
+        let mut findings = std::mem::take(&mut self.findings);
+        self.prove(game, root, &mut Memory::new(game, root, None, &mut findings));
+        findings.forget();
+        self.findings = findings;
+        self.score(game, root, learned);
     }
 
     pub fn scores(&self) -> &[f32] {
         &self.stats.scores
     }
 
-    /// 1 or -1 for each move that the last search proved to win or lose, and 0 for the others.
-    pub fn proofs(&self) -> &[i8] {
+    pub fn proofs(&self) -> &[Proof] {
         &self.stats.proofs
     }
 
     /// What minimax alone chooses from, after a search of the same root.
     pub fn best_moves(&mut self, game: &Game, root: Root, tied: &mut Vec<usize>) {
-        let proofs = &self.stats.proofs;
-        let best_proof = proofs.iter().copied().max().unwrap_or(0);
-        if best_proof == 0 {
-            let open = self
-                .stats
-                .scores
-                .iter()
-                .zip(proofs)
-                .map(|(&score, &proof)| if proof == 0 { score } else { -2.0 });
-            return best_moves(&open.collect::<Vec<_>>(), tied);
-        }
-        tied.clear();
-        tied.extend((0..proofs.len()).filter(|&number| proofs[number] == best_proof));
-        self.stats.nodes += match root {
-            Root::Node(graph, id) => {
-                Prover::new(graph, game.play(), &mut self.on_graph.proofs).keep_best(&id, tied)
+        let MinimaxStats { scores, proofs, is_to_exact_depth, nodes } = &mut self.stats;
+        best_open_moves(scores, proofs, tied);
+        *nodes += match (proofs::of_position(proofs), root) {
+            (LOST, _) if !*is_to_exact_depth => return keep_most_resistant(game, root, tied),
+            (proof, _) if proof == OPEN || !*is_to_exact_depth => return,
+            (_, Root::Node(graph, id)) => {
+                Prover::new(graph, game.play(), &mut self.on_graph.bounds).keep_best(&id, tied)
             }
-            Root::Piles(position) => Prover::new(game.rules(), game.play(), &mut self.on_piles.proofs)
+            (_, Root::Piles(position)) => Prover::new(game.rules(), game.play(), &mut self.on_piles.bounds)
                 .keep_best(&Unindexed::new(position), tied),
         };
     }
@@ -129,10 +190,11 @@ impl Agent for Minimax {
         // The caches are of a game that has passed the check.
         if self.game.as_ref() != Some(game) {
             self.check(game)?;
+            self.fit_caches(game);
         }
         moves_to_score(game, position)?;
         let (root, mut tied) = (game.root(position), Vec::new());
-        self.search(game, root, None);
+        self.search_alone(game, root, None);
         self.best_moves(game, root, &mut tied);
         let mut decision = Decision::of_one("minimax", self.scores(), tied, rng);
         (decision.nodes, decision.proofs) = (self.take_nodes(), self.proofs().to_vec());
@@ -140,41 +202,40 @@ impl Agent for Minimax {
     }
 }
 
-impl<S: Space, C: Cache<S> + Default> Memory<S, C> {
-    fn new() -> Self {
-        Self { proofs: C::default(), estimates: Default::default() }
+impl<S: Space, C: Cache<S>> Caches<S, C> {
+    fn prove(&mut self, space: &S, game: &Game, root: &S::State, depth: i32, stats: &mut MinimaxStats) {
+        let mut prover = Prover::new(space, game.play(), &mut self.bounds);
+        stats.proofs.clear();
+        stats.proofs.extend(space.children(root).map(|child| -prover.result_within(&child, depth - 1)));
+        stats.nodes += prover.nodes();
     }
 
-    fn score(
+    fn estimate(
         &mut self,
         space: &S,
         game: &Game,
         root: &S::State,
         depth: i32,
-        leaf: Option<impl Fn(&S::State) -> f32>,
+        leaf: impl Fn(&S::State) -> f32,
         stats: &mut MinimaxStats,
     ) {
-        let mut prover = Prover::new(space, game.play(), &mut self.proofs);
-        stats.proofs.clear();
-        stats.proofs.extend(space.children(root).map(|child| -prover.result_within(&child, depth - 1)));
-        stats.nodes += prover.nodes();
-        stats.scores.clear();
-        stats.scores.extend(stats.proofs.iter().map(|&proof| f32::from(proof)));
-        if let Some(leaf) = leaf {
-            let mut estimator = Estimator::new(space, game.play(), leaf, &mut self.estimates);
-            for (child, score) in
-                space.children(root).zip(&mut stats.scores).filter(|(_, score)| **score == 0.0)
-            {
-                *score = 0.0 - estimator.value(&child, depth - 1);
-            }
-            stats.nodes += estimator.nodes();
+        let mut estimator = Estimator::new(space, game.play(), leaf, &mut self.estimates);
+        for (child, score) in space.children(root).zip(&mut stats.scores).filter(|(_, score)| **score == 0.0)
+        {
+            *score = 0.0 - estimator.value(&child, depth - 1);
         }
+        stats.nodes += estimator.nodes();
     }
 }
 
-impl<S: Space, C: Cache<S> + Default> Clone for Memory<S, C> {
-    /// A clone starts empty, which changes no answer.
+impl<S: Space, C: Default> Default for Caches<S, C> {
+    fn default() -> Self {
+        Self { bounds: C::default(), estimates: Default::default() }
+    }
+}
+
+impl<S: Space, C: Default> Clone for Caches<S, C> {
     fn clone(&self) -> Self {
-        Self::new()
+        Self::default()
     }
 }

@@ -1,11 +1,12 @@
-//! Depth-limited minimax with alpha-beta pruning and a transposition table.
+//! Minimax with alpha-beta pruning and a transposition table.
 //!
-//! A move scores 1 or -1 where a search to the depth proves its result, and otherwise the cutoff
-//! value: 0, or the minimax of the learned values at that depth. The answer never depends on what
-//! the cache holds. Alone, it wins soonest and loses latest.
+//! A move scores 1 or -1 where the search proves its result, and otherwise the cutoff value: 0, or the minimax of the
+//! learned values below it. By default the search has a budget of nodes (`budgeted.rs`). Given only a depth, and no
+//! table to share, it searches exactly that deep (`prover.rs`), and alone it then wins soonest and loses latest.
 
 mod agent;
 mod bounds;
+mod budgeted;
 mod cache;
 mod estimate;
 mod prover;

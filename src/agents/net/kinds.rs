@@ -47,11 +47,6 @@ impl LearnerSettings for NetSettings {
         64
     }
 
-    /// Sixteen times sooner than a table.
-    fn first_measurement(&self, positions: u64, round_size: u64) -> u64 {
-        round_size.max(positions / 8 / 16)
-    }
-
     fn generalises(&self) -> bool {
         true
     }

@@ -49,7 +49,7 @@ pub(crate) fn evaluate_with_progress(
         "at most {} mistakes can be listed",
         text::count(MAX_MISTAKES as u64)
     );
-    let exact_up_to = if agent.is_instant() { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
+    let exact_up_to = if agent.is_instant_on(game) { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
     // Solving the board may list it, which then tells its size.
     let oracle = Oracle::new(game)?;
     let exclude = options.exclude.as_ref();
@@ -115,7 +115,8 @@ pub(crate) fn score_small_positions(
     options: &EvalOptions,
     stop: &Stop,
 ) -> Result<Option<SmallPositions>> {
-    let budget = if agent.is_instant() { SMALL_FOR_INSTANT_AGENTS } else { most.min(DEFAULT_SAMPLE as u64) };
+    let budget =
+        if agent.is_instant_on(game) { SMALL_FOR_INSTANT_AGENTS } else { most.min(DEFAULT_SAMPLE as u64) };
     let (candidates, strategies) = (Candidates::new(game, oracle, options.seed)?, Strategy::small(game));
     let (mut positions, mut seen) = (Vec::new(), HashSet::default());
     for &strategy in strategies {

@@ -72,7 +72,7 @@ pub(crate) fn verify_until(
         return pool.install(|| verify_until(agent, game, options, stop, progress));
     }
     options.check()?;
-    let default = if agent.is_instant() { BUDGET_FOR_INSTANT_AGENTS } else { BUDGET_FOR_SEARCHES };
+    let default = if agent.is_instant_on(game) { BUDGET_FOR_INSTANT_AGENTS } else { BUDGET_FOR_SEARCHES };
     let budget = options.budget.unwrap_or(default);
     let verifier = Verifier::new(agent, game, options.seed, stop)?;
     let mut findings = Findings::new(agent, game.rules(), progress);

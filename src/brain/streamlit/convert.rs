@@ -69,7 +69,7 @@ pub(crate) fn convert(path: &Path, number: u64) -> Result<(Brain, ImportedEntrie
     let mut brain = Brain::untrained(&config)?;
     let learner = brain.learner.downcast_mut::<TableLearner>().expect("the config asks for a table");
     let entries = entries::place(&agent.q_table, Arc::make_mut(&mut learner.table));
-    brain.totals.episodes = config.training.episodes;
+    brain.totals.episodes = config.training.episodes.unwrap_or(0);
     let mut imported = json!({
         "agent": number,
         "games_played": agent.games_played,
@@ -87,7 +87,8 @@ pub(crate) fn convert(path: &Path, number: u64) -> Result<(Brain, ImportedEntrie
 }
 
 fn config(settings: &Value, agent: &AppAgent, number: u64, history: &[Value]) -> Result<Config> {
-    let mut config = Config::default();
+    // The app's agent is the textbook ensemble, as version 0.1's was.
+    let mut config = Config::implied();
     let mut copy = |key: &str, from: &str, value: &Value| {
         require!(!value.is_null(), "it has no `{from}`; save it from the app again");
         config.set_value(key, value).map_err(|cause: Error| cause.within(from))

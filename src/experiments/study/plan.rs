@@ -10,15 +10,15 @@ use super::agents;
 use super::evaluation::check_board;
 use super::record::RunRecord;
 use super::spec::{FORMAT_VERSION, MAX_RUNS, StudySpec};
+use crate::brain::Measurement;
 use crate::config::sweep::Overrides;
-use crate::config::{Config, plain};
+use crate::config::{Config, plain, stored_names};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::folders::STUDY_FOLDER;
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::game::Game;
 use crate::training::custom::{CustomLearner, relevant_settings};
 use crate::training::launch;
-use crate::training::schedule::scheduled_measurements;
 use crate::training::sources::run_identity;
 use crate::training::warnings::shared_warnings;
 use crate::{files, text};
@@ -109,8 +109,13 @@ impl StudyPlan {
                 if !config.measure.thresholds.contains(&spec.threshold) {
                     config.measure.thresholds.push(spec.threshold);
                 }
-                let custom =
-                    spec.custom_learners.get(variant).map(|version| format!(" learner={}", json!(version)));
+                let custom = spec.custom_learners.get(variant).map(|version| {
+                    let fixed = version.strip_prefix(agents::FIXED).map(stored_names::identity);
+                    format!(
+                        " learner={}",
+                        json!(fixed.map_or(version.clone(), |name| agents::FIXED.to_owned() + &name))
+                    )
+                });
                 if custom.is_some() {
                     config = relevant_settings(&config);
                 }
@@ -293,11 +298,16 @@ impl Jobs for StudyPlan {
     }
 
     fn is_whole(&self, run: StudyRun, record: &RunRecord) -> bool {
-        let mut rows = record.history.iter().map(|row| row.episodes);
+        let episodes = |row: Option<&Measurement>| row.map(|row| row.episodes);
+        let goal = self.cells[run.cell].config.training.episodes;
+        let end =
+            goal.or(record.costs.total.map(|total| total.episodes).filter(|_| record.converged.is_some()));
         record.format_version == FORMAT_VERSION
             && record.id == self.id(run)
-            && scheduled_measurements(&self.cells[run.cell].config).all(|due| rows.any(|row| row == due))
-            && rows.next().is_none()
+            && episodes(record.history.first()) == Some(0)
+            && episodes(record.history.last()) == end
+            && record.history.is_sorted_by(|earlier, later| earlier.episodes < later.episodes)
+            && record.history.len() == record.costs.measured.len()
             && record.history.iter().all(|row| record.costs.at(row.episodes).is_some())
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct RunRecord {
     /// Whether the learner is a program's own, whose searches are not counted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub custom: bool,
+    /// Whether the agent's own test said that it was done. None if it had no test.
+    pub converged: Option<bool>,
     pub history: Vec<Measurement>,
     pub costs: Costs,
     /// The measures of the study's `[evaluate]` section, by name.

@@ -12,7 +12,7 @@ use crate::experiments::jobs::execute::{self, JobBatch, Shard};
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::game::Game;
 use crate::parallel::Stop;
-use crate::training::schedule::scheduled_measurements;
+use crate::training::schedule::expected_rows;
 use crate::training::{custom, launch};
 use crate::{build_info, files, text};
 
@@ -54,7 +54,7 @@ impl StudyPlan {
         let of_cell = |cell: &Cell| {
             let learners = if cell.config.second_learner().ok()?.is_some() { 2.0 } else { 1.0 };
             let learned = cell.config.check().and_then(|()| cell.config.learner_bytes()).ok()?;
-            let history = MEASUREMENT_BYTES * scheduled_measurements(&cell.config).count() as f64;
+            let history = MEASUREMENT_BYTES * expected_rows(&cell.config) as f64;
             Some(learners * (learned + history + MANIFEST_BYTES))
         };
         let total = || {
@@ -73,7 +73,7 @@ impl StudyPlan {
                 evaluate.score(label, agent_for, &config, &cell.other_games, stop)
             })
         };
-        let (history, costs, evaluation) = if cell.is_custom {
+        let (history, costs, evaluation, converged) = if cell.is_custom {
             let mut learner = (self.starter(cell)?.0)(config.game(), run.seed)?;
             let is_exact = |other: &Cell| {
                 let own = &other.config;
@@ -89,7 +89,7 @@ impl StudyPlan {
                     format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
                 learner.save(&brains.folder().with_file_name("models").join(name))?;
             }
-            (history, costs, score(None, &|game| learner.agent(game))?)
+            (history, costs, score(None, &|game| learner.agent(game))?, None)
         } else {
             let mut trainer = launch::start(&config)?;
             trainer.finish(stop)?;
@@ -103,7 +103,8 @@ impl StudyPlan {
             if let Some(brains) = brains {
                 trainer.brain.save(brains.path(&self.id(run), &self.short_name(run.cell), run.seed))?;
             }
-            (trainer.brain.history, trainer.costs, evaluation)
+            let converged = trainer.brain.converged();
+            (trainer.brain.history, trainer.costs, evaluation, converged)
         };
         Ok(RunRecord {
             format_version: FORMAT_VERSION,
@@ -111,6 +112,7 @@ impl StudyPlan {
             commit: build_info::COMMIT.map(str::to_owned),
             id: self.id(run),
             custom: cell.is_custom,
+            converged,
             history,
             costs,
             samples: evaluation.iter().map(|(name, score)| (name.clone(), score.sample)).collect(),

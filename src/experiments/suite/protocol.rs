@@ -219,10 +219,10 @@ impl Task {
     pub fn training(&self, base: &Config, seed: u64) -> Config {
         let mut config = Config { seed, game: self.train.clone(), ..base.clone() };
         let (training, measure) = (&mut config.training, &mut config.measure);
-        (training.episodes, training.held_out_seed, config.net.held_out) = (EPISODES, Some(SEED), 0.0);
+        (training.episodes, training.held_out_seed, config.net.held_out) = (Some(EPISODES), Some(SEED), 0.0);
         training.held_out = if self.spec.source == Source::HeldOut { HELD_OUT } else { 0.0 };
         (measure.every, measure.sample, measure.games, measure.thresholds) =
-            (Some(EPISODES), 1, 1, Vec::new());
+            (Some(EPISODES), 1, Some(1), Vec::new());
         config
     }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::collections::{self, Member, SnapshotOf};
 use crate::agents::Agent;
 use crate::brain::Brain;
+use crate::config::stored_names;
 use crate::error::{Result, bad_input, require};
 use crate::game::Game;
 use crate::roster::{FileKind, Loader, Recipe, file_in, is_command};
@@ -39,7 +40,9 @@ impl Entrant {
 
     /// Loads it from its source, which must still be the file that was entered.
     pub fn load(&self, game: &Game) -> Result<Box<dyn Agent>> {
-        let source = self.source.as_deref().unwrap_or(&self.name);
+        let stored = self.source.as_deref().unwrap_or(&self.name);
+        let is_current = self.identity.starts_with(&stored_names::identity(stored));
+        let source = &if is_current { stored.to_owned() } else { stored_names::upgraded(stored) };
         let recipe = Recipe::load(source, &Loader::sharing(Some(game)))?;
         // Checked after loading, in case a run replaces the file in between.
         let found = Recipe::identity(source)?;

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::update::{Ending, Update};
+use crate::agents::discounted;
 use crate::agents::q::QSettings;
 use crate::agents::table::Entry;
 
@@ -63,7 +64,7 @@ impl DoubleEpisode {
             let lambda = if was_greedy { q.lambda as f32 } else { 0.0 };
             targets = [0, 1].map(|chooser| {
                 let estimate = cross_estimate(values, chooser);
-                ending.carry * (estimate + lambda * (target - estimate))
+                discounted(ending.carry, estimate + lambda * (target - estimate))
             });
         }
         let half = coin();

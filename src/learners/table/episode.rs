@@ -1,17 +1,19 @@
-//! One episode of a table's self-play.
+//! A table's episodes, and the one that any update rule, start and opponent can use: a whole game.
 
 use std::ops::Range;
 
 use super::double_q::DoubleEpisode;
 use super::lone_player::LonePlayer;
 use super::plan::{Batch, TableEpisodePlan};
+use super::proving::{Episode, ProvingPlayer};
 use super::state::TableLearner;
 use super::update::{Ending, Transition, Update};
 use crate::agents::ensemble::Vote;
+use crate::agents::memory::{Memory, Recall};
 use crate::agents::q::{Algorithm, QSettings};
 use crate::agents::table::Table;
 use crate::agents::values::ValueFunction;
-use crate::agents::{best_moves, maximum};
+use crate::agents::{best_moves, discounted, maximum};
 use crate::config::Config;
 use crate::error::Result;
 use crate::game::{Id, MoveBuffer, Root};
@@ -33,56 +35,66 @@ pub(super) struct Player {
     transitions: Vec<Transition>,
     double: DoubleEpisode,
     alone: LonePlayer,
+    proving: ProvingPlayer,
 }
 
 impl Player {
     pub fn new(config: &Config) -> Self {
-        let (children, values, targets, tied, transitions, double, alone) = Default::default();
-        Self { vote: config.vote(), children, values, targets, tied, transitions, double, alone }
+        let (children, values, targets, tied, transitions, double, alone, proving) = Default::default();
+        Self { vote: config.vote(), children, values, targets, tied, transitions, double, alone, proving }
     }
 
+    /// Plays `episodes`, which are some of those of `round`.
     pub fn fill(
         &mut self,
         batch: &mut Batch,
         plan: &TableEpisodePlan,
         learner: &TableLearner,
         conditions: &Conditions,
-        episodes: Range<u64>,
+        [episodes, round]: [Range<u64>; 2],
         stop: &Stop,
     ) -> Result<()> {
+        let table = &*learner.table;
         batch.updates.clear();
-        batch.unsettles = false;
+        batch.proofs.clear();
         batch.played = Played { episodes: episodes.end - episodes.start, ..Played::default() };
         let needs_only_top_moves = !matches!(plan.q.algorithm, Algorithm::ExpectedSarsa | Algorithm::DoubleQ);
-        if needs_only_top_moves
-            && !plan.searches
-            && conditions.opponent.is_none()
-            && conditions.weights.is_none()
-        {
-            return self.alone.play(plan, &learner.table, episodes, batch, stop);
+        let is_alone = !plan.searches && conditions.opponent.is_none() && conditions.weights.is_none();
+        if needs_only_top_moves && is_alone && table.proofs.is_none() {
+            return self.alone.play(plan, table, episodes, batch, stop);
         }
-        for episode in episodes {
-            self.play_episode(plan, learner, conditions, episode, batch, stop)?;
+        let mut open_starts = plan.starts.open(table.proofs(), &round);
+        // A stop may have left those of an unfinished episode.
+        self.vote.findings.forget();
+        for number in episodes {
+            let mut rng = Rng::stream(plan.seed, Purpose::Episode, number);
+            let start = match &mut open_starts {
+                Some(starts) => starts.position(number, &mut rng),
+                None => plan.starts.position(number, table.index(), &mut rng),
+            };
+            let episode = Episode { plan, table, number, rng, stop };
+            match plan.only_proves {
+                true => self.proving.play(episode, start, &mut self.vote, batch)?,
+                false => self.play_whole_game(episode, start, &learner.halves, conditions, batch)?,
+            }
+            let keeps_proofs = table.proofs.is_some();
+            self.vote.findings.drain(|id, proof| batch.proofs.extend(keeps_proofs.then_some((id, proof))));
         }
         (batch.played.tree_nodes, batch.played.minimax_nodes) = self.vote.take_nodes();
         Ok(())
     }
 
-    fn play_episode(
+    fn play_whole_game(
         &mut self,
-        plan: &TableEpisodePlan,
-        TableLearner { table, halves, .. }: &TableLearner,
+        Episode { plan, table, number, mut rng, stop }: Episode,
+        start: Id,
+        halves: &[TableLearner],
         conditions: &Conditions,
-        episode: u64,
         Batch { updates, played: Played { moves, leads, .. }, .. }: &mut Batch,
-        stop: &Stop,
     ) -> Result<()> {
-        let table: &Table = table;
         let (game, index) = (table.game(), table.index());
-        let mut rng = Rng::stream(plan.seed, Purpose::Episode, episode);
-        let epsilon = plan.epsilon.at(episode);
-        let start = plan.starts.position(episode, index, &mut rng);
-        let (pairing, mut id, mut plies) = (conditions.pairing(episode), start, 0);
+        let epsilon = plan.epsilon.at(number);
+        let (pairing, mut id, mut plies) = (conditions.pairing(number), start, 0);
         self.transitions.clear();
         self.double.clear();
         loop {
@@ -131,7 +143,7 @@ impl Player {
                 best_moves(values, &mut self.tied);
                 (rng.pick(&self.tied), None)
             };
-            if let [first, second] = halves.as_slice() {
+            if let [first, second] = halves {
                 let pairs = (0..children.len())
                     .map(entry)
                     .map(|entry| [first, second].map(|half| half.table.get(entry)));
@@ -148,6 +160,13 @@ impl Player {
                 self.transitions.push(Transition { entry, value, best_other, sum_of_others, moves, taught });
             }
             id = children[played];
+        }
+        if table.proofs.is_some() {
+            let mut memory = Memory::of_table(table, &mut self.vote.findings);
+            memory.record(&id, memory.end);
+        }
+        if plies == 0 {
+            return Ok(());
         }
         let mut ending = plan.self_play_ending(table, start, epsilon);
         if !pairing.is_self_play() {
@@ -176,7 +195,7 @@ fn learn_from_node(table: &Table, q: &QSettings, node: Root, scores: &[f32], upd
         updates.extend((target != 0.0 && target != table.get(entry)).then(|| Update::new(entry, target)));
     };
     match table.arrival_entry(id) {
-        Some(entry) => learn(entry, -(q.discount as f32) * maximum(scores)),
+        Some(entry) => learn(entry, discounted(-q.discount as f32, maximum(scores))),
         None => table.move_entries(id).zip(scores).for_each(|(entry, &score)| learn(entry, score)),
     }
 }

@@ -10,6 +10,7 @@ use super::self_play::TablePlay;
 use super::state::TableLearner;
 use super::update::Update;
 use crate::agents::ensemble::LearnedVoter;
+use crate::agents::proofs::{OPEN, Proofs};
 use crate::agents::q::{Algorithm, QAgent};
 use crate::agents::table::{Entry, Table, TableLayout};
 use crate::agents::values::ValueFunction;
@@ -23,6 +24,7 @@ use crate::text;
 
 /// The table, and then any halves.
 const ENTRIES: [&str; 3] = ["table.bin", "table-a.bin", "table-b.bin"];
+const PROOFS: &str = "proofs.bin";
 const BUFFER_BYTES: usize = 1 << 16;
 
 fn table_count(config: &Config) -> usize {
@@ -32,7 +34,12 @@ fn table_count(config: &Config) -> usize {
 impl TableLearner {
     /// From the table, and then any halves.
     fn assemble(tables: impl Iterator<Item = Result<(Table, Vec<(Entry, f32)>)>>) -> Result<Self> {
-        let single = |(table, undo)| Self { table: Arc::new(table), undo, halves: Vec::new() };
+        let single = |(table, undo)| Self {
+            table: Arc::new(table),
+            undo,
+            proved_in_round: Vec::new(),
+            halves: Vec::new(),
+        };
         let mut halves = tables.map(|table| table.map(single)).collect::<Result<Vec<_>>>()?;
         let whole = halves.remove(0);
         Ok(Self { halves, ..whole })
@@ -47,7 +54,7 @@ impl Learner for TableLearner {
     fn memory(config: &Config) -> Result<MemoryNeed> {
         require!(
             !matches!(config.training.starts, StartOrder::Spread | StartOrder::Hunt),
-            "training.starts = {} is for a network; a table must visit every position, so use \"random\" or \"curriculum\"",
+            "training.starts = {} is for a network; a table must visit every position, so use \"open\", \"random\" or \"curriculum\"",
             serde_json::json!(config.training.starts)
         );
         let (game, layout) = (&config.game, config.q.table);
@@ -59,6 +66,10 @@ impl Learner for TableLearner {
         );
         let (mut bytes, mut alternative) =
             (table_count(config) as f64 * Table::bytes_needed(game, layout), "");
+        if config.keeps_proofs() {
+            // Two bits a position, for the table and for each of a few threads.
+            bytes += game.size().positions;
+        }
         // A round holds its updates until it ends, and a search tree can give many.
         let tree_nodes = positions_taught(config) - 1.0;
         if tree_nodes > 0.0 {
@@ -72,18 +83,28 @@ impl Learner for TableLearner {
     }
 
     fn untrained(config: &Config) -> Result<Self> {
-        Self::assemble(
+        let mut learner = Self::assemble(
             (0..table_count(config))
                 .map(|_| Ok((Table::untrained(&config.game, config.q.table)?, Vec::new()))),
-        )
+        )?;
+        let positions = config.game.index()?.len();
+        Arc::make_mut(&mut learner.table).proofs = config.keeps_proofs().then(|| Proofs::open(positions));
+        Ok(learner)
     }
 
     fn read(config: &Config, archive: &mut dyn EntryReader, _: &Map<String, Value>) -> Result<Self> {
-        Self::assemble(ENTRIES[..table_count(config)].iter().map(|name| {
+        let mut learner = Self::assemble(ENTRIES[..table_count(config)].iter().map(|name| {
             let (size, contents) = archive.open(name)?;
             let (values, undo) = bytes::read(config, size, BufReader::with_capacity(BUFFER_BYTES, contents))?;
             Ok((Table::from_values(&config.game, config.q.table, values)?, undo))
-        }))
+        }))?;
+        if config.keeps_proofs() {
+            let positions = config.game.index()?.len();
+            let stored = archive.read_all(PROOFS, bytes::most_proof_bytes(positions))?;
+            let (proofs, in_round) = bytes::read_proofs(&stored, positions)?;
+            (Arc::make_mut(&mut learner.table).proofs, learner.proved_in_round) = (Some(proofs), in_round);
+        }
+        Ok(learner)
     }
 
     fn check_source(_: &Config, _: &Config) -> Result<()> {
@@ -104,6 +125,18 @@ impl Learner for TableLearner {
             None => table.fill(|position| source.values().value_of(position)),
         }
         self.halves.iter_mut().for_each(|half| *Arc::make_mut(&mut half.table) = Table::clone(table));
+        self.halves.iter_mut().for_each(|half| Arc::make_mut(&mut half.table).proofs = None);
+        // A proof holds on any board of the same game.
+        let (ours, theirs) = (self.table.clone(), source.values());
+        let is_same_game =
+            (ours.game().rules(), ours.game().play()) == (theirs.game().rules(), theirs.game().play());
+        if let Some(proofs) = theirs.proofs().filter(|_| is_same_game) {
+            let proof = |id| Some((id, proofs.get(theirs.index().id(&ours.index().position(id))?)));
+            let shared =
+                Vec::from_iter(ours.index().ids().filter_map(proof).filter(|&(_, proof)| proof != OPEN));
+            drop(ours);
+            self.prove(&shared, true);
+        }
     }
 
     fn write(&self, _: &Config, archive: &mut dyn EntryWriter) -> io::Result<()> {
@@ -114,7 +147,9 @@ impl Learner for TableLearner {
             // Not `flush`, which would end a block of the compressed stream and so change its bytes.
             entry.into_inner().map_err(io::IntoInnerError::into_error)?;
         }
-        Ok(())
+        let Some(proofs) = self.table.proofs() else { return Ok(()) };
+        let stored = bytes::write_proofs(proofs, &self.proved_in_round);
+        archive.start(PROOFS, stored.len() as u64)?.write_all(&stored)
     }
 
     fn self_play(&self, config: &Config) -> Result<Box<dyn SelfPlay>> {
@@ -136,6 +171,9 @@ impl Learner for TableLearner {
     fn voter_at_round_start(&self, _: &Config) -> Box<dyn LearnedVoter> {
         let mut table = self.table.clone();
         self.undo.iter().rev().for_each(|&(entry, value)| Arc::make_mut(&mut table).set(entry, value));
+        for &(id, _) in &self.proved_in_round {
+            Arc::make_mut(&mut table).proofs.iter_mut().for_each(|proofs| proofs.set(id, OPEN));
+        }
         Box::new(QAgent(table))
     }
 

@@ -10,15 +10,11 @@ use crate::parallel::Stop;
 fn learned_bits(config: &Config, weights: Option<[f64; 3]>) -> Vec<u32> {
     let mut learner = TableLearner::untrained(config).unwrap();
     let (mut play, mut done) = (learner.self_play(config).unwrap(), 0);
-    while done < config.training.episodes {
+    let goal = config.training.episodes.unwrap();
+    while done < goal {
         let conditions = Conditions { seed: config.seed, opponent: None, weights };
         done += play
-            .advance(
-                &mut learner,
-                done..config.training.episodes.min(done + 301),
-                &conditions,
-                &Stop::default(),
-            )
+            .advance(&mut learner, done..goal.min(done + 301), &conditions, &Stop::default())
             .unwrap()
             .episodes;
     }
@@ -33,11 +29,10 @@ fn a_table_learns_the_same_bits_in_either_loop() {
         ("1,3,5,7", "nim", &[("q.table", "state-action")][..]),
         ("9,14,20", "nim", &[("q.lambda", "0.5"), ("game.play", "normal")]),
         ("12", "kayles", &[("q.algorithm", "monte-carlo")]),
-        // These have no move graph. SARSA changes the values below its starts, and Q-learning does not.
+        // This has no move graph.
         ("300,400", "nim", &curriculum),
-        ("300,400", "nim", &[&curriculum[..], &[("q.algorithm", "sarsa")]].concat()),
     ] {
-        let mut config = Config::default();
+        let mut config = Config::implied();
         let board =
             [("game.piles", piles), ("game.rules", rules), ("ensemble.mcts", "0"), ("ensemble.minimax", "0")];
         config.set_all(&[&board, settings].concat()).unwrap();

@@ -1,4 +1,4 @@
-//! A table's self-play: each episode becomes a list of updates, which apply in episode order.
+//! A table's self-play: each episode becomes a list of updates and proofs, which apply in episode order.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -6,10 +6,12 @@ use std::time::Duration;
 use super::episode::Player;
 use super::plan::{Batch, TableEpisodePlan};
 use super::state::TableLearner;
+use crate::agents::proofs::OPEN;
 use crate::agents::table::Table;
 use crate::agents::values::ValueFunction;
 use crate::config::Config;
 use crate::error::Result;
+use crate::game::Id;
 use crate::learners::conditions::Conditions;
 use crate::learners::held_out::HeldOut;
 use crate::learners::learner::{Learner, Played, SelfPlay};
@@ -17,50 +19,54 @@ use crate::parallel::{self, Stop, Workers};
 
 /// Episodes without search take a microsecond or two, so they go to a thread this many at a time.
 const TABLE_ONLY_BATCH: u64 = 64;
+/// Episodes that only prove are quick and uneven, so each thread gets this many batches of a round.
+const PROVING_BATCHES: u64 = 8;
+/// A board of fewer moves is proved in a few milliseconds, and waking another thread would cost more than it saves.
+const MOVES_WORTH_THREADS: f64 = 1e6;
 
 pub(crate) struct TablePlay {
     plan: TableEpisodePlan,
     players: Workers<Player>,
     batches: Vec<Batch>,
-    /// Whether this round ends the era of the settled positions. A resumed round may have begun to.
-    unsettles: bool,
-    /// By entry, whether it belongs to a held-out position. Empty if none does.
+    /// By id, whether a position is held out. Empty if none is.
     is_held_out: Vec<bool>,
+    /// The held-out positions that are open, and so always will be.
+    never_proved: usize,
 }
 
 impl TablePlay {
     pub fn new(config: &Config, table: &Table) -> Result<Self> {
-        let mut is_held_out = Vec::new();
-        if let Some(held_out) = HeldOut::new(config) {
-            let index = table.index();
-            is_held_out.resize(table.values().len(), false);
-            // The value of a finished position is a reward, and no part of what is tested.
-            for id in index.ids().filter(|&id| !index.is_over(id) && held_out.contains(&index.position(id))) {
-                let entries =
-                    table.arrival_entry(id).map_or_else(|| table.move_entries(id), |entry| entry..entry + 1);
-                entries.for_each(|entry| is_held_out[entry as usize] = true);
-            }
-        }
+        let index = table.index();
+        // The value of a finished position is a reward, and no part of what is tested.
+        let is_held_out = HeldOut::new(config).map_or_else(Vec::new, |held_out| {
+            index.ids().map(|id| !index.is_over(id) && held_out.contains(&index.position(id))).collect()
+        });
+        let is_open = |id: Id| table.proofs().is_some_and(|proofs| proofs.get(id) == OPEN);
         Ok(Self {
             plan: TableEpisodePlan::new(config)?,
             players: Workers::new(Player::new(config)),
             batches: Vec::new(),
-            unsettles: true,
+            never_proved: (0..)
+                .zip(&is_held_out)
+                .filter(|&(id, &is_held_out)| is_held_out && is_open(id))
+                .count(),
             is_held_out,
         })
     }
 
-    /// Fills the first batches with `episodes`, and returns how many it used and other threads' time.
+    /// Fills the first batches with `episodes` of `round`, and returns how many it used and other threads' time.
     fn play(
         &mut self,
         learner: &TableLearner,
         conditions: &Conditions,
-        episodes: Range<u64>,
+        [episodes, round]: [Range<u64>; 2],
         stop: &Stop,
     ) -> Result<(usize, Duration)> {
-        let length = episodes.end - episodes.start;
+        let (length, threads) = (episodes.end - episodes.start, rayon::current_num_threads() as u64);
         let size = match self.plan.searches || conditions.opponent.is_some() {
-            _ if rayon::current_num_threads() == 1 => length,
+            _ if threads == 1 => length,
+            _ if self.plan.only_proves && learner.table.game().size().moves < MOVES_WORTH_THREADS => length,
+            true if self.plan.only_proves => length.div_ceil(PROVING_BATCHES * threads),
             true => 1,
             false if length < 4 * TABLE_ONLY_BATCH => length,
             false => TABLE_ONLY_BATCH,
@@ -69,18 +75,25 @@ impl TablePlay {
         self.batches.resize_with(used.max(self.batches.len()), Batch::default);
         let fill = |number: usize, batch: &mut Batch| {
             let first = episodes.start + number as u64 * size;
-            self.players.with(|player| {
-                player.fill(
-                    batch,
-                    &self.plan,
-                    learner,
-                    conditions,
-                    first..episodes.end.min(first + size),
-                    stop,
-                )
-            })
+            let own = [first..episodes.end.min(first + size), round.clone()];
+            self.players.with(|player| player.fill(batch, &self.plan, learner, conditions, own, stop))
         };
         Ok((used, parallel::for_each_timed(&mut self.batches[..used], fill)?))
+    }
+
+    /// Drops what is held out, and the updates of values that a proof has made final.
+    fn filter(&mut self, table: &Table, used: usize) {
+        let is_held_out = |id: Id| self.is_held_out.get(id as usize) == Some(&true);
+        let is_fixed =
+            |id: Id| is_held_out(id) || table.proofs().is_some_and(|proofs| proofs.get(id) != OPEN);
+        for batch in &mut self.batches[..used] {
+            if !self.is_held_out.is_empty() {
+                batch.proofs.retain(|&(id, _)| !is_held_out(id));
+            }
+            if !self.is_held_out.is_empty() || table.proofs.is_some() {
+                batch.updates.retain(|update| !is_fixed(table.position_of(update.entry)));
+            }
+        }
     }
 }
 
@@ -93,30 +106,24 @@ impl SelfPlay for TablePlay {
         stop: &Stop,
     ) -> Result<Played> {
         let learner: &mut TableLearner = learner.downcast_mut().expect("the learner that made this");
-        let round = self.plan.starts.round(wanted.start);
-        let episodes = wanted.start..wanted.end.min(round.end);
-        let (used, helper_time) =
-            learner.at_round_start(|learner| self.play(learner, conditions, episodes, stop))?;
-        let mut played = Played { helper_time, closes_round: wanted.end >= round.end, ..Played::default() };
-        if !self.is_held_out.is_empty() {
-            for batch in &mut self.batches[..used] {
-                batch.updates.retain(|update| !self.is_held_out[update.entry as usize]);
-            }
-        }
+        let (round_end, (used, helper_time)) = learner.at_round_start(|learner| {
+            let round = self.plan.starts.round(wanted.start, learner.table.proofs());
+            let episodes = wanted.start..wanted.end.min(round.end);
+            self.play(learner, conditions, [episodes, round.clone()], stop).map(|played| (round.end, played))
+        })?;
+        let mut played = Played { helper_time, closes_round: wanted.end >= round_end, ..Played::default() };
+        self.filter(&learner.table, used);
         let batches = &self.batches[..used];
         batches.iter().for_each(|batch| played.add(&batch.played));
-        learner.apply(
-            &self.plan.q,
-            batches.iter().map(|batch| batch.updates.as_slice()),
-            played.closes_round,
-        );
-        self.unsettles |= batches.iter().any(|batch| batch.unsettles);
-        if played.closes_round {
-            self.plan.is_quiet = !std::mem::take(&mut self.unsettles);
-            if !self.plan.is_quiet || self.plan.starts.begins_a_pass(round.end) {
-                self.plan.era = self.plan.era.and_then(|era| era.checked_add(1));
-            }
-        }
+        learner.apply(&self.plan.q, batches, played.closes_round);
         Ok(played)
+    }
+
+    fn unproved(&self, learner: &dyn Learner) -> Option<u64> {
+        let learner: &TableLearner = learner.downcast()?;
+        // Counted as the round began, so that a pause within it does not change where the run ends.
+        Some(
+            (learner.table.proofs()?.open_count() + learner.proved_in_round.len() - self.never_proved) as u64,
+        )
     }
 }

@@ -13,6 +13,7 @@
 //! Eligibility traces are in their forward view, the λ-return: the estimate is mixed with a share λ of the target
 //! of `a'`. Q-learning cuts the trace at a move that was not greedy. `double_q.rs` has Double Q-learning.
 
+use crate::agents::discounted;
 use crate::agents::q::{Algorithm, QSettings};
 use crate::agents::table::Entry;
 
@@ -112,7 +113,8 @@ impl QSettings {
                 target = taught;
             }
             updates.push(Update::new(transition.entry, target));
-            target = ending.carry * estimate(transition, settings.learn(transition.value, target), target);
+            let next = estimate(transition, settings.learn(transition.value, target), target);
+            target = discounted(ending.carry, next);
         }
         updates.extend(ending.start.map(|entry| Update::new(entry, target)));
     }

@@ -30,7 +30,7 @@ impl Contents {
     /// `plotted` are the measures to plot against the grid, besides the usual ones.
     pub fn of(name: String, figures: &Figures, plotted: &[Metric]) -> Result<Self> {
         let (results, panels, plan) = (figures.results, figures.panels, figures.results.plan);
-        let trains = plan.cells.iter().any(|cell| cell.config.training.episodes > 0);
+        let trains = plan.cells.iter().any(|cell| cell.config.training.episodes != Some(0));
         let usual =
             plan.spec.headline_metrics().into_iter().filter(|_| trains || plan.spec.primary.is_some());
         let mut metrics = Vec::<Metric>::new();

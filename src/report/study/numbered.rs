@@ -15,7 +15,7 @@ pub(super) fn write(figures: &Figures, drawn: &[Series], outputs: &Outputs) -> R
         .iter()
         .filter(|(_, values)| values.len() >= 3 && values.iter().all(|value| value.is_number()));
     let longest = numeric.max_by_key(|(_, values)| values.len());
-    let trains = plan.cells.iter().any(|cell| cell.config.training.episodes > 0);
+    let trains = plan.cells.iter().any(|cell| cell.config.training.episodes != Some(0));
     for kind in ["learned", "acting"] {
         let curves = drawn.iter().find(|series| series.name == format!("{kind}-accuracy-vs-episodes"));
         let curves = curves.map_or(&[][..], |series| &series.figures);
