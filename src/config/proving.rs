@@ -6,6 +6,7 @@ use crate::agents::ensemble::Vote;
 use crate::agents::mcts::{Leaves, MctsSettings};
 use crate::agents::minimax::{Cutoff, MinimaxSettings};
 use crate::agents::q::Algorithm;
+use crate::agents::table::TableLayout;
 
 impl Config {
     /// Whether the update rule gives a value other than 0 only where it has a proof, starting from a table of zeros.
@@ -23,7 +24,13 @@ impl Config {
             (has_mcts, has_minimax) if has_minimax || has_mcts && self.mcts.proves() => true,
             _ => self.has_proving_episodes(),
         };
-        self.training.learner == LearnerKind::Table && ensemble.share_proofs && ensemble.q > 0.0 && has_source
+        // The row of a won position needs the proof of its winning move, which may lead to a held-out position.
+        let can_store = self.q.table == TableLayout::Afterstate || self.held_out().0 == 0.0;
+        self.training.learner == LearnerKind::Table
+            && can_store
+            && ensemble.share_proofs
+            && ensemble.q > 0.0
+            && has_source
     }
 
     fn has_proving_episodes(&self) -> bool {

@@ -43,6 +43,10 @@ pub struct ComparedRun {
     pub episodes: u64,
     /// The episodes that it was to play, which are more if it is unfinished.
     pub goal: u64,
+    /// Whether it ends by its own test. Until it has, its goal is only known to be more than its episodes.
+    pub ends_by_itself: bool,
+    /// Whether that test said that it was done. None if it has not ended, or had no test.
+    pub converged: Option<bool>,
     /// The episode of its last measurement.
     pub measured_at: Option<u64>,
     /// The accuracy of the table or network alone.
@@ -81,6 +85,8 @@ impl ComparedRun {
             learner: header.label.to_string(),
             episodes: header.episodes,
             goal: header.goal(),
+            ends_by_itself: header.config.training.episodes.is_none(),
+            converged: header.self_test.converged(),
             measured_at: last.map(|row| row.episodes),
             learned_accuracy: last.map(|row| row.learned_accuracy),
             acting_accuracy: last.map(|row| row.acting_accuracy),
@@ -95,12 +101,13 @@ impl ComparedRun {
     }
 
     fn warning(&self) -> Option<String> {
-        let (name, episodes, goal) = (&self.name, count(self.episodes), count(self.goal));
+        let (name, episodes) = (&self.name, count(self.episodes));
+        let of_goal = if self.ends_by_itself { String::new() } else { format!(" of {}", count(self.goal)) };
         match self.measured_at.map(count) {
             None => Some(format!("{name} has not been measured, so it has no figures or curves")),
             Some(at) => (self.episodes < self.goal).then(|| {
                 format!(
-                    "{name} is unfinished, at episode {episodes} of {goal}; its figures are from episode {at}"
+                    "{name} is unfinished, at episode {episodes}{of_goal}; its figures are from episode {at}"
                 )
             }),
         }

@@ -122,10 +122,7 @@ fn a_learner_with_no_proofs_converges_just_when_it_is_perfect() {
 fn a_run_that_cannot_converge_ends_and_says_so() {
     for (variant, words) in [
         ("ensemble.q=0", "no vote"),
-        (
-            "ensemble.mcts=0 ensemble.minimax=0 training.starts=initial training.epsilon_start=0",
-            "stopped gaining",
-        ),
+        ("ensemble.mcts=0 ensemble.minimax=0 training.starts=random q.discount=0", "stopped gaining"),
     ] {
         let brain = trained(&format!("default {variant}"));
         let verdict = super::convergence::verdict(&brain).unwrap();

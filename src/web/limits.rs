@@ -137,8 +137,10 @@ pub(super) fn searches(
             .is_none_or(|own| own <= depth || board.size().fits_graph()),
         "on a board this large the browser takes minimax to depth {depth}; leave the depth out, or use fewer sticks; {ELSEWHERE}"
     );
-    let (nodes, affordable) =
-        (minimax.and_then(|minimax| minimax.nodes).unwrap_or(0), NODES_TIMES_GAMES / games.max(20));
+    let (nodes, affordable) = (
+        minimax.and_then(|minimax| minimax.nodes).unwrap_or(0),
+        (NODES_TIMES_GAMES / games.max(20)).max(MinimaxSettings::default().budget()),
+    );
     require!(
         nodes <= affordable,
         "for {} games, use at most {} nodes; {ELSEWHERE}",

@@ -44,6 +44,7 @@ fn entry(name: &str) -> Result<Value> {
         "learner": header.label,
         "episodes": header.episodes,
         "goal": header.goal(),
+        "ends_by_itself": header.config.training.episodes.is_none(),
         "converged": header.self_test.converged(),
         "learned_accuracy": last.map(|row| row.learned_accuracy),
         "learned_sample": last.and_then(|row| row.learned_sample),

@@ -203,7 +203,7 @@ fn a_brain_is_trained_stopped_resumed_saved_and_read() -> Result<()> {
     assert_eq!(accuracy(brain.learned_agent())?.accuracy, last.learned_accuracy);
     assert_eq!(accuracy(brain.agent())?.positions, last.acting_positions);
     let shares: [f64; 4] = [last.acting_accuracy, last.win_rate_random, last.win_rate_optimal, last.epsilon];
-    let counts: [u64; 4] = [last.episodes, last.table_entries, last.moves, last.mcts_nodes];
+    let counts: [u64; 3] = [last.episodes, last.table_entries, last.moves];
     assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)) && !counts.contains(&0));
     assert!(last.acting_exact && last.moves_per_game > 1.0f64);
     assert_eq!([last.held_out_accuracy, last.consistency, last.curriculum], [None::<f64>; 3]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, number, project};
+use crate::support::{Desk, UNSHARED, number, project};
 
 const TABLE: &str = "train --set ensemble.mcts=0 --set ensemble.minimax=0";
 const PERFECT: &str = "--set q.learning_rate=1 --set training.starts=curriculum";
@@ -103,7 +103,7 @@ fn modelling_wins_more_lost_games_and_gives_up_no_won_one() {
     assert!(from_lost("adaptive:q:perfect", "") >= 997.0);
     assert_eq!(desk.json("battle adaptive:q:perfect optimal")["wins_when_starting"], json!([0, 0]));
     // Here the noise of MCTS outvotes the table, but not once the agent has undertaken to keep its wins.
-    desk.succeed("train --set training.from=perfect --set training.episodes=0 --set mcts.simulations=10 --set ensemble.minimax=0 --out noisy");
+    desk.succeed(&format!("train {UNSHARED} --set training.from=perfect --set training.episodes=0 --set mcts.simulations=10 --set ensemble.minimax=0 --out noisy"));
     assert!(number(&desk.json("eval noisy")["accuracy"]) < 0.95);
     assert_eq!(desk.json("eval adaptive:noisy")["accuracy"], 1.0);
     desk.refuse("eval adaptive:mcts", &["only a brain"]);
@@ -113,10 +113,10 @@ fn modelling_wins_more_lost_games_and_gives_up_no_won_one() {
 fn learned_weights_silence_a_noisy_search_and_are_the_ones_that_vote() {
     let desk = Desk::new();
     desk.succeed(&format!("{TABLE} {PERFECT} --piles 1,3,5,7,9 --out perfect"));
-    let summary = desk.json(
-        "train --piles 1,3,5,7,9 --set training.from=perfect --set mcts.simulations=20 --set minimax.depth=2 --set measure.sample=1000 \
+    let summary = desk.json(&format!(
+        "train {UNSHARED} --piles 1,3,5,7,9 --set training.from=perfect --set mcts.simulations=20 --set minimax.depth=2 --set measure.sample=1000 \
          --set training.epsilon_start=0 --set ensemble.learn_weights=true --set training.episodes=4000 --out run",
-    );
+    ));
     assert!(
         number(&summary["untrained_accuracy"]) < 0.9 && number(&summary["acting_accuracy"]) >= 0.99,
         "{summary}"

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use nim_arena::*;
 
-use crate::support::{Desk, number};
+use crate::support::{Desk, UNSHARED, number};
 
 fn nim(piles: &[u64], play: Play) -> Game {
     Game::new(piles, play, Rules::nim()).unwrap()
@@ -36,7 +36,7 @@ fn eval_reproduces_the_brute_force_figures() {
         ("1,3,5,7,9 --play normal", "win", 672, [0.123289, 0.153235, 0.19725, 0.408518, 0.995337]),
     ] {
         assert_eq!(desk.json(&format!("solve --piles {game}"))["outcome"], outcome);
-        let agents = ["random", "minimax:depth=3", "minimax:depth=5", "minimax", "minimax:depth=20"];
+        let agents = ["random", "minimax:depth=3", "minimax:depth=5", "minimax:depth=10", "minimax:depth=20"];
         for (agent, expected) in agents.into_iter().zip(accuracies) {
             let evaluation = desk.json(&format!("eval {agent} --piles {game}"));
             assert!(
@@ -50,7 +50,7 @@ fn eval_reproduces_the_brute_force_figures() {
 
 #[test]
 fn a_sample_says_so_and_its_interval_holds_the_exact_figure() {
-    let evaluation = Desk::new().json("eval minimax --piles 1,3,5,7,9 --sample 400");
+    let evaluation = Desk::new().json("eval minimax:depth=10 --piles 1,3,5,7,9 --sample 400");
     assert_eq!((&evaluation["positions"], &evaluation["exact"]), (&400.into(), &false.into()));
     let interval = number(&evaluation["interval"][0])..number(&evaluation["interval"][1]);
     assert!(interval.contains(&0.489591) && interval.end - interval.start < 0.1, "{evaluation}");
@@ -157,8 +157,9 @@ fn the_vote_is_the_weighted_sum_and_trusted_proofs_overrule_it() {
         let expected = 0.3 * part("q") + 0.4 * part("mcts") + 0.3 * part("minimax");
         assert!((number(&scored["score"]) - expected).abs() < 1e-6, "{scored}");
     }
-    let outvoted =
-        "train --force --set training.episodes=0 --set minimax.depth=20 --set ensemble.minimax=0.001";
+    let outvoted = &format!(
+        "train {UNSHARED} --force --set training.episodes=0 --set minimax.depth=20 --set ensemble.minimax=0.001"
+    );
     assert_eq!(desk.json(outvoted)["acting_accuracy"], 1.0);
     assert!(
         number(&desk.json(&format!("{outvoted} --set ensemble.trust_proofs=false"))["acting_accuracy"]) < 0.8

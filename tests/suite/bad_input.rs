@@ -51,7 +51,7 @@ fn a_bad_agent_or_a_board_too_large_for_it_is_refused() {
     desk.refuse("eval minimx", &["`minimax`"]);
     desk.refuse("eval mcts:simulation=5", &["`mcts.simulations`"]);
     desk.refuse("analyze mcts --piles 1000000000000", &["too large"]);
-    desk.refuse("battle minimax random --piles 3000,3000,3000", &["too large", "depth"]);
+    desk.refuse("battle minimax:depth=10 random --piles 3000,3000,3000", &["too large", "depth"]);
     desk.refuse("analyze mcts:simulations=1e7 --piles 5000", &["too large", "simulations"]);
     desk.refuse("battle random random --games 0", &["games"]);
     desk.refuse("solve --piles 9223372036854775808", &["limit"]);

@@ -182,7 +182,7 @@ fn eval_leaves_out_a_board_or_scores_a_list() {
 #[test]
 fn a_table_never_updates_a_held_out_position() {
     let desk = Desk::new();
-    let flags = "--set ensemble.mcts=0 --set ensemble.minimax=0 --set training.held_out=0.3 --set training.held_out_seed=5";
+    let flags = "--set ensemble.mcts=0 --set ensemble.minimax=0 --set training.starts=random --set training.held_out=0.3 --set training.held_out_seed=5";
     let unlearned = |seed: u64, table: &str| {
         desk.succeed(&format!("train {flags} --set q.table={table} --set training.episodes=20000 --set training.epsilon_floor=1 --seed {seed} --force"));
         let brain = nim_arena::Brain::load(desk.path("runs/default")).unwrap();

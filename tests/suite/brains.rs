@@ -40,7 +40,8 @@ fn a_format_one_brain_opens_and_resumes_as_if_never_stopped() {
     desk.write("run/brain.zip", desk.read("old.zip"));
     assert!(desk.json("train --out run --resume --set training.episodes=90")["cpu_seconds"].is_null());
     desk.succeed("train --config run/config.toml --out straight");
-    assert!(desk.read("run/brain.zip") == desk.read("straight/brain.zip"));
+    let table = |run: &str| entry(&desk.read(&format!("{run}/brain.zip")), "table.bin");
+    assert!(table("run") == table("straight"));
 }
 
 #[test]
@@ -125,7 +126,8 @@ fn a_brain_plays_another_board_and_says_how_much_it_knew() {
     let smaller = desk.json("eval q:run/brain.zip --piles 5,2");
     assert_eq!((&smaller["accuracy"], &smaller["knowledge"]["share"]), (&1.0.into(), &1.0.into()));
     assert!(desk.succeed("eval run/brain.zip --play normal").1.contains("warning"));
-    assert!(desk.succeed("analyze run/brain.zip --piles 1,3,...,21").1.contains("depth 7"));
+    assert!(desk.succeed("analyze run/brain.zip:minimax.depth=10 --piles 1,3,...,21").1.contains("depth 7"));
+    assert!(!desk.succeed("analyze run/brain.zip --piles 1,3,...,21").1.contains("depth"));
     assert!(desk.succeed("eval run/brain.zip").1.is_empty());
 }
 

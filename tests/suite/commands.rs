@@ -39,7 +39,7 @@ fn analyze_scores_each_move_and_has_none_when_the_game_is_over() {
 #[test]
 fn eval_lists_positions_that_are_really_wrong() {
     let desk = Desk::new();
-    let evaluation = desk.json("eval minimax --piles 3,4,5 --play normal");
+    let evaluation = desk.json("eval minimax:depth=10 --piles 3,4,5 --play normal");
     assert_eq!(
         (&evaluation["wrong_positions"], &evaluation["mistakes"][0]["share"]),
         (&1.into(), &0.5.into())
@@ -100,7 +100,7 @@ fn completions_know_the_commands() {
 #[test]
 fn the_bench_signature_is_pinned() {
     let bench = Desk::new().json("bench --seconds 0");
-    assert_eq!(bench["signature"], "70074104d27eccd5");
+    assert_eq!(bench["signature"], "5c1ed6f781506a92");
     assert_eq!(bench["workloads"].as_object().unwrap().len(), 23);
 }
 

@@ -32,8 +32,12 @@ fn names(comparison: &Value) -> Vec<&str> {
 fn it_gives_the_settings_that_differ_and_the_figures_that_training_gave() {
     let desk = Desk::new();
     let trained = [
-        train(&desk, "x/run", "--seed 3 --set q.learning_rate=0.5"),
-        train(&desk, "y/run", "--seed 4 --set q.learning_rate=0.25 --play normal --rules kayles"),
+        train(&desk, "x/run", "--seed 3 --set q.learning_rate=0.5 --set training.starts=random"),
+        train(
+            &desk,
+            "y/run",
+            "--seed 4 --set q.learning_rate=0.25 --set training.starts=random --play normal --rules kayles",
+        ),
     ];
     let compared = desk.json("compare x/run/ y/run/brain.zip --out both");
     let expected = json!({

@@ -65,8 +65,14 @@ fn a_format_one_folder_goes_on_from_its_stored_generations() {
     desk.copy_folder(&project("tests/fixtures/evolution-v1"), "old");
     desk.succeed("evolve --config old/evolution.toml --out old");
     assert_eq!(std::fs::read_dir(desk.path("old/runs")).unwrap().count(), 2);
-    evolve(&desk, 3, "--out old");
-    evolve(&desk, 3, "--out new");
+    let plan = desk.text("old/evolution.toml");
+    let (_, generations) = plan.split_once("generations = ").unwrap();
+    desk.write(
+        "longer.toml",
+        plan.replace(&format!("generations = {}", &generations[..1]), "generations = 3"),
+    );
+    desk.succeed("evolve --config longer.toml --out old");
+    desk.succeed("evolve --config longer.toml --out new");
     assert!(desk.read("old/brain.zip") == desk.read("new/brain.zip"));
 }
 

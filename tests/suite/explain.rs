@@ -69,7 +69,9 @@ fn an_untrained_brain_has_no_rule_and_a_half_trained_one_an_imperfect_fit() {
     let untrained = desk.json("explain none --out rule.json");
     assert_eq!((&untrained["found"], &untrained["rule"]), (&json!(false), &json!(null)));
     assert!(!desk.path("rule.json").exists() && desk.succeed("explain none").0.contains("No rule was found"));
-    desk.succeed("train --set training.episodes=70 --out half");
+    desk.succeed(
+        "train --set ensemble.mcts=0 --set ensemble.minimax=0 --set training.episodes=60 --out half",
+    );
     let half = desk.json("explain half --replay fit.svg");
     assert!(
         (0.6..0.95).contains(&number(&half["fit"])) && desk.succeed("explain half").0.contains("imperfectly"),
@@ -126,7 +128,7 @@ fn eval_and_explain_count_the_same_positions_as_won_or_lost() {
     let desk = Desk::new();
     for table in ["state-action", "afterstate"] {
         desk.succeed(&format!(
-            "train --set q.table={table} --set ensemble.mcts=0 --set ensemble.minimax=0 --set training.episodes=100 --out {table}"
+            "train --set q.table={table} --set ensemble.mcts=0 --set ensemble.minimax=0 --set training.starts=random --set training.episodes=100 --out {table}"
         ));
         let known = &desk.json(&format!("explain {table}"))["known_positions"];
         assert!((1.0..142.0).contains(&number(known)), "{known}");

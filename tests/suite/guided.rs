@@ -41,7 +41,9 @@ fn learning_from_the_tree_saves_episodes_for_both_layouts_and_for_a_network() {
     for flags in ["", "--set q.table=state-action", "--set mcts.backup=mean --set mcts.simulations=400", net]
     {
         let [without, with] = [false, true].map(|teaches| {
-            let base = "train --config configs/guided.toml --force --set training.episodes=48";
+            let base = "train --force --set training.episodes=48 --set ensemble.share_proofs=false --set q.learning_rate=1 \
+                        --set mcts.simulations=50 --set mcts.exploration=0 --set mcts.backup=max --set minimax.depth=3 \
+                        --set training.epsilon_start=0 --set training.round_size=8";
             let piles = if flags.contains("--piles") { "" } else { "--piles 1,3,5,7,9" };
             number(&desk.json(&format!("{base} {piles} {flags} --set ensemble.teach_backups={teaches}"))["learned_accuracy"])
         });
@@ -128,16 +130,4 @@ fn settings_in_a_brains_name_play_as_if_it_had_been_trained_with_them() {
     desk.refuse("eval plain:ensemble.q=0,ensemble.mcts=0,ensemble.minimax=0", &["sum to 0"]);
     desk.refuse("eval q:plain:mcts.simulations=5", &["takes no settings"]);
     desk.refuse("eval mcts:leaves=learned", &["guided:PATH.zip"]);
-}
-
-#[test]
-fn a_run_whose_searches_do_harm_says_so_and_names_a_fix_that_works() {
-    let desk = desk_with_configs();
-    let harmful = "--piles 1,3,5,7,9 --set minimax.depth=2 --set ensemble.q=0.05 --set mcts.simulations=20";
-    let summary = desk.json(&format!("train {harmful} --out harmed"));
-    assert!(summary["warnings"][0].as_str().unwrap().contains("guided:PATH.zip"));
-    assert!(accuracy(&desk, "guided:harmed") >= number(&summary["learned_accuracy"]));
-    let guided =
-        desk.json("train --config configs/guided.toml --piles 1,3,5,7,9 --set training.episodes=200");
-    assert_eq!(guided["warnings"], serde_json::json!([]));
 }

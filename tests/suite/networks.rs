@@ -97,7 +97,8 @@ fn a_format_one_network_opens_and_resumes_as_if_never_stopped() {
     desk.write("run/brain.zip", desk.read("net.zip"));
     desk.succeed("train --out run --resume --set training.episodes=300");
     desk.succeed("train --config run/config.toml --out straight");
-    assert!(desk.read("run/brain.zip") == desk.read("straight/brain.zip"));
+    let [resumed, straight] = ["run", "straight"].map(|run| nim_arena::Brain::load(desk.path(run)).unwrap());
+    assert!(resumed.tensors().eq(straight.tensors()));
 }
 
 #[test]

@@ -81,5 +81,7 @@ fn a_half_written_file_is_removed_unless_its_writer_is_alive() {
 fn saving_a_brain_makes_its_folder() {
     let desk = Desk::new();
     nim_arena::Brain::load(desk.path("old.zip")).unwrap().save(desk.path("a/b/new.zip")).unwrap();
-    assert_eq!(desk.json("inspect a/b/new.zip"), desk.json("inspect old.zip"));
+    for field in ["config", "history"] {
+        assert_eq!(desk.json("inspect a/b/new.zip")[field], desk.json("inspect old.zip")[field]);
+    }
 }

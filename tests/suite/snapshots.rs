@@ -57,12 +57,15 @@ fn an_extended_run_keeps_its_spacing_and_a_replaced_run_leaves_no_snapshot() {
         "train --out a --force --set training.opponent=a/snapshots/episode-20.zip",
         &["own opponent"],
     );
-    desk.refuse("train --out a --force --snapshots every:1", &["limit of 400"]);
+    desk.refuse("train --out a --force --set training.episodes=2000 --snapshots every:1", &["limit of 400"]);
     let first = snapshot(&desk, "a", 20);
     desk.succeed(&format!(
         "{TRAIN} --set training.episodes=25 --snapshots Measured --seed 2 --out a --force"
     ));
-    assert!(kept(&desk, "a") == [0, 10, 15, 20, 25] && snapshot(&desk, "a", 20) != first);
+    assert!(
+        kept(&desk, "a") == [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25]
+            && snapshot(&desk, "a", 20) != first
+    );
     desk.succeed(&format!("{TRAIN} --set training.episodes=5 --out a --force"));
     assert!(!desk.path("a/snapshots").exists());
 }
@@ -77,7 +80,7 @@ fn a_killed_run_resumes_to_the_same_snapshots_and_drops_those_past_its_end() {
     child.kill().and_then(|()| child.wait()).unwrap();
     desk.succeed("train --out killed --resume --set training.episodes=60");
     desk.succeed(&format!("{train} --set training.episodes=60 --out straight"));
-    assert_eq!(kept(&desk, "killed"), [0, 10, 15, 20, 30, 50, 60]);
+    assert_eq!(kept(&desk, "killed")[10..], [10, 12, 15, 20, 25, 30, 40, 50, 60]);
     for episodes in kept(&desk, "killed") {
         assert!(snapshot(&desk, "killed", episodes) == snapshot(&desk, "straight", episodes));
     }
@@ -90,7 +93,7 @@ fn bad_requests_are_refused_before_any_file_is_touched() {
         desk.refuse(&format!("train --snapshots {request}"), &["every:500"]);
     }
     desk.refuse(
-        "train --piles 1,3,...,19 --snapshots every:6 --set q.table=state-action",
+        "train --piles 1,3,...,19 --snapshots every:6 --set training.episodes=2000 --set q.table=state-action",
         &["335 snapshots", "GiB", "fewer"],
     );
     assert!(!desk.path("runs").exists());
@@ -123,4 +126,12 @@ fn a_tournament_rates_snapshots_by_episode() {
     // A folder of runs stands for their last brains alone.
     assert_eq!(desk.json("tournament q:runs optimal --out t")["standings"].as_array().unwrap().len(), 2);
     assert!(!desk.path("t/rating-by-episodes.svg").exists());
+}
+
+#[test]
+fn a_run_that_ends_by_itself_spreads_its_snapshots_to_its_end() {
+    let desk = Desk::new();
+    let end = desk.json("train --piles 1,3,5,7,9 --snapshots 4 --out a")["episodes"].as_u64().unwrap();
+    assert_eq!(kept(&desk, "a"), [0, 1, 2, 3, 4].map(|quarter| end.min(quarter * end.div_ceil(4))));
+    assert!(snapshot(&desk, "a", end) == desk.read("a/brain.zip"));
 }

@@ -11,6 +11,10 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Flags for an ensemble whose parts share no proofs, and whose table learns estimates.
+pub const UNSHARED: &str = "--set ensemble.share_proofs=false --set mcts.proofs=false --set mcts.leaves=playout \
+                            --set minimax.cutoff=zero";
+
 pub struct Desk(tempfile::TempDir);
 
 impl Desk {

@@ -41,7 +41,7 @@ fn every_shipped_training_config_loads() {
 #[test]
 fn a_run_leaves_files_that_agree_and_a_config_that_repeats_it() {
     let desk = Desk::new();
-    let summary = desk.json("train --set training.episodes=60 --seed 5 --out a");
+    let summary = desk.json("train --piles 1,3,5,7,9 --set training.episodes=6 --seed 5 --out a");
     assert_eq!(summary, serde_json::from_slice::<serde_json::Value>(&desk.read("a/summary.json")).unwrap());
     assert_eq!(summary["learned_accuracy"], desk.json("eval q:a/brain.zip")["accuracy"]);
     assert!(summary["thresholds"][1]["episodes"].is_null());
@@ -146,4 +146,47 @@ fn a_run_records_each_build_that_trained_it() {
     assert_eq!(desk.json("train --out a --resume")["builds"].as_array().unwrap().len(), 1);
     assert!(desk.text("a/.earlier/1/timings.json").contains("older"));
     assert_eq!(desk.json("train --out a --resume --set training.episodes=20")["builds"][1], build(12));
+}
+
+#[test]
+fn with_only_the_game_changed_a_run_converges_to_an_agent_that_is_proved() {
+    let desk = Desk::new();
+    for (number, game) in [
+        "--piles 2,3,4,5,6,7",
+        "--piles 1,3,...,13",
+        "--rules kayles --piles 12,9",
+        "--rules wythoff --piles 60,90",
+        "--rules moore:2",
+        "--rules notakto --piles 2xempty",
+        "--rules cram --piles 4x4",
+        "--rules subtract:1,2 --piles 3500",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let play = ["misere", "normal"][number % 2];
+        let summary = desk.json(&format!("train {game} --play {play} --seed {number} --force --out run"));
+        assert_eq!(
+            (&summary["converged"], &summary["warnings"]),
+            (&true.into(), &serde_json::json!([])),
+            "{game}"
+        );
+        assert_eq!(desk.json("verify run")["verdict"], "proved", "{game}");
+        let rows = desk.text("run/metrics.csv").lines().count() as u64 - 1;
+        assert!(rows >= 12 || rows == summary["episodes"].as_u64().unwrap() + 1, "{game}");
+    }
+}
+
+#[test]
+fn a_run_that_ends_unconverged_says_so_first_and_can_be_finished() {
+    let desk = Desk::new();
+    let (said, _) = desk.succeed("train --piles 1,3,...,11 --set training.episodes=20 --out run");
+    assert!(said.starts_with("Not converged after 20 episodes"), "{said}");
+    assert!(desk.succeed("train --out run --resume --set training.episodes=auto").0.starts_with("Converged"));
+    desk.succeed("train --piles 1,3,...,11 --out straight");
+    let values = |run| Vec::from_iter(nim_arena::Brain::load(desk.path(run)).unwrap().values());
+    assert!(
+        values("run") == values("straight")
+            && desk.json("inspect run")["episodes"] == desk.json("inspect straight")["episodes"]
+    );
 }

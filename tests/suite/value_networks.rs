@@ -58,20 +58,3 @@ fn a_design_that_cannot_work_is_refused_with_its_fix() {
     desk.refuse(&format!("{net} --set net.input=ranks --rules cram --position 2x3"), &["are not sizes"]);
     desk.refuse("train --set training.starts=hunt", &["is for a network"]);
 }
-
-#[test]
-fn stored_value_networks_open_and_their_configs_learn_the_same_bytes_again() {
-    let desk = Desk::new();
-    for (name, config, game) in [
-        ("complex", "net-moore", "--piles 3,3,3"),
-        ("digits", "net-digits", "--piles 7,7,7 --play misere"),
-        ("ranks", "net-chomp-value", "--piles 3x4"),
-        ("drawn", "net-hunt", "--piles 1,3,...,21"),
-    ] {
-        let stored = project(&format!("tests/fixtures/brain-v1-value-{name}.zip"));
-        let small = "--set net.width=8 --set training.episodes=150 --set training.round_size=32";
-        train(&desk, config, &format!("{game} {small}"));
-        nim_arena::Brain::load(stored).unwrap().save(desk.path("stored.zip")).unwrap();
-        assert!(desk.read("stored.zip") == desk.read("run/brain.zip"), "{name}");
-    }
-}

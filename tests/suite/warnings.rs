@@ -20,16 +20,22 @@ fn a_setting_is_called_idle_only_if_changing_it_changes_nothing_that_is_learned(
         (net, "q.discount=0.5", true),
         ("ensemble.mcts=0", "mcts.simulations=3", true),
         ("ensemble.minimax=0", "minimax.depth=1", true),
-        ("ensemble.minimax=0", "ensemble.teach=false", true),
+        ("ensemble.minimax=0 ensemble.share_proofs=false", "ensemble.teach=false", true),
+        ("ensemble.minimax=0", "ensemble.teach=false", false),
+        ("", "q.learning_rate=0.5", true),
+        ("training.starts=random", "q.learning_rate=0.5", false),
+        ("ensemble.mcts=0 ensemble.minimax=0", "training.epsilon_start=0.5", true),
         ("training.epsilon_start=0", "training.epsilon_decay=0.5", true),
         ("training.epsilon_decay=1", "training.epsilon_floor=0.5", true),
         (net, "net.consistency=0.1", true),
         (net, "net.width=8", false),
         ("", "minimax.depth=1", false),
-        ("", "training.epsilon_decay=0.5", false),
+        ("training.starts=random", "training.epsilon_decay=0.5", false),
     ] {
         let context = Vec::from_iter(
-            ["game.piles=2,3,4", "training.episodes=130", context].into_iter().filter(|set| !set.is_empty()),
+            ["game.piles=2,5,8,9", "minimax.nodes=20", "training.episodes=70"]
+                .into_iter()
+                .chain(context.split_whitespace()),
         );
         let values = |settings: &[&str]| {
             let mut config = Config::default();
@@ -43,7 +49,11 @@ fn a_setting_is_called_idle_only_if_changing_it_changes_nothing_that_is_learned(
         assert_eq!(values(&context) == values(&changed), is_idle, "{change}");
         let (_, stderr) = desk.succeed(&format!("train --force --set {}", changed.join(" --set ")));
         let key = change.split('=').next().unwrap();
-        assert_eq!(stderr.contains(&format!("warning: {key} has no effect")), is_idle, "{change}: {stderr}");
+        assert_eq!(
+            stderr.lines().any(|line| line.contains(key) && line.contains("no effect")),
+            is_idle,
+            "{change}: {stderr}"
+        );
     }
 }
 

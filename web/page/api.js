@@ -7,7 +7,7 @@
  * @typedef {Move & {score: number, components: Record<string, number>, optimal: boolean}} ScoredMove
  * @typedef {{game: Game, move: Move | null, moves: ScoredMove[], outcome: "win" | "loss", explanation: string,
  *   warning: string | null, warnings?: string[], agent?: string, seed?: number, unabridged?: number}} Turn
- * @typedef {{name: string, game: Game, episodes: number, goal: number, learned_accuracy: number | null,
+ * @typedef {{name: string, game: Game, episodes: number, goal: number, ends_by_itself: boolean, learned_accuracy: number | null,
  *   learned_sample: number | null, run: string | null, learner: Learner}} Listed
  * @typedef {keyof typeof import("./learners.js").LEARNERS} Learner
  */

@@ -50,8 +50,9 @@ export function downloadLink(name, shownName = name) {
 }
 
 /** @type {(brain: import("./api.js").Listed) => HTMLElement | null} */
-export function resumeForm({ run, episodes, goal }) {
-  const typed = el("input", { inputMode: "numeric", value: episodes < goal ? goal : 2 * goal });
+export function resumeForm({ run, episodes, goal, ends_by_itself }) {
+  const own = ends_by_itself ? "auto" : goal;
+  const typed = el("input", { autocapitalize: "off", value: episodes < goal ? own : 2 * goal });
   const resume = button("Resume", async () => {
     await ask("training/resume", { run, episodes: withoutThousands(typed.value) });
     location.hash = "#train";

@@ -53,7 +53,7 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
   const resume =
     run &&
     button(unfinished ? "Resume training" : "Train as long again", async () => {
-      await ask("training/resume", { run, episodes: unfinished ? goal : goal * 2 });
+      await ask("training/resume", unfinished ? { run } : { run, episodes: goal * 2 });
       location.hash = "#train";
     });
   return box(

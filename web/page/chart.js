@@ -2,13 +2,15 @@
 
 import { box, el, svg } from "./dom.js";
 
-/** @typedef {{name: string, points: [number, number][]}} Line */
+/** @typedef {{name: string, points: [number, number][], isLevel?: boolean}} Line A level is no measurement. */
 /** @typedef {{end: number, isLog: boolean}} Span */
 
 const [WIDTH, HEIGHT] = [400, 200];
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, WIDTH - 18, 10, HEIGHT - 34];
 
 const [COLOURS, DASHES] = [8, 4];
+/** More measurements than this lie so close that they need no marks. */
+const MOST_MARKED = 80;
 
 /**
  * Once the colours have run out, each comes again with other dashes.
@@ -67,11 +69,17 @@ export function lineChart(title, lines, span, most, unit = "episodes") {
       { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" },
       isLog ? `${unit}, on a log axis` : unit,
     ),
-    ...drawn.map(({ points, style }) =>
-      points.length === 1
-        ? svg("circle", { class: style, cx: x(points[0][0]), cy: y(points[0][1]), r: 2.5 })
-        : svg("polyline", { class: style, points: points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
-    ),
+    ...drawn.flatMap(({ points, style, isLevel }) => {
+      // On a log axis a line from 0 would span much of the plot, where nothing was measured.
+      const joined = points.filter(
+        ([at], place) => isLevel || !isLog || at > 0 || points[place + 1]?.[0] === 1,
+      );
+      const marked = isLevel || points.length > MOST_MARKED ? [] : points;
+      return [
+        svg("polyline", { class: style, points: joined.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
+        ...marked.map(([a, b]) => svg("circle", { class: `${style} mark`, cx: x(a), cy: y(b), r: 1.25 })),
+      ];
+    }),
   );
   const legend = drawn.map((line) => {
     const sample = svg("line", { class: line.style, x1: 0, x2: 26, y1: 5, y2: 5 });

@@ -29,3 +29,7 @@ export function describeGoal(game) {
   const rule = descriptionOf(game).rule.replace("{}", game.rules.split(":")[1]);
   return `${describeGame(game)}: whoever ${last} ${isMisere ? "loses" : "wins"}. ${rule}`.trim();
 }
+
+/** @type {(run: {episodes: number, goal: number, ends_by_itself?: boolean}) => string} */
+export const standing = ({ episodes, goal, ends_by_itself }) =>
+  `Episode ${count(episodes)}${ends_by_itself ? "" : ` of ${count(goal)}`}.`;

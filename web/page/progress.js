@@ -8,10 +8,11 @@ import { LEARNERS } from "./learners.js";
 /**
  * @typedef {{episodes: number, learned_accuracy: number, acting_accuracy: number, win_rate_random: number,
  *   win_rate_optimal: number, epsilon: number, table_entries: number, held_out_accuracy: number | null,
- *   consistency: number | null, curriculum: number | null, acting_exact: boolean, acting_positions: number, learned_sample?: number,
- *   contradictions?: number}} Row
+ *   consistency: number | null, curriculum: number | null, acting_exact: boolean, acting_positions: number, learned_sample: number | null,
+ *   contradictions: number | null, proved: number | null}} Row
  * @typedef {{run: string, phase: string, error: string | null, game: import("./api.js").Game, episodes: number,
  *   goal: number, table_entries: number, table_capacity: number, history: Row[], toml: string, warnings: string[],
+ *   ends_by_itself: boolean, progress: number, converged: boolean | null, verdict: string | null,
  *   learner: import("./api.js").Learner}} Status
  */
 
@@ -28,10 +29,11 @@ export const curve = (history, name, key) => ({
  * @param {boolean} [isLog]
  */
 export function progressOf(
-  { history, goal, episodes, table_entries, table_capacity, learner },
+  { history, goal: planned, episodes, table_entries, table_capacity, learner, ends_by_itself },
   savedAccuracy,
   isLog = false,
 ) {
+  const goal = ends_by_itself ? episodes : planned;
   const span = { end: goal, isLog };
   const [first, last] = [history[0], history.at(-1)];
   if (!last) return [faint("It has not been measured yet.")];
@@ -40,6 +42,7 @@ export function progressOf(
   /** @type {import("./chart.js").Line} */
   const untrained = {
     name: "untrained",
+    isLevel: true,
     points: [
       [0, first.acting_accuracy],
       [goal, first.acting_accuracy],
@@ -51,31 +54,32 @@ export function progressOf(
     line("predictions that match its search", "consistency"),
     line("share of the curriculum reached", "curriculum"),
   ];
-  const onSample = (/** @type {number | undefined} */ size) =>
-    size ? `, on a sample of ${count(size)}` : "";
+  const onSample = (/** @type {number | null} */ size) => (size ? `, on a sample of ${count(size)}` : "");
   const [ofLearned, ofActing] = [last.learned_sample, last.acting_exact ? 0 : last.acting_positions].map(
     onSample,
   );
   const when = last.episodes === episodes ? "" : `, at episode ${count(last.episodes)}`;
   return [
     figures([
+      [`acting: the whole agent${ofActing}${when}`, percent(last.acting_accuracy)],
       [
         `learned: the ${LEARNERS[learner].noun} alone${ofLearned}${savedAccuracy ? ", as saved" : when}`,
         savedAccuracy ?? percent(last.learned_accuracy),
       ],
-      [`acting: the whole agent${ofActing}${when}`, percent(last.acting_accuracy)],
       [`untrained: before episode 1${ofActing}`, percent(first.acting_accuracy)],
-      LEARNERS[learner].hasEntries
-        ? [
-            `table entries updated${table_capacity ? `, of ${count(table_capacity)}` : when}`,
-            count(table_entries ?? last.table_entries),
-          ]
-        : [
-            `held out: positions never trained on${ofLearned}${when}`,
-            last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
-          ],
+      last.proved !== null
+        ? [`positions proved${when}`, percent(last.proved)]
+        : LEARNERS[learner].hasEntries
+          ? [
+              `table entries updated${table_capacity ? `, of ${count(table_capacity)}` : when}`,
+              count(table_entries ?? last.table_entries),
+            ]
+          : [
+              `held out: positions never trained on${ofLearned}${when}`,
+              last.held_out_accuracy === null ? "none" : percent(last.held_out_accuracy),
+            ],
     ]),
-    last.contradictions !== undefined &&
+    last.contradictions !== null &&
       faint(
         `It has ${count(last.contradictions)} contradictions ${last.learned_sample ? "that a search found" : "in all positions"}.`,
       ),

@@ -1,12 +1,12 @@
 // The figures, charts and config of a run that is no longer in the Train view.
 
 import { box, el, faint, warningList } from "./dom.js";
-import { count, describeGame } from "./format.js";
+import { describeGame, standing } from "./format.js";
 import { progressOf } from "./progress.js";
 
 /**
  * @typedef {{name: string, path: string, game: import("./api.js").Game, learner: import("./api.js").Learner,
- *   episodes: number, goal: number, cpu_seconds: number | null, history: import("./progress.js").Row[],
+ *   episodes: number, goal: number, ends_by_itself: boolean, cpu_seconds: number | null, history: import("./progress.js").Row[],
  *   toml: string, warnings: string[]}} Run
  */
 
@@ -15,7 +15,7 @@ export function runCard(run, warnings, { title = run.path.replace(/\/brain\.zip$
   return box(
     "card",
     el("h2", {}, title),
-    faint(`${describeGame(run.game)}. Episode ${count(run.episodes)} of ${count(run.goal)}.`),
+    faint(`${describeGame(run.game)}. ${standing(run)}`),
     warningList([...warnings, ...run.warnings]),
     controls,
     ...progressOf(run, undefined, isLog),

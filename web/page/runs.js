@@ -61,7 +61,7 @@ export async function runsView(signal) {
     brains.filter(({ name }) => name.toLowerCase().includes(filter.value.trim().toLowerCase()));
 
   /** @param {Listed} brain */
-  function entry({ name, run, game, learner, episodes, goal }) {
+  function entry({ name, run, game, learner, episodes, goal, ends_by_itself }) {
     const tick = el("input", {
       type: "checkbox",
       value: name,
@@ -69,7 +69,8 @@ export async function runsView(signal) {
       "aria-label": run ?? name,
     });
     tick.onchange = () => choose(tick.checked ? [...chosen, name] : chosen.filter((other) => other !== name));
-    const played = episodes < goal ? `${count(episodes)} of ${count(goal)}` : count(episodes);
+    const planned = ends_by_itself ? " so far" : ` of ${count(goal)}`;
+    const played = count(episodes) + (episodes < goal ? planned : "");
     const about = `${LEARNERS[learner].noun}; ${describeGame(game)}; ${played} episodes`;
     return el(
       "label",

@@ -2,7 +2,7 @@
 
 import { ask, listBrains, named, onReconnect } from "./api.js";
 import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
-import { count, describeGame, percent } from "./format.js";
+import { count, describeGame, percent, standing } from "./format.js";
 import { guarded, showProblem } from "./problems.js";
 import { progressOf } from "./progress.js";
 import { settingsForm } from "./settings-form.js";
@@ -13,12 +13,15 @@ import { withoutThousands } from "./typed.js";
 /**
  * @typedef {import("./progress.js").Status} Status
  * @typedef {{name: string, about: string, settings: Record<string, unknown>}} Preset
- * @typedef {{run: string, goal: number, settings: string}} Started The run that the form last started.
+ * @typedef {{run: string, goal: number | "auto", settings: string}} Started The run that the form last started.
  */
 
 const POLL_MS = 400;
 /** Another tab may start a run. */
 const IDLE_POLL_MS = 1500;
+
+/** @type {(status: Status) => number | "auto"} */
+const episodesSetting = ({ ends_by_itself, goal }) => (ends_by_itself ? "auto" : goal);
 
 /** @param {AbortSignal} signal */
 export async function trainView(signal) {
@@ -86,26 +89,28 @@ export async function trainView(signal) {
     "Start training",
     async () => {
       const sent = settings.read();
-      const { run, goal } = await act("training", { name: name.value, settings: sent });
-      remember("started", { run, goal, settings: JSON.stringify(sent) });
+      const begun = await act("training", { name: name.value, settings: sent });
+      remember("started", { run: begun.run, goal: episodesSetting(begun), settings: JSON.stringify(sent) });
       save();
     },
     "main",
   );
   const stop = button("Stop", () => act("training/stop", {}));
-  const goal = el("input", { inputMode: "numeric" });
+  const goal = el("input", { autocomplete: "off", autocapitalize: "off" });
   const goalField = field("Train up to episode", goal);
   const resume = button("Resume", () =>
     act("training/resume", { run: status?.run, episodes: withoutThousands(goal.value) }),
   );
   const [title, subtitle, phase] = [el("h2"), faint(""), el("p", { role: "status" })];
-  const bar = el("progress", { "aria-label": "Episodes played" });
+  const verdict = el("p");
+  const bar = el("progress", { "aria-label": "Progress" });
   const controls = form("row ends", resume, goalField, resume, stop, copyRun.button);
   const [warnings, progress] = [box("slot"), box("stack")];
   const watch = box(
     "card",
     box("row apart", title, phase),
     subtitle,
+    verdict,
     warnings,
     bar,
     controls,
@@ -124,7 +129,8 @@ export async function trainView(signal) {
    * While the form is as it was when it started a run, it follows that run's extensions.
    * @param {Status} status
    */
-  function followExtension({ run, goal }) {
+  function followExtension(status) {
+    const [run, goal] = [status.run, episodesSetting(status)];
     const started = recall("started", /** @type {Started | null} */ (null));
     if (started?.run !== run || started.goal === goal || started.settings !== JSON.stringify(settings.read()))
       return;
@@ -150,7 +156,7 @@ export async function trainView(signal) {
     title.textContent = "Nothing is training";
     subtitle.textContent =
       "Pick a preset and start. The agent plays itself, and is scored against perfect play as it learns.";
-    phase.textContent = "";
+    phase.textContent = verdict.textContent = "";
     const kept = brains.find(({ run }) => run === interrupted?.run)?.episodes ?? 0;
     if (interrupted && kept < interrupted.episodes)
       fill(warnings, [
@@ -175,7 +181,7 @@ export async function trainView(signal) {
     const changed =
       latest?.phase !== status?.phase ||
       latest?.run !== status?.run ||
-      latest?.goal !== status?.goal ||
+      (latest && episodesSetting(latest)) !== (status && episodesSetting(status)) ||
       (latest?.phase !== "running" && latest?.episodes !== status?.episodes);
     if (status?.phase === "running" && !latest) interrupted = status;
     status = latest;
@@ -195,14 +201,15 @@ export async function trainView(signal) {
     taken.add(status.run);
     if (taken.has(`runs/${name.value}`) && changed) suggestName();
     if (changed) {
-      goal.value = String(status.phase === "finished" ? status.goal * 2 : status.goal);
+      goal.value = String(status.phase === "finished" ? status.goal * 2 : episodesSetting(status));
       phase.textContent = status.error ?? status.phase;
       followExtension(status);
       if (!running && status.history.at(-1)?.episodes !== status.episodes) scoreSavedBrain(status);
     }
     title.textContent = status.run;
-    subtitle.textContent = `${describeGame(status.game)}. Episode ${count(status.episodes)} of ${count(status.goal)}.`;
-    Object.assign(bar, { max: Math.max(status.goal, 1), value: status.episodes });
+    subtitle.textContent = `${describeGame(status.game)}. ${standing(status)}`;
+    verdict.textContent = status.verdict ?? "";
+    Object.assign(bar, { max: 1, value: status.progress });
     fill(progress, progressOf(status, savedAccuracy));
   }
   show((await ask("training")).training);

@@ -11,7 +11,7 @@ use super::update::{Ending, Transition, Update};
 use crate::agents::ensemble::Vote;
 use crate::agents::memory::{Memory, Recall};
 use crate::agents::q::{Algorithm, QSettings};
-use crate::agents::table::Table;
+use crate::agents::table::{Table, TableLayout};
 use crate::agents::values::ValueFunction;
 use crate::agents::{best_moves, discounted, maximum};
 use crate::config::Config;
@@ -78,7 +78,12 @@ impl Player {
                 false => self.play_whole_game(episode, start, &learner.halves, conditions, batch)?,
             }
             let keeps_proofs = table.proofs.is_some();
+            let first = batch.proofs.len();
             self.vote.findings.drain(|id, proof| batch.proofs.extend(keeps_proofs.then_some((id, proof))));
+            if plan.q.table == TableLayout::StateAction {
+                // A position's row is written from its options' proofs, and a move always leads to a lower id.
+                batch.proofs[first..].sort_unstable();
+            }
         }
         (batch.played.tree_nodes, batch.played.minimax_nodes) = self.vote.take_nodes();
         Ok(())

@@ -53,7 +53,6 @@ impl TableEpisodePlan {
 #[repr(align(128))]
 pub(super) struct Batch {
     pub updates: Vec<Update>,
-    /// Each after the proofs that it rests on.
     pub proofs: Vec<(Id, Proof)>,
     pub played: Played,
 }
