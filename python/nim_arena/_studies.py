@@ -103,6 +103,8 @@ def study(
     if keep_brains:
         plan.keep_brains()
     number, count = (whole("shard", part) for part in shard or (0, 1))
+    for caution in plan.cautions():
+        warnings.warn(caution, stacklevel=2)
     failures = plan.run_shard(out, (number, count), progress, thread_count(threads))
     result = None if shard else _report(plan, out, threads)
     raise_failures(failures)

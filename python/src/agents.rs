@@ -121,7 +121,7 @@ impl Agent for Stoppable {
         self.agent.is_instant()
     }
 
-    fn is_instant_on(&self, game: &Game) -> bool {
+    fn is_instant_on(&self, game: &nim_arena::Game) -> bool {
         self.agent.is_instant_on(game)
     }
 

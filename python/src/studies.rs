@@ -81,6 +81,10 @@ impl Study {
         self.learners.push((name, version, Arc::new(start)));
     }
 
+    fn cautions(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.work(py, 1, |study, _| study.cautions())
+    }
+
     /// Returns the runs that failed.
     fn run_shard(
         &self,

@@ -1,5 +1,6 @@
 //! A brain's archive, as `docs/architecture.md` describes it.
 
+use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use super::state::{Brain, Inherited, SelfTest, Totals};
 use super::streamlit::is_from_the_app;
 use super::zip_file::{Sink, ZipReader, write_zip};
 use crate::config::Config;
+use crate::config::presets::Preset;
 use crate::error::{Error, Result, bad_input, require};
 use crate::files;
 use crate::game::Game;
@@ -109,6 +111,25 @@ impl Brain {
     pub(crate) fn add_to(&self, outputs: &Outputs, name: &str) -> Result<()> {
         outputs.stream(name, |file| write(self, file))
     }
+}
+
+impl Config {
+    /// The defaults, changed by whatever a TOML file or a preset sets; or the settings of a brain or of a run's folder.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        match path.as_ref() {
+            path if is_brain(path) => Brain::peek(path).map(|header| header.config),
+            path => Self::from_toml_file(path),
+        }
+    }
+}
+
+/// Whether `path` is a ZIP file or a run's folder, and is not the name of a preset.
+pub(crate) fn is_brain(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_file = file_of(path).is_file() && Preset::at(path).is_none();
+    is_file
+        && File::open(file_of(path)).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK\x03\x04"
 }
 
 /// A run's folder stands for the brain in it.

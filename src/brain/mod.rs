@@ -8,7 +8,7 @@ mod state;
 pub(crate) mod streamlit;
 mod zip_file;
 
-pub(crate) use archive::{BrainHeader, FILE_NAME, file_of, peek as peek_file, read as read_file};
+pub(crate) use archive::{BrainHeader, FILE_NAME, file_of, is_brain, peek as peek_file, read as read_file};
 pub(crate) use history::read_history;
 pub(crate) use knowledge::Knowledge;
 pub use measurement::Measurement;

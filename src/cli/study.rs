@@ -24,7 +24,7 @@ use crate::experiments::tournament::plan::TournamentPlan;
 use crate::parallel::Stop;
 use crate::report;
 use crate::text::{self, count};
-use crate::workflows::study::{Study, prepare_folder, report_study};
+use crate::workflows::study::{Study, cautions, prepare_folder, report_study};
 
 #[derive(Args)]
 pub(super) struct StudyFlags {
@@ -34,7 +34,7 @@ pub(super) struct StudyFlags {
     /// The folder for its runs and report; finished runs there are reused [default: studies/<the config's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Run each of several values, such as q.discount=0.9,0.99 or minimax.depth=1..5; may be repeated
+    /// Run each of several values, such as minimax.nodes=100,1e4 or minimax.depth=1..5; may be repeated
     #[arg(long, value_name = "KEY=VALUES")]
     grid: Vec<String>,
     /// Save each run's brain, for `tournament`, `battle` and the rest
@@ -149,8 +149,7 @@ impl StudyCommand {
             let progress = JobCounts { runs: names.len(), missing: &missing };
             let (power, brain_bytes) = (Power::of(&plan, plan.spec.seeds.len()), plan.brain_bytes());
             return output.finish(&DryRun { progress, plan: &names, power, brain_bytes }, || {
-                let advice =
-                    power.and_then(Power::shortfall).map_or(String::new(), |advice| format!("\n{advice}"));
+                let advice = String::from_iter(cautions(&plan).iter().map(|caution| format!("\n{caution}")));
                 let done = count((names.len() - missing.len()) as u64);
                 format!(
                     "{}\n{} runs, of which {done} are done{advice}",
@@ -159,6 +158,7 @@ impl StudyCommand {
                 )
             });
         }
+        cautions(&plan).iter().for_each(note);
         warn(prepare_folder(&plan, &store)?);
         jobs::run("runs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {

@@ -17,19 +17,20 @@ use crate::text::{self, count, percent};
 use crate::training::convergence;
 use crate::training::costs::Costs;
 use crate::training::snapshots::{SnapshotEstimate, SnapshotRequest};
+use crate::training::sources;
 use crate::training::summary::Summary;
 use crate::workflows::rebuild::RunOfStudy;
-use crate::workflows::run::{Existing, Run, RunReport};
+use crate::workflows::run::{Existing, Run, RunReport, continue_brain_in};
 
 #[derive(Args)]
 pub(super) struct TrainCommand {
-    /// A TOML file of settings, each optional, or a preset such as net (`inspect --presets` lists them) [default: the built-in settings]
+    /// A TOML file of settings, each optional; a preset such as net (`inspect --presets` lists them); or a brain or a run, for its settings [default: the built-in settings]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Take the settings from one run of the study in this folder, and so get that run's brain again
     #[arg(long, value_name = "DIR", requires = "run", conflicts_with_all = ["config", "seed"])]
     study: Option<PathBuf>,
-    /// That run: its id in runs.csv, or its name, such as "hybrid q.discount=0.9 seed=3"
+    /// That run: its id in runs.csv, or its name, such as "ensemble minimax.nodes=100 seed=3"
     #[arg(long, requires = "study")]
     run: Option<String>,
     /// Change one setting, such as game.piles=[3,4,5]; may be repeated
@@ -41,7 +42,7 @@ pub(super) struct TrainCommand {
     /// The folder for the brain, metrics and plots [default: runs/<the config's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Continue the run in that folder; set a higher training.episodes to extend a finished one
+    /// Continue the run in that folder, or there the brain that --config names; set a higher training.episodes to extend a finished one
     #[arg(long)]
     resume: bool,
     /// Replace the run in that folder
@@ -69,6 +70,9 @@ impl TrainCommand {
         };
         let given = self.config.as_ref().map(Config::from_file).transpose()?;
         let given = given.or(of_study.as_ref().map(|run| run.config.clone()));
+        if let Some(brain) = self.config.as_deref().filter(|_| self.resume) {
+            continue_brain_in(&folder, brain)?;
+        }
         catch_signals(stop)?;
         let mut run =
             Run::open_with_snapshots(&folder, existing, given, self.snapshots, |config| self.edit(config))?;
@@ -105,8 +109,9 @@ impl TrainCommand {
         let waits = |setting: &&String| self.game.has_rules() && is_of_piles(setting);
         let settings = Vec::from_iter(self.set.iter().filter(|setting| !waits(setting)).cloned());
         apply_settings(&settings, |key, value| config.set(key, value))?;
-        // The brain that it starts from may carry the game that the flags name.
+        // The brain that it starts from may also carry the game that the flags name.
         drop(config.training.from.path().map(Brain::peek));
+        *config = sources::with_game_of_source(config.clone())?;
         config.game = self.game.over(config.game())?;
         if !self.game.has_piles() {
             apply_settings(
@@ -187,7 +192,10 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
     let entries = format!("{} of {}", count(last.table_entries), count(summary.table_capacity));
     let rows = [
         score("acting accuracy (whole agent)", summary.searches.then(|| last.acting())),
-        score(&format!("learned accuracy ({} alone)", summary.learner.noun()), Some(last.learned())),
+        score(
+            &format!("learned accuracy ({} alone)", summary.learner.noun()),
+            summary.learner_votes.then(|| last.learned()),
+        ),
         score("the same in held-out positions", last.held_out()),
         score("the same before episode 1 (zero-shot)", earlier(summary.zero_shot_accuracy, last.learned())),
         score("untrained accuracy (whole agent)", earlier(Some(summary.untrained_accuracy), last.acting())),
@@ -230,7 +238,7 @@ pub(super) fn describe_summary(summary: &Summary) -> String {
             percent(high)
         )
     }));
-    lines.extend(summary.thresholds.iter().map(|crossing| {
+    lines.extend(summary.thresholds.iter().filter(|_| summary.learner_votes).map(|crossing| {
         let threshold = text::level(crossing.learned_accuracy);
         match crossing.episodes {
             Some(episodes) => format!("Learned accuracy reached {threshold} by episode {}.", count(episodes)),

@@ -1,5 +1,6 @@
 //! Typed settings, their keys and limits, and the sweep files that studies and evolutions share.
 
+mod beside;
 mod grid_values;
 mod identity;
 mod inert;
@@ -25,6 +26,6 @@ pub(crate) use opponent::{OPPONENT_KEY, Opponent};
 pub(crate) use overrides::clean_setting;
 pub(crate) use schema::all_keys;
 pub use settings::Config;
-pub(crate) use settings::{FROM_KEY, LearnerKind, StartOrder};
+pub(crate) use settings::{FROM_KEY, GivenGame, LearnerKind, StartOrder};
 pub(crate) use toml_text::{parse_text, parse_value, read_file};
 pub(crate) use value_kind::ValueKind;

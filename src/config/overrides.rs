@@ -8,7 +8,7 @@ use super::identity::STORED_HEADER;
 use super::keys::{flatten, plain, recognise, split_options};
 use super::presets::Preset;
 use super::schema::all_keys;
-use super::settings::{Config, Sections};
+use super::settings::{Config, GivenGame, Sections};
 use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
 use crate::error::{Result, bad_input, require};
@@ -20,7 +20,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 impl Config {
     /// The defaults, changed by whatever a TOML file sets. A run's own `config.toml` keeps the algorithm of that run.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+    pub(crate) fn from_toml_file(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut config) = (path.as_ref(), Self::default());
         let (tree, shown) = (read_file(path, MAX_FILE_BYTES)?, path.display());
         require!(
@@ -92,7 +92,11 @@ impl Config {
         // An unchanged game keeps the index that it may have built, and a program's rules although their name is reused.
         let is_unchanged = changed.game == self.game || keys.iter().all(|key| !key.starts_with("game."));
         let game = if is_unchanged { &self.game } else { &changed.game }.clone();
-        *self = Self { game, custom_opponent: self.custom_opponent.clone(), ..changed };
+        let [piles, play, rules] = ["game.piles", "game.play", "game.rules"].map(|key| keys.contains(&key));
+        let GivenGame { piles: had_piles, play: had_play, rules: had_rules } = self.given_game;
+        let given_game =
+            GivenGame { piles: piles || had_piles, play: play || had_play, rules: rules || had_rules };
+        *self = Self { game, given_game, custom_opponent: self.custom_opponent.clone(), ..changed };
         Ok(())
     }
 

@@ -43,6 +43,8 @@ pub struct Config {
     pub(crate) measure: MeasureSettings,
     #[serde(skip)]
     pub(crate) custom_opponent: CustomOpponent,
+    #[serde(skip)]
+    pub(crate) given_game: GivenGame,
 }
 
 /// Reads a [`Config`], which does not implement `Deserialize` itself because that would bypass the limits.
@@ -62,6 +64,8 @@ pub(super) struct Sections {
     measure: MeasureSettings,
     #[serde(skip)]
     custom_opponent: CustomOpponent,
+    #[serde(skip)]
+    given_game: GivenGame,
 }
 
 #[derive(JsonSchema)]
@@ -159,6 +163,24 @@ impl StartOrder {
     }
 }
 
+/// Which keys of the game have been set. A brain in `training.from` supplies the others. It is never compared.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct GivenGame {
+    pub piles: bool,
+    pub play: bool,
+    pub rules: bool,
+}
+
+impl GivenGame {
+    pub const ALL: Self = Self { piles: true, play: true, rules: true };
+}
+
+impl PartialEq for GivenGame {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// The agent that was given to [`Config::set_opponent`], if one was. Only its name is stored or compared.
 #[derive(Clone, Default)]
 pub(crate) struct CustomOpponent(pub Option<Arc<AssertUnwindSafe<Box<dyn Agent>>>>);
@@ -202,6 +224,7 @@ impl Default for Config {
             },
             measure: MeasureSettings { every: None, sample: 500, games: None, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
+            given_game: GivenGame::default(),
         }
     }
 }

@@ -144,7 +144,7 @@ fn read_base(base: &Value, sweep: &Path) -> Result<Config> {
         None => Config::default(),
         Some(Value::String(file)) => {
             let beside = sweep.with_file_name(file.replace('\\', "/"));
-            Config::from_file(
+            Config::from_toml_file(
                 if beside.exists() || !Path::new(&file).exists() && Preset::at(Path::new(&file)).is_none() {
                     beside
                 } else {

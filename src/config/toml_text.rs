@@ -5,9 +5,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
+use super::beside;
 use super::presets::Preset;
 use super::value_kind::may_be_thousands;
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, require};
 use crate::files;
 
 /// A float holds this many digits. A longer one may be an octal code, whose last digits matter.
@@ -27,7 +28,12 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Value> {
         || files::read_text(path, limit).map_err(advised),
         |preset| Ok(preset.toml.to_owned()),
     )?;
-    parse_text(&toml).map_err(|cause| cause.within(path.display()))
+    require!(!toml.starts_with("PK\u{3}\u{4}"), "{} is a ZIP file; give a TOML file here", path.display());
+    let mut tree = parse_text(&toml).map_err(|cause| cause.within(path.display()))?;
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && path.is_file()) {
+        beside::relocate("", &mut tree, folder);
+    }
+    Ok(tree)
 }
 
 /// Whether a file opens with `header`, and so was written by this program.

@@ -9,16 +9,29 @@ use crate::text;
 const MAX_MEASUREMENTS: u64 = 100_000;
 
 impl Config {
+    /// Refuses settings that contradict each other, or that no amount of memory would make fit the board.
+    pub(crate) fn check_possible(&self) -> Result<()> {
+        self.ensemble.check()?;
+        require!(
+            self.learner().generalises()
+                || !matches!(self.training.starts, StartOrder::Spread | StartOrder::Hunt),
+            "training.starts = {} is for a network; a table must visit every position, so use \"open\", \"random\" or \"curriculum\"",
+            serde_json::json!(self.training.starts)
+        );
+        self.searches().1.map_or(Ok(()), |minimax| minimax.check_depth(&self.game))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { game, ensemble, training, measure, .. } = self;
-        ensemble.check()?;
+        let Self { game, training, measure, .. } = self;
         game.check_playable().map_err(|cause| cause.within("game.piles"))?;
         require!(
             measure.every.is_none_or(|every| training.episodes.unwrap_or(0) / every <= MAX_MEASUREMENTS),
             "measure.every would give more than {} measurements; raise it, or set it to \"auto\"",
             text::count(MAX_MEASUREMENTS)
         );
+        self.ensemble.check()?;
         self.check_memory()?;
+        self.check_possible()?;
         require!(
             self.uses_index() || game.rules().piles_are_sizes(),
             "the piles of {} are not sizes, so a network's starts must come from a list of the positions; use a smaller \

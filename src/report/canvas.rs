@@ -90,8 +90,20 @@ pub(crate) trait Picture {
         let mut pdf = svg2pdf::to_pdf(&tree, svg2pdf::ConversionOptions::default(), page).map_err(failed)?;
         // It uses nothing newer than this version, and pdfLaTeX warns of any later one.
         pdf[..8].copy_from_slice(b"%PDF-1.5");
-        Ok(pdf)
+        Ok(with_sorted_resources(&pdf))
     }
+}
+
+/// svg2pdf lists a page's resources in the order of a hash map, one to a line, such as `/gs0 7 0 R`. Sorting each run of
+/// those lines gives one picture the same bytes every time, and moves nothing else.
+fn with_sorted_resources(pdf: &[u8]) -> Vec<u8> {
+    let is_resource = |line: &[u8]| {
+        let entry = line.trim_ascii();
+        matches!(entry, [b'/', b'a'..=b'z', b'a'..=b'z', b'0'..=b'9', ..]) && entry.ends_with(b" 0 R")
+    };
+    let mut lines = Vec::from_iter(pdf.split_inclusive(|&byte| byte == b'\n'));
+    lines.chunk_by_mut(|a, b| is_resource(a) && is_resource(b)).for_each(<[_]>::sort_unstable);
+    lines.concat()
 }
 
 fn svg(picture: &(impl Picture + ?Sized), has_heading: bool) -> Result<String> {

@@ -17,7 +17,7 @@ const LEGEND_LINE: f64 = 20.0;
 const LETTER: f64 = 7.4;
 pub(crate) const MAX_LINES: usize = COLOURS.len();
 /// A line with more points than this gets a marker on only some of them.
-const MAX_MARKERS: usize = 30;
+const MAX_MARKERS: usize = 80;
 
 pub(crate) struct Chart {
     pub title: String,
@@ -132,6 +132,29 @@ struct Layout<'a> {
     legend_left: f64,
 }
 
+/// Logarithmic if the values are all positive and span more than a factor of 20.
+pub(crate) fn scale_for(values: impl Iterator<Item = f64>) -> Scale {
+    let (least, most) =
+        values.fold((f64::MAX, 0.0f64), |(least, most), value| (least.min(value), most.max(value)));
+    if least > 0.0 && most >= 20.0 * least { Scale::Log } else { Scale::Linear }
+}
+
+/// The axis for curves over episodes. If it is logarithmic it has no place for episode 0, which then leaves the curves.
+pub(crate) fn episodes_axis(lines: &mut [Line]) -> (String, Scale) {
+    let episodes = || lines.iter().flat_map(|line| &line.points).map(|point| point.0).filter(|&x| x > 0.0);
+    let (scale, first) = (scale_for(episodes()), episodes().fold(f64::MAX, f64::min));
+    let starts_at_zero = |line: &&mut Line| line.points.first().is_some_and(|point| point.0 == 0.0);
+    for line in lines.iter_mut().filter(|line| scale == Scale::Log && starts_at_zero(line)) {
+        if line.style == Style::Reference {
+            line.points[0].0 = first;
+        } else {
+            line.points.remove(0);
+            line.band.drain(..line.band.len().min(1));
+        }
+    }
+    ("episodes".to_owned(), scale)
+}
+
 impl Chart {
     fn on_screen(&self) -> Layout<'_> {
         Layout { chart: self, width: 720.0, plot_height: 310.0, max_ticks: 7, legend_left: LEFT }
@@ -214,7 +237,10 @@ impl Picture for Layout<'_> {
         lines.iter().enumerate().try_for_each(|(number, line)| line.draw_uncertainty(pen, number, &axes))?;
         lines.iter().enumerate().rev().try_for_each(|(number, line)| {
             let placed: Vec<_> = line.points.iter().map(|&point| axes.place(point)).collect();
-            line.draw(pen, number, &placed, &placed)
+            // What a logarithmic axis has no place for is marked at its start, and joined to nothing.
+            let is_off_axis = |point: &&Point| self.chart.x.1 == Scale::Log && point.0 <= 0.0;
+            let off_axis = line.points.iter().take_while(is_off_axis).count();
+            line.draw(pen, number, &placed[if line.style == Style::Joined { off_axis } else { 0 }..], &placed)
         })
     }
 }

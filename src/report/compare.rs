@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::chart::{Chart, Line, MAX_LINES, Scale};
+use super::chart::{Chart, Line, MAX_LINES, Scale, episodes_axis};
 use super::compared_runs::{ComparedRun, RunComparison};
 use super::sheet;
 use super::table::TextTable;
@@ -74,17 +74,17 @@ fn chart(measure: &Measure, runs: &[ComparedRun]) -> Option<Chart> {
     let line = |run: &ComparedRun| {
         let points =
             run.history.iter().filter_map(|row| Some((row.episodes as f64, (measure.value)(row)?.share)));
-        let sample = run.history.last().and_then(|row| (measure.value)(row)?.sample);
+        let sample = run.history.iter().filter_map(|row| (measure.value)(row)?.sample).min();
         let line = Line::new(run.name.clone() + &Score::remark(sample), points);
         // A run without the measure stays in the legend, so that each run has one colour in all the charts.
         if line.points.is_empty() { Line::new(format!("{} (not measured)", run.name), []) } else { line }
     };
-    let lines = Vec::from_iter(runs.iter().map(line));
+    let mut lines = Vec::from_iter(runs.iter().map(line));
     let is_one_game = runs.iter().all(|run| run.game == runs[0].game);
     lines.iter().any(|line| !line.points.is_empty()).then(|| Chart {
         title: measure.title.to_owned(),
         subtitle: if is_one_game { runs[0].game.to_string() } else { "the games differ".to_owned() },
-        x: ("episodes".to_owned(), Scale::Linear),
+        x: episodes_axis(&mut lines),
         y: (measure.axis.to_owned(), Scale::Share),
         lines,
     })
@@ -98,10 +98,7 @@ pub(crate) fn save_curves(comparison: &RunComparison, outputs: &Outputs) -> Resu
                 let value = &values[number];
                 (key.clone(), value.as_str().map_or_else(|| value.clone(), |word| json!(as_text(word))))
             });
-            let mut figures = json!(measurement);
-            // A measurement leaves this field out when it is exact, and every row needs the same columns.
-            figures["learned_sample"] = json!(measurement.learned_sample);
-            let figures = figures.as_object().cloned().unwrap_or_default();
+            let figures = json!(measurement).as_object().cloned().unwrap_or_default();
             [("run".to_owned(), json!(as_text(&run.name)))]
                 .into_iter()
                 .chain(settings)

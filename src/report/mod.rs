@@ -13,6 +13,7 @@ pub(crate) mod monoids;
 mod page;
 mod pile_vectors;
 mod rating_curves;
+mod rows;
 pub(crate) mod rules;
 mod sheet;
 pub(crate) mod strata;

@@ -1,13 +1,11 @@
 //! Writes a tournament's results as JSON, CSV, Markdown tables and a plot.
 
-use plotters::prelude::DrawingBackend;
-use plotters::style::Color;
-use plotters::style::text_anchor::HPos;
 use serde_json::{Value, json};
 
-use super::axis::{Axes, Axis, Scale};
-use super::canvas::{COLOURS, Drawn, INK, Pen, Picture, shortened};
+use super::axis::Scale;
+use super::canvas::{Picture, shortened};
 use super::rating_curves::{self, RatingCurve};
+use super::rows::{Mark, RowChart, RowPanel};
 use super::sheet;
 use super::table::TextTable;
 use crate::build_info;
@@ -79,7 +77,7 @@ pub(crate) fn write(
     outputs
         .add("tables.md", || Ok(text::join(tables.iter().map(TextTable::markdown).chain([made_by]), "\n")))?;
     rating_curves::save(plan, &results.standings, &elo_title(plan), outputs)?;
-    Ratings { plan, standings: &results.standings[..results.standings.len().min(MAX_DRAWN)] }
+    ratings(plan, &results.standings[..results.standings.len().min(MAX_DRAWN)])
         .save_all(outputs, "ratings")?;
     Ok((summary, tables))
 }
@@ -156,73 +154,35 @@ fn tables(plan: &TournamentPlan, results: &TournamentResults) -> Vec<TextTable> 
 }
 
 /// A row for each agent: its rating with the interval, and its accuracy.
-struct Ratings<'a> {
-    plan: &'a TournamentPlan,
-    standings: &'a [Standing],
-}
-
-const TOP: f64 = 66.0;
-const ROW: f64 = 22.0;
-/// Enough for a study's variant, two grid settings and a seed.
-const MAX_NAME: usize = 64;
-/// These are measured from the end of the names.
-const ELO_PANEL: [f64; 2] = [16.0, 246.0];
-const ACCURACY_PANEL: [f64; 2] = [276.0, 386.0];
-
-impl Ratings<'_> {
-    /// The rank tells apart names that are shortened alike.
-    fn label(&self, row: usize) -> String {
-        let agent = &self.standings[row].agent;
-        format!("{}. {}", row + 1, shortened(agent.strip_suffix("/brain.zip").unwrap_or(agent), MAX_NAME))
-    }
-
-    fn names_end(&self) -> f64 {
-        let letters = (0..self.standings.len()).map(|row| self.label(row).chars().count()).max();
-        (12.0 + 7.0 * letters.unwrap_or(0) as f64).max(84.0)
-    }
-}
-
-impl Picture for Ratings<'_> {
-    fn size(&self) -> (f64, f64) {
-        (self.names_end() + ACCURACY_PANEL[1] + 30.0, TOP + ROW * self.standings.len() as f64 + 56.0)
-    }
-
-    fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B> {
-        let subtitle = format!("{}, {} games a pairing", self.plan.game, text::count(self.plan.games));
-        pen.heading("Elo rating and accuracy", &subtitle, 20.0)?;
-        let bottom = TOP + ROW * self.standings.len() as f64;
-        let names_end = self.names_end();
-        let panel = |[left, right]: [f64; 2], mut axis: Axis, max_ticks| {
-            axis.max_ticks = max_ticks;
-            Axes::draw(pen, [(names_end + left, TOP), (names_end + right, bottom)], &axis, None)
-        };
-        let ends = self.standings.iter().flat_map(|standing| standing.interval).chain([-10.0, 10.0]);
-        // The margin keeps the outermost intervals clear of the ends of the axis.
-        let ends = ends.map(|end| end * 1.15);
-        // A long anchor's name leaves no room for more.
-        let title = match elo_title(self.plan) {
-            title if title.chars().count() <= 20 => title + ", with 95% interval",
-            title => title,
-        };
-        let elo_axes = panel(ELO_PANEL, Axis::fit(&title, Scale::Linear, ends), 5)?;
-        let accuracy_axes = panel(ACCURACY_PANEL, Axis::fit("accuracy", Scale::Share, []), 3)?;
-        let at_elo = |elo: f64| elo_axes.place((elo, 0.0)).0;
-        for (row, Standing { elo, interval, accuracy, .. }) in self.standings.iter().enumerate() {
-            let y = TOP + ROW * (row as f64 + 0.5);
-            pen.text(&self.label(row), (names_end, y), 14.0, INK, HPos::Right)?;
-            if !elo.is_nan() {
-                let [low, high] = interval.map(at_elo);
-                pen.rectangle((low, y - 4.0), (high, y + 4.0), COLOURS[0].mix(0.45))?;
-                pen.stroke(&[-7.0, 7.0].map(|end| (at_elo(*elo), y + end)), INK, 1.5, false)?;
-            }
-            if let Some(accuracy) = accuracy {
-                pen.rectangle(
-                    (names_end + ACCURACY_PANEL[0], y - 6.0),
-                    (accuracy_axes.place((*accuracy, 0.0)).0, y + 6.0),
-                    COLOURS[2].into(),
-                )?;
-            }
-        }
-        Ok(())
+fn ratings(plan: &TournamentPlan, standings: &[Standing]) -> RowChart {
+    // The rank tells apart names that are shortened alike.
+    let name = |(rank, Standing { agent, .. }): (usize, &Standing)| {
+        format!("{rank}. {}", agent.strip_suffix("/brain.zip").unwrap_or(agent))
+    };
+    let rating = |standing: &Standing| match standing.elo {
+        elo if elo.is_nan() => Mark::None,
+        elo => Mark::Interval(elo, standing.interval),
+    };
+    let accuracy = |standing: &Standing| standing.accuracy.map_or(Mark::None, |share| Mark::Bar(share, None));
+    let panel = |title, scale, width, mark: &dyn Fn(&Standing) -> Mark| RowPanel {
+        title,
+        scale,
+        width,
+        marks: standings.iter().map(mark).collect(),
+        reference: None,
+    };
+    // A long anchor's name leaves no room for more.
+    let title = match elo_title(plan) {
+        title if title.chars().count() <= 20 => title + ", with 95% interval",
+        title => title,
+    };
+    RowChart {
+        title: "Elo rating and accuracy".to_owned(),
+        subtitle: format!("{}, {} games a pairing", plan.game, text::count(plan.games)),
+        names: (1..).zip(standings).map(name).collect(),
+        panels: vec![
+            panel(title, Scale::Linear, 230.0, &rating),
+            panel("accuracy".to_owned(), Scale::Share, 110.0, &accuracy),
+        ],
     }
 }

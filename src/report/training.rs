@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::axis::Scale;
 use super::canvas::Picture;
-use super::chart::{Chart, Line};
+use super::chart::{Chart, Line, episodes_axis};
 use super::pile_vectors::PileVectors;
 use crate::arena::score::Score;
 use crate::brain::{Brain, Measurement};
@@ -56,21 +56,25 @@ fn charts(brain: &Brain) -> [Chart; 6] {
     };
     let reference =
         |name: &str, value: f64| Line::reference(name, [(0.0, value), (brain.totals.episodes as f64, value)]);
-    let chart = |title: &str, (y, scale): (&str, Scale), lines: Vec<Line>| Chart {
+    let chart = |title: &str, (y, scale): (&str, Scale), mut lines: Vec<Line>| Chart {
         title: title.to_owned(),
         subtitle: subtitle(brain),
-        x: ("episodes".to_owned(), Scale::Linear),
+        x: episodes_axis(&mut lines),
         y: (y.to_owned(), scale),
         lines: lines.into_iter().filter(|line| !line.points.is_empty()).collect(),
     };
-    let remark =
-        |score: fn(&Measurement) -> Score| Score::remark(history.last().and_then(|row| score(row).sample));
+    let remark = |score: fn(&Measurement) -> Score| {
+        Score::remark(history.iter().filter_map(|row| score(row).sample).min())
+    };
     let [of_learned, of_acting] = [Measurement::learned, Measurement::acting].map(remark);
     let accuracies = vec![
-        line(&format!("learned ({} alone){of_learned}", brain.label().noun()), |row| {
-            Some(row.learned_accuracy)
-        }),
         line(&format!("acting (whole agent){of_acting}"), |row| Some(row.acting_accuracy)),
+        match brain.config.ensemble.q > 0.0 {
+            true => line(&format!("learned ({} alone){of_learned}", brain.label().noun()), |row| {
+                Some(row.learned_accuracy)
+            }),
+            false => Line::default(),
+        },
         line(&format!("learned, in held-out positions{of_learned}"), |row| row.held_out_accuracy),
         reference("untrained", history.first().map_or(0.0, |row| row.acting_accuracy)),
     ];

@@ -12,6 +12,7 @@ use crate::parallel::Stop;
 use crate::roster::{Loader, Recipe, other_game};
 
 pub(crate) fn start(config: &Config) -> Result<Trainer> {
+    let config = &sources::with_game_of_source(config.clone())?;
     let mut brain = Brain::untrained(config)?;
     let opponent;
     (opponent, brain.config.training.opponent) = fixed_opponent(config)?;

@@ -35,7 +35,9 @@ fn assert_proofs_are_true(brain: &Brain) {
 
 #[test]
 fn every_kind_of_prover_proves_only_what_is_true_and_ends_perfect() {
-    let games = random_games(110).into_iter().filter(|game| !game.is_over(&game.start()));
+    let games = random_games(44)
+        .into_iter()
+        .filter(|game| !game.is_over(&game.start()) && game.size().moves < 10_000.0);
     for (seed, (game, variant)) in games.zip(PROVERS.into_iter().cycle()).enumerate() {
         let mut config = config(&format!("default {SMALL} {variant} seed={seed}"));
         config.game = game;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::brain::file_of;
-use crate::config::{Config, FROM_KEY, NamedFile, OPPONENT_KEY, Opponent};
+use crate::brain::{Brain, file_of};
+use crate::config::{Config, FROM_KEY, GivenGame, NamedFile, OPPONENT_KEY, Opponent};
 use crate::error::{Result, bad_input, require};
 use crate::files;
+use crate::game::Game;
 use crate::roster::{NameWithFile, file_in};
 
 /// The settings that may name a file.
@@ -23,6 +24,25 @@ fn split<'a>(key: &str, source: &'a NamedFile) -> Option<NameWithFile<'a>> {
 /// The file that the config's opponent plays by, if it has one.
 pub(crate) fn opponent_file(config: &Config) -> Option<PathBuf> {
     split(OPPONENT_KEY, &config.training.opponent).map(|name| file_of(name.path))
+}
+
+/// `config` with whatever it leaves unsaid of the game taken from the brain that it starts from.
+pub(crate) fn with_game_of_source(mut config: Config) -> Result<Config> {
+    let GivenGame { piles, play, rules } = config.given_game;
+    let Some(path) = config.training.from.path().filter(|_| !(piles && play && rules)) else {
+        return Ok(config);
+    };
+    let source = Brain::peek(path).map_err(|cause| cause.within(FROM_KEY))?.config.game;
+    // Piles that were given were read as sizes, unless rules came with them.
+    let keeps_rules = rules || piles && !source.rules().piles_are_sizes();
+    let rules = if keeps_rules { config.game.rules() } else { source.rules() };
+    let piles = match piles {
+        true => config.game.piles().to_vec(),
+        false => source.piles_for(rules)?,
+    };
+    config.game = Game::new(&piles, if play { config.game.play() } else { source.play() }, rules.clone())?;
+    config.given_game = GivenGame::ALL;
+    Ok(config)
 }
 
 /// `source` with its file's checksum, which must be the one that it had, if it had one.

@@ -23,6 +23,8 @@ pub(crate) struct Summary {
     /// Whether the whole agent is more than its learner alone.
     #[serde(skip)]
     pub searches: bool,
+    #[serde(skip)]
+    pub learner_votes: bool,
     /// The last measurement.
     #[serde(flatten)]
     pub last: Measurement,
@@ -72,6 +74,7 @@ impl Summary {
             verdict: convergence::verdict(brain),
             taught: brain.config.ensemble.teach && brain.config.vote().teachable_proofs().is_some(),
             searches: brain.config.vote().searches() || brain.config.learner().searches(),
+            learner_votes: brain.config.plays_by_learner(),
             last: last.clone(),
             zero_shot_accuracy: brain.config.training.from.path().map(|_| first.learned_accuracy),
             untrained_accuracy: first.acting_accuracy,

@@ -102,12 +102,15 @@ fn cells(plan: &StudyPlan, name: &str, store: &Store) -> Vec<Value> {
     let (kept, prefix) =
         (KeptFiles::list(&store.folder), if name == "." { String::new() } else { format!("{name}/") });
     let of_run = |run: StudyRun| {
-        let last = store.load(plan, run)?.history.pop()?;
+        let mut record = store.load(plan, run)?;
+        let (last, converged) =
+            (record.history.pop()?, record.converged.filter(|_| plan.cells[run.cell].learner_votes()));
         let brain =
             kept.file_name(&plan.id(run)).map(|file| format!("{prefix}{}/{file}", kept_files::FOLDER));
         // A seed may be too large for a number of JavaScript's.
         Some(
-            json!({ "seed": run.seed.to_string(), "learned_accuracy": last.learned_accuracy, "learned_sample": last.learned_sample, "brain": brain }),
+            json!({ "seed": run.seed.to_string(), "accuracy": last.acting_accuracy, "sample": last.acting().sample, "converged": converged,
+                "learned_accuracy": plan.cells[run.cell].learner_votes().then_some(last.learned_accuracy), "learned_sample": last.learned_sample, "brain": brain }),
         )
     };
     let of_cell = |cell: usize| {

@@ -11,7 +11,7 @@ use crate::agents::minimax::{Minimax, MinimaxSettings};
 use crate::brain::Brain;
 use crate::config::{Config, parse_text};
 use crate::error::Result;
-use crate::game::{Game, Play, parse_piles};
+use crate::game::{Game, MoveBuffer, Play, parse_piles};
 use crate::learners::table::TableLearner;
 use crate::parallel::{self, Stop};
 use crate::rng::{Rng, scramble};
@@ -41,6 +41,8 @@ enum Work {
     Solve,
     /// This much self-play by an untrained learner, under a config.
     Episodes(u64, &'static str),
+    /// Proving each position once, in an order in which its options come first. No learner can need less work.
+    EveryPosition,
     /// The Sprague-Grundy values up to the pile.
     Values,
 }
@@ -57,6 +59,16 @@ const WARM: [Workload; 7] = [
     ("solve-large", "nim", LARGE, Work::Solve),
     ("q-small", "nim", SMALL, Work::Episodes(20_000, AS_OPENSPIEL)),
     ("hybrid-small", "nim", SMALL, Work::Episodes(2_000, PLAIN)),
+];
+
+/// These are warm too, as training counts its cost, but are no part of the signature.
+const FLOORS: [Workload; 6] = [
+    ("floor-seven", "nim", LARGE, Work::EveryPosition),
+    ("floor-eight", "nim", "1,3,...,15", Work::EveryPosition),
+    ("floor-nine", "nim", NINE, Work::EveryPosition),
+    ("floor-wythoff", "wythoff", "200,300", Work::EveryPosition),
+    ("floor-kayles", "kayles", "20,17", Work::EveryPosition),
+    ("floor-chomp", "chomp", "9x10", Work::EveryPosition),
 ];
 
 /// Each repeat starts from a new board and a new agent.
@@ -108,13 +120,15 @@ impl Signature {
 
 /// Repeats each workload, or `only` one, for at least `duration`.
 pub(crate) fn run(duration: Duration, only: Option<&str>) -> Result<BenchResults> {
-    let all = || WARM.iter().map(|warm| (warm, false)).chain(COLD.iter().map(|cold| (cold, true)));
+    let all =
+        || WARM.iter().chain(&FLOORS).map(|warm| (warm, false)).chain(COLD.iter().map(|cold| (cold, true)));
     let names = Vec::from_iter(all().map(|(&(name, ..), _)| (name, name)));
     let only = only.map(|typed| text::choose(typed, &names)).transpose()?;
     let mut signature = Signature::default();
     let workloads = parallel::pool(1)?.install(|| {
         let timed = |(workload, is_cold): (&Workload, bool)| {
-            let signature = (!is_cold || only.is_some()).then_some(&mut signature);
+            let signature = (!is_cold && !matches!(workload.3, Work::EveryPosition) || only.is_some())
+                .then_some(&mut signature);
             Ok((workload.0, time(workload, is_cold, duration, signature)?))
         };
         all()
@@ -134,7 +148,7 @@ fn time(
     let (piles, mut config) = (parse_piles(board)?, Config::default());
     let (unit, units) = match work {
         Work::Simulations(simulations) => ("simulations", simulations),
-        Work::Solve => ("solves", 1),
+        Work::Solve | Work::EveryPosition => ("solves", 1),
         Work::Episodes(episodes, toml) => {
             config.merge(&parse_text(toml)?)?;
             config.training.episodes = Some(episodes);
@@ -179,6 +193,15 @@ fn perform(work: Work, config: &Config, searcher: &mut Mcts, rng: &mut Rng) -> R
         Work::Solve => {
             let to_the_end = MinimaxSettings { depth: Some(game.piles().iter().sum()), ..Default::default() };
             Minimax::new(to_the_end).decide(game, &game.start(), rng)?
+        }
+        Work::EveryPosition => {
+            let (index, mut buffer, mut lost) = (game.index()?, MoveBuffer::default(), Vec::<bool>::new());
+            for id in index.ids() {
+                let children = index.children(id, &mut buffer);
+                let wins_at_end = children.is_empty() && game.play() == Play::Misere;
+                lost.push(!wins_at_end && !children.iter().any(|&child| lost[child as usize]));
+            }
+            return Ok((vec![lost.into_iter().filter(|&is_lost| is_lost).count() as u64], Vec::new()));
         }
         Work::Values => return Ok((grundy_values(game.rules(), game.piles()[0])?.values, Vec::new())),
         Work::Episodes(episodes, _) => {

@@ -46,6 +46,7 @@ pub(crate) fn run_evolution(
     stop: &Stop,
     mut watch: impl FnMut(&Evolution) -> Result<()>,
 ) -> Result<EvolutionReport> {
+    spec.base = sources::with_game_of_source(spec.base)?;
     sources::pin(&mut spec.base)?;
     let store = Store::at(folder, &EVOLUTION_FOLDER);
     let rehearsal = store.report().making_way(replace).rehearsal();

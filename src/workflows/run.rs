@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::run_folder::{CONFIG, METRICS, RunFolder, SECOND_LEARNER, SUMMARY, TIMINGS};
+use super::run_folder::{CONFIG, METRICS, RunFolder, SECOND_LEARNER, SUMMARY, TIMINGS, install};
 use crate::brain::{self, Brain};
 use crate::build_info;
 use crate::config::{Config, OPPONENT_KEY};
@@ -15,11 +15,11 @@ use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::report::training as plots;
 use crate::training::costs::{Build, Costs};
-use crate::training::launch;
 use crate::training::snapshots::{SnapshotEstimate, SnapshotRequest, Spacing};
 use crate::training::summary::Summary;
 use crate::training::trainer::Trainer;
 use crate::training::warnings::{warnings_at_end, warnings_at_start};
+use crate::training::{launch, sources};
 
 const METRICS_REFRESH: Duration = Duration::from_secs(1);
 
@@ -40,6 +40,17 @@ pub fn train_in_folder(config: &Config, folder: impl AsRef<Path>, existing: Exis
     let mut run = Run::open(folder.as_ref(), existing, Some(config.clone()), |_| Ok(()))?;
     run.finish(&Stop::default(), |_, _| ())?;
     Ok(run.trainer.brain)
+}
+
+/// If `path` is a brain and `folder` has none, copies it there, for a resume to go on from.
+pub(crate) fn continue_brain_in(folder: &Path, path: &Path) -> Result<()> {
+    let place = RunFolder(folder.to_owned());
+    if place.has_brain() || !brain::is_brain(path) {
+        return Ok(());
+    }
+    let brain = Brain::load(path)?;
+    place.refuse_any_output(&brain.config)?;
+    install(&brain, folder)
 }
 
 pub(crate) struct Run {
@@ -102,8 +113,14 @@ impl Run {
         edit: impl Fn(&mut Config) -> Result<()>,
     ) -> Result<Self> {
         let folder = RunFolder(folder.to_owned());
+        require!(
+            !(folder.0.is_file() && brain::is_brain(&folder.0)),
+            "{0} is a brain, and not a run's folder; to train it on in a new one, use --config {0} --resume",
+            folder.0.display()
+        );
         folder.refuse_other_work()?;
-        let edited = |mut config: Config| edit(&mut config).map(|()| config);
+        let edited =
+            |mut config: Config| edit(&mut config).and_then(|()| sources::with_game_of_source(config));
         if existing == Existing::Resume && folder.has_brain() {
             return Self::resume(folder, given, request, edited);
         }

@@ -71,7 +71,7 @@ impl RunFolder {
     }
 
     pub fn stored_config(&self) -> Result<Option<Config>> {
-        self.config_text().map(|_| Config::from_file(self.file(CONFIG))).transpose()
+        self.config_text().map(|_| Config::from_toml_file(self.file(CONFIG))).transpose()
     }
 
     pub fn has_config_of_a_run(&self) -> bool {

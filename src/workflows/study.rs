@@ -8,10 +8,11 @@ use crate::config::{Config, parse_grid_values};
 use crate::error::{Error, Result, require};
 use crate::experiments::folders::STUDY_FOLDER;
 use crate::experiments::jobs::execute::{JobBatch, JobProgress, Shard};
-use crate::experiments::jobs::store::Store;
+use crate::experiments::jobs::store::{Jobs, Store};
 use crate::experiments::statistics::Estimate;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::{Starter, StudyPlan};
+use crate::experiments::study::power::Power;
 use crate::experiments::study::spec::{StudySpec, read_seeds};
 use crate::game::Game;
 use crate::parallel::Stop;
@@ -24,7 +25,7 @@ use crate::training::custom::CustomLearner;
 /// let mut study = nim_arena::Study::from_file("configs/ablation.toml")?;
 /// study.set_seeds(&[1, 2, 3])?;
 /// for cell in study.run("studies/mine")?.cells {
-///     println!("{}: {:?}", cell.variant, cell.estimates["learned_accuracy"].value);
+///     println!("{}: {:?}", cell.variant, cell.estimates["acting_accuracy"].value);
 /// }
 /// # Ok::<(), nim_arena::Error>(())
 /// ```
@@ -133,6 +134,11 @@ impl Study {
         self.report(folder)
     }
 
+    /// What the researcher should know before any run: too few seeds, and combinations that are left out.
+    pub fn cautions(&self) -> Result<Vec<String>> {
+        Ok(cautions(&self.plan()?.0))
+    }
+
     /// Does every `count`th run from run `number`, and writes no report. `progress` gets how many runs it has done, and
     /// how many it has to do. Returns the runs of the shard that failed, each with its error.
     pub fn run_shard(
@@ -154,6 +160,14 @@ impl Study {
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<StudyReport> {
         let (plan, store) = (StudyPlan::new(self.spec.clone())?, Store::at(folder.as_ref(), &STUDY_FOLDER));
         store.check_adoptable(&plan.to_stored())?;
+        store.share()?;
+        require!(
+            StudyPlan::read(&store)
+                .ok()
+                .is_none_or(|stored| stored.checksum(stored.runs()) == plan.checksum(plan.runs())),
+            "{} now holds another study; give each its own folder, and run this one again",
+            store.folder.display()
+        );
         let results = report_study(&plan, &store, &[])?;
         let cells = plan.cells.iter().zip(&results.outcomes).map(|(cell, outcome)| StudyCell {
             variant: cell.variant.clone(),
@@ -177,6 +191,11 @@ impl Study {
         let problems = plan.unrunnable().map_err(in_file)?.iter().map(ToString::to_string).collect();
         Ok((plan, problems))
     }
+}
+
+pub(crate) fn cautions(plan: &StudyPlan) -> Vec<String> {
+    let shortfall = Power::of(plan, plan.spec.seeds.len()).and_then(Power::shortfall);
+    plan.describe_left_out().into_iter().chain(shortfall).collect()
 }
 
 /// Gathers the finished runs, and writes their tables and plots beside them. `plotted` names further measures to plot.

@@ -101,7 +101,7 @@ fn completions_know_the_commands() {
 fn the_bench_signature_is_pinned() {
     let bench = Desk::new().json("bench --seconds 0");
     assert_eq!(bench["signature"], "5c1ed6f781506a92");
-    assert_eq!(bench["workloads"].as_object().unwrap().len(), 23);
+    assert_eq!(bench["workloads"].as_object().unwrap().len(), 29);
 }
 
 #[test]

@@ -38,8 +38,12 @@ fn learning_from_the_tree_saves_episodes_for_both_layouts_and_for_a_network() {
     let desk = desk_with_configs();
     let net =
         "--set training.learner=net --play normal --piles 3,4,5 --set net.reuse=1 --set training.episodes=64";
-    for flags in ["", "--set q.table=state-action", "--set mcts.backup=mean --set mcts.simulations=400", net]
-    {
+    for flags in [
+        "",
+        "--set q.table=state-action",
+        "--set mcts.backup=mean --set mcts.simulations=400 --set mcts.proofs=false",
+        net,
+    ] {
         let [without, with] = [false, true].map(|teaches| {
             let base = "train --force --set training.episodes=48 --set ensemble.share_proofs=false --set q.learning_rate=1 \
                         --set mcts.simulations=50 --set mcts.exploration=0 --set mcts.backup=max --set minimax.depth=3 \

@@ -1,5 +1,6 @@
 //! The program and the library, used from outside.
 
+mod ablation;
 mod adapting;
 mod agents;
 mod bad_input;

@@ -6,14 +6,14 @@ import { score } from "./format.js";
 import { recall, remember } from "./storage.js";
 
 /**
- * @typedef {{seed: string, learned_accuracy: number, learned_sample: number | null, brain: string | null}} StudyRun
+ * @typedef {{seed: string, accuracy: number, sample: number | null, converged: boolean | null, brain: string | null}} StudyRun
  * @typedef {{name: string, runs: StudyRun[]}} Cell
  */
 
 const OVERLAID = 24;
 
 /** @type {(run: StudyRun) => HTMLElement} */
-const runRow = ({ seed, learned_accuracy, learned_sample, brain }) =>
+const runRow = ({ seed, accuracy, sample, converged, brain }) =>
   el(
     "div",
     { className: "row apart", role: "group", "aria-label": `Seed ${seed}` },
@@ -21,7 +21,7 @@ const runRow = ({ seed, learned_accuracy, learned_sample, brain }) =>
       "span",
       {},
       el("strong", {}, `Seed ${seed}`),
-      `: learned accuracy ${score(learned_accuracy, learned_sample)}`,
+      `: accuracy ${score(accuracy, sample)}${converged === false ? ", not converged" : ""}`,
     ),
     brain &&
       box("row", chartsButton([brain]), inspectButton(brain), battleButton(brain), downloadLink(brain)),

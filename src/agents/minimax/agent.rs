@@ -4,16 +4,15 @@ use super::budgeted::{BudgetedSearch, Limits, Numbered};
 use super::cache::{Cache, Dense, Hashed};
 use super::estimate::{Estimator, Memo};
 use super::prover::Prover;
-use super::settings::{Cutoff, MAX_WORK, MinimaxSettings};
+use super::settings::{Cutoff, MinimaxSettings};
 use crate::agents::agent::{Agent, moves_to_score};
 use crate::agents::decision::{Decision, best_open_moves, keep_most_resistant};
 use crate::agents::memory::{Findings, Memory};
 use crate::agents::proofs::{self, LOST, OPEN, Proof};
 use crate::agents::values::{ValueFunction, values_on_graph};
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::game::{Game, Graph, Id, MoveBuffer, Position, Root, Rules, Space, Unindexed};
 use crate::rng::Rng;
-use crate::text;
 
 #[derive(Clone)]
 pub(crate) struct Minimax {
@@ -65,14 +64,7 @@ impl Minimax {
 
     pub fn check(&self, game: &Game) -> Result<()> {
         game.listed_move_count(&game.start())?;
-        let Some((depth, deepest)) = self.settings.depth.zip(self.settings.affordable_depth(game)) else {
-            return Ok(());
-        };
-        Err(bad_input!(
-            "{game} is too large for minimax at depth {depth}: one move could take more than {} positions. \
-             Leave the depth out, or use one of at most {deepest}",
-            text::big_count(MAX_WORK)
-        ))
+        self.settings.check_depth(game)
     }
 
     /// Proves what it can of the moves of `root`.

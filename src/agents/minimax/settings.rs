@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::auto;
+use crate::error::{Result, bad_input};
 use crate::game::Game;
+use crate::text;
 
 /// The most positions that one decision may have to look at, by the estimate in [`MinimaxSettings::affordable_depth`].
-pub(super) const MAX_WORK: f64 = 2.5e8;
+const MAX_WORK: f64 = 2.5e8;
 /// Outside the heap games a move takes about ten times as long to make.
 const SLOW_WORK: f64 = MAX_WORK / 5.0;
 const DEFAULT_NODES: u64 = 20_000;
@@ -68,6 +70,15 @@ impl MinimaxSettings {
         let is_cheap = |&depth: &u64| (game.most_moves() as f64).powi(depth as i32 / 2 + 1) <= MAX_WORK;
         let fits = is_cheap(&depth) || (game.size().exact && game.size().moves <= MAX_WORK);
         (!fits).then(|| (1..depth).take_while(is_cheap).last().unwrap_or(1)).filter(|&lower| lower < depth)
+    }
+
+    pub fn check_depth(&self, game: &Game) -> Result<()> {
+        let Some((depth, deepest)) = self.depth.zip(self.affordable_depth(game)) else { return Ok(()) };
+        Err(bad_input!(
+            "{game} is too large for minimax at depth {depth}: one move could take more than {} positions. \
+             Leave the depth out, or use one of at most {deepest}",
+            text::big_count(MAX_WORK)
+        ))
     }
 
     /// A warning for an exact depth that is allowed, and may still take minutes.

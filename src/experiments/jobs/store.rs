@@ -2,13 +2,14 @@
 //! Any number of processes may write to it at once.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Result, require};
+use crate::error::{Error, Result, require};
 use crate::experiments::folders::{EXPERIMENT_FOLDERS, FolderFormat};
 use crate::game::rules::carried;
 use crate::outputs::Outputs;
@@ -17,6 +18,9 @@ use crate::{brain, files};
 const SUMMARY: &str = "summary.json";
 
 /// Every kind of plan starts with its format version.
+/// Everything that runs a plan shares a lock on this file, and a plan is replaced only with that lock alone.
+const LOCK: &str = ".plan.lock";
+
 fn format_version(plan: &str) -> Option<u64> {
     let line = plan.split_once("format_version")?.1.lines().next()?;
     line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().ok()
@@ -52,12 +56,14 @@ pub(crate) trait Jobs: Sync {
 pub(crate) struct Store {
     pub folder: PathBuf,
     format: &'static FolderFormat,
+    /// Once it is held, no other plan can take the folder.
+    lock: OnceLock<File>,
 }
 
 impl Store {
     /// Names a folder without touching it.
     pub fn at(folder: &Path, format: &'static FolderFormat) -> Self {
-        Self { folder: folder.to_owned(), format }
+        Self { folder: folder.to_owned(), format, lock: OnceLock::new() }
     }
 
     pub fn plan_path(&self) -> PathBuf {
@@ -99,16 +105,50 @@ impl Store {
         )))
     }
 
-    /// Writes the plan, unless the folder holds other work. The results of earlier plans stay, for whichever
-    /// plan can use them.
+    /// Writes the plan, unless the folder holds other work or another plan is running there. Shards of one plan share
+    /// it. The results of earlier plans stay, for whichever plan can use them, and an edited plan is kept as a copy.
     pub fn adopt(&self, contents: &str) -> Result<()> {
-        let stored = self.check_adoptable(contents)?;
+        let is_in_place = || self.check_adoptable(contents).map(|stored| stored.as_deref() == Some(contents));
+        let was_in_place = is_in_place()?;
         files::prepare_folder(&self.folder.join("runs"))?;
-        carried::write_beside(&self.plan_path(), contents)?;
+        if !was_in_place && let Some(_alone) = self.lock_alone()? {
+            let outputs = Outputs::new(&self.folder, "plan").making_way(true);
+            outputs.add(self.format.plan, || Ok(contents))?;
+            outputs.update()?;
+        }
+        self.share()?;
+        require!(
+            is_in_place()?,
+            "other work is running in {}; wait for it, or choose another --out",
+            self.folder.display()
+        );
         [&self.folder, &self.folder.join("runs")]
             .into_iter()
             .for_each(|folder| files::remove_partial_files(folder));
-        if stored.as_deref() == Some(contents) { Ok(()) } else { files::write(&self.plan_path(), contents) }
+        carried::write_beside(&self.plan_path(), contents)
+    }
+
+    fn open_lock(&self) -> Result<File> {
+        let path = self.folder.join(LOCK);
+        require!(!path.is_symlink(), "{} is a link; remove it", path.display());
+        let file = File::options().read(true).append(true).create(true).open(&path);
+        file.map_err(|cause| Error::writing(&path, cause))
+    }
+
+    /// None if a plan is running here. Some network file systems have no locks, and there it is always given.
+    fn lock_alone(&self) -> Result<Option<File>> {
+        let lock = self.open_lock()?;
+        Ok((!matches!(lock.try_lock(), Err(TryLockError::WouldBlock))).then_some(lock))
+    }
+
+    /// Keeps the folder's plan as it is, for as long as this store lives.
+    pub fn share(&self) -> Result<()> {
+        if self.lock.get().is_none() && self.folder.exists() {
+            let lock = self.open_lock()?;
+            // It waits only while a plan is being written.
+            drop(lock.lock_shared().map(|()| self.lock.set(lock)));
+        }
+        Ok(())
     }
 
     /// The checks of [`Store::adopt`] alone. Returns the plan that the folder has now.

@@ -31,6 +31,12 @@ impl CellResults {
         self.records.iter().flatten()
     }
 
+    /// How many runs have converged. None if none had a test of that.
+    pub fn converged(&self) -> Option<usize> {
+        let tested = Vec::from_iter(self.finished().filter_map(|record| record.converged));
+        (!tested.is_empty()).then(|| tested.into_iter().filter(|&converged| converged).count())
+    }
+
     pub fn estimate(&self, metric: &str) -> Option<Estimate> {
         self.named_estimates().find_map(|(name, estimate)| (name == metric).then_some(estimate))
     }
@@ -90,7 +96,12 @@ impl<'a> StudyResults<'a> {
     pub fn warnings(&self) -> Vec<String> {
         const MAX_CELLS_NAMED: usize = 10;
         let unfinished = self.plan.cells.iter().zip(&self.outcomes).filter_map(|(cell, outcome)| {
-            let problem = |record: &RunRecord| unfinished_curriculum(&cell.config, record.history.last()?);
+            let problem = |record: &RunRecord| {
+                unfinished_curriculum(
+                    &cell.config,
+                    record.history.last().filter(|_| record.converged != Some(true))?,
+                )
+            };
             let problems = Vec::from_iter(outcome.finished().filter_map(problem));
             let (first, runs) = (problems.first()?, outcome.finished().count());
             Some(format!("`{cell}`, in {} of {runs} runs: {first}", problems.len()))
@@ -113,22 +124,33 @@ impl<'a> StudyResults<'a> {
         self.comparisons.iter().filter(|comparison| comparison.metric == metric.name)
     }
 
-    /// The rows of a run that every seed of its cell has. Rows that only record reaching a threshold are left out.
+    /// A run's rows, without those that only record reaching a threshold.
     pub fn scheduled_rows<'r>(&self, cell: usize, record: &'r RunRecord) -> Vec<&'r Measurement> {
-        let config = &self.plan.cells[cell].config;
-        record.history.iter().filter(|row| is_measured_at(config, row.episodes)).collect()
+        let (config, end) = (&self.plan.cells[cell].config, record.history.last().map(|row| row.episodes));
+        record
+            .history
+            .iter()
+            .filter(|row| Some(row.episodes) == end || is_measured_at(config, row.episodes))
+            .collect()
     }
 
-    /// A figure's estimate over the seeds, at each scheduled episode at which all of them have it.
+    /// A figure's estimate over the seeds, at each episode at which every run that was still going was measured. A run
+    /// that has ended keeps its last figure.
     pub fn curve(&self, cell: usize, read: fn(&Measurement) -> Option<f64>) -> Vec<(u64, Estimate)> {
         let runs: Vec<_> =
             self.outcomes[cell].finished().map(|record| self.scheduled_rows(cell, record)).collect();
-        let point = |place: usize| {
+        let point = |episodes: u64| {
+            let observe =
+                |rows: &Vec<&Measurement>| match rows.binary_search_by_key(&episodes, |row| row.episodes) {
+                    Ok(place) => read(rows[place]),
+                    Err(place) => read(rows.last().filter(|_| place == rows.len())?),
+                };
             let observations: Option<Vec<_>> =
-                runs.iter().map(|rows| read(rows[place]).map(Observation::exact)).collect();
-            Some((runs[0][place].episodes, statistics::interquartile_mean(&observations?)))
+                runs.iter().map(|rows| observe(rows).map(Observation::exact)).collect();
+            Some((episodes, statistics::interquartile_mean(&observations?)))
         };
-        (0..runs.iter().map(Vec::len).min().unwrap_or(0)).into_par_iter().filter_map(point).collect()
+        let measured = BTreeSet::from_iter(runs.iter().flatten().map(|row| row.episodes));
+        measured.into_par_iter().filter_map(point).collect()
     }
 }
 
@@ -137,8 +159,10 @@ fn outcome(plan: &StudyPlan, metrics: &[Metric], cell: usize, store: &Store) -> 
         plan.spec.seeds.par_iter().map(|&seed| store.load(plan, StudyRun { cell, seed })).collect();
     let (finished, threshold) = (records.iter().flatten(), plan.spec.threshold);
     let estimate = |metric: &Metric| {
-        let observations: Vec<_> =
-            finished.clone().filter_map(|record| metric.observe(record, threshold)).collect();
+        let observations: Vec<_> = finished
+            .clone()
+            .filter_map(|record| metric.observe(&plan.cells[cell], record, threshold))
+            .collect();
         let average = match metric.contrast {
             Contrast::DifferenceOfMeans => statistics::mean,
             _ => statistics::interquartile_mean,
@@ -159,10 +183,13 @@ fn outcome(plan: &StudyPlan, metrics: &[Metric], cell: usize, store: &Store) -> 
 fn compare_all(plan: &StudyPlan, outcomes: &[CellResults], metric: &Metric) -> Vec<Comparison> {
     let compare = |[cell, baseline_cell]: [usize; 2]| {
         let contrast = metric.contrast;
-        let observe = |record: &Option<RunRecord>| metric.observe(record.as_ref()?, plan.spec.threshold);
+        let observe = |cell: usize, record: &Option<RunRecord>| {
+            metric.observe(&plan.cells[cell], record.as_ref()?, plan.spec.threshold)
+        };
         let pairs = outcomes[cell].records.iter().zip(&outcomes[baseline_cell].records);
-        let (mut own, mut baseline): (Vec<_>, Vec<_>) =
-            pairs.filter_map(|(own, baseline)| observe(own).zip(observe(baseline))).unzip();
+        let (mut own, mut baseline): (Vec<_>, Vec<_>) = pairs
+            .filter_map(|(own, baseline)| observe(cell, own).zip(observe(baseline_cell, baseline)))
+            .unzip();
         // Runs that never search would not have looked at any more nodes by going on.
         if own.iter().chain(&baseline).all(|seen| seen.value == 0.0) && metric.is_count_of_nodes() {
             own.iter_mut().chain(&mut baseline).for_each(|seen| seen.censored = false);

@@ -49,15 +49,19 @@ pub(crate) fn kept(folder: &Path, best_only: bool) -> Result<Vec<KeptBrain>> {
 }
 
 fn best(plan: &StudyPlan, store: &Store, runs: Vec<StudyRun>) -> Option<StudyRun> {
-    let metrics = plan.spec.headline_metrics();
+    let metrics = plan.headline_metrics();
     let with_losses = |run: StudyRun| {
         let record = store.load(plan, run)?;
-        let losses = metrics.iter().map(|metric| match metric.observe(&record, plan.spec.threshold) {
-            Some(seen) if seen.censored => f64::INFINITY,
-            Some(seen) if metric.contrast.less_is_better() => seen.value,
-            Some(seen) => -seen.value,
-            None => f64::INFINITY,
-        });
+        // CPU time would pick another seed on another day.
+        let losses =
+            metrics.iter().filter(|metric| metric.name != "cpu_seconds_to_converge").map(
+                |metric| match metric.observe(&plan.cells[run.cell], &record, plan.spec.threshold) {
+                    Some(seen) if seen.censored => f64::INFINITY,
+                    Some(seen) if metric.contrast.less_is_better() => seen.value,
+                    Some(seen) => -seen.value,
+                    None => f64::INFINITY,
+                },
+            );
         // Runs that all missed the threshold differ in how near they came.
         let shortfall = 1.0 - record.history.last()?.learned_accuracy;
         Some((run, Vec::from_iter(losses.chain([shortfall]))))

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::cell::Cell;
 use super::evaluation::{EvaluateSpec, Measure};
 use super::record::RunRecord;
 use crate::arena::score::Score;
@@ -34,6 +35,8 @@ pub(crate) enum MetricSource {
     Total(Expense),
     /// What had been spent on reaching the threshold. Censored at the total if it was not reached.
     ToThreshold(Expense),
+    /// What a run that ends by itself had spent by then. Censored if it had not converged.
+    ToConverge(Expense),
     /// A measure of the study's `[evaluate]` section, on one of its boards. Board 0 is the run's own.
     Evaluated(Measure, usize),
 }
@@ -45,7 +48,7 @@ pub(crate) enum Expense {
     Seconds,
 }
 
-const OF_TRAINING: [Metric; 14] = {
+const OF_TRAINING: [Metric; 17] = {
     use {Contrast::*, Expense::*, MetricSource::*};
     const fn metric(
         name: &'static str,
@@ -90,6 +93,9 @@ const OF_TRAINING: [Metric; 14] = {
         compared(metric("episodes_to_threshold", "episodes", ToThreshold(Episodes), Ratio)),
         compared(metric("search_nodes_to_threshold", "search nodes", ToThreshold(Nodes), Ratio)),
         compared(metric("cpu_seconds_to_threshold", "CPU seconds", ToThreshold(Seconds), Ratio)),
+        compared(metric("episodes_to_converge", "episodes to converge", ToConverge(Episodes), Ratio)),
+        compared(metric("search_nodes_to_converge", "search nodes to converge", ToConverge(Nodes), Ratio)),
+        compared(metric("cpu_seconds_to_converge", "CPU seconds to converge", ToConverge(Seconds), Ratio)),
     ]
 };
 
@@ -156,11 +162,26 @@ impl Metric {
 
     pub fn is_count(&self) -> bool {
         use {Expense::*, MetricSource::*};
-        matches!(self.source, Total(Episodes | Nodes) | ToThreshold(Episodes | Nodes))
+        matches!(
+            self.source,
+            Total(Episodes | Nodes) | ToThreshold(Episodes | Nodes) | ToConverge(Episodes | Nodes)
+        )
     }
 
     pub fn is_count_of_nodes(&self) -> bool {
-        matches!(self.source, MetricSource::Total(Expense::Nodes) | MetricSource::ToThreshold(Expense::Nodes))
+        use {Expense::*, MetricSource::*};
+        matches!(self.source, Total(Nodes) | ToThreshold(Nodes) | ToConverge(Nodes))
+    }
+
+    /// Whether it says how well, or how soon, the table or network learned.
+    fn is_of_learner(&self) -> bool {
+        matches!(self.source, MetricSource::ToThreshold(_) | MetricSource::ToConverge(_))
+            || matches!(&*self.name, "learned_accuracy" | "zero_shot_accuracy" | "held_out_accuracy")
+    }
+
+    /// Whether it is an accuracy that was of a sample at this measurement.
+    pub fn is_sampled_in(&self, row: &Measurement) -> bool {
+        matches!(self.source, MetricSource::Accuracy(read) if read(row).is_some_and(|score| score.sample.is_some()))
     }
 
     /// Whether it is a share of the winning positions of a board, which may be all of them or a sample.
@@ -188,9 +209,15 @@ impl Metric {
         }
     }
 
-    pub fn observe(&self, record: &RunRecord, threshold: f64) -> Option<Observation> {
+    /// None if the run has no such figure. A learner with no vote has no score.
+    pub fn observe(&self, cell: &Cell, record: &RunRecord, threshold: f64) -> Option<Observation> {
         let (first, last) = (&record.history[0], &record.history[record.history.len() - 1]);
         Some(match self.source {
+            _ if self.is_of_learner() && !cell.learner_votes() => return None,
+            MetricSource::ToConverge(_) if cell.config.training.episodes.is_some() => return None,
+            MetricSource::ToConverge(expense) => {
+                Observation { value: expense.up_to(last, record), censored: !record.converged? }
+            }
             _ if record.custom && self.is_count_of_nodes() => return None,
             MetricSource::Evaluated(..) => Observation::exact(*record.evaluation.get(&*self.name)?),
             MetricSource::Accuracy(read) => Observation::exact(read(last)?.share),

@@ -3,6 +3,7 @@
 pub(crate) mod agents;
 pub(crate) mod analysis;
 pub(crate) mod brains;
+pub(crate) mod cell;
 pub(crate) mod evaluation;
 pub(crate) mod kept_files;
 pub(crate) mod metrics;

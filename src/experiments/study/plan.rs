@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::agents;
+pub(crate) use super::cell::{Cell, describe_settings};
 use super::evaluation::check_board;
+use super::metrics::Metric;
 use super::record::RunRecord;
 use super::spec::{FORMAT_VERSION, MAX_RUNS, StudySpec};
 use crate::brain::Measurement;
 use crate::config::sweep::Overrides;
-use crate::config::{Config, plain, stored_names};
+use crate::config::{Config, stored_names};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::folders::STUDY_FOLDER;
 use crate::experiments::jobs::store::{Jobs, Store};
@@ -28,6 +30,8 @@ const MAX_CELLS: u64 = 25_000;
 pub(crate) struct StudyPlan {
     pub spec: StudySpec,
     pub cells: Vec<Cell>,
+    /// The combinations that no agent can have, each with the reason. They are no part of the study.
+    pub left_out: Vec<(String, Error)>,
     /// For each of the spec's custom learners that the calling program has given.
     pub starters: HashMap<String, Starter>,
 }
@@ -42,22 +46,6 @@ impl std::fmt::Debug for Starter {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str("Starter")
     }
-}
-
-pub(crate) struct Cell {
-    pub variant: String,
-    /// Its point of the grid.
-    pub point: Overrides,
-    pub config: Config,
-    /// The cell that it is compared with, which may be itself.
-    pub baseline: usize,
-    /// The first cell that differs from this one only in settings that have no effect, which may be itself.
-    pub same_as: usize,
-    /// The other boards that its runs are evaluated on.
-    pub other_games: Arc<[Game]>,
-    /// Whether its learner is a program's own.
-    pub is_custom: bool,
-    identity: String,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -80,6 +68,7 @@ pub(crate) struct RunName<'a> {
 
 impl StudyPlan {
     pub fn new(mut spec: StudySpec) -> Result<Self> {
+        spec.take_game_of_sources()?;
         spec.pin_sources()?;
         spec.clean_boards()?;
         let points: usize = spec.grid.iter().map(|(_, values)| values.len()).product();
@@ -101,8 +90,9 @@ impl StudyPlan {
         );
         let (mut cells, mut first_with_game) = (Vec::<Cell>::new(), HashMap::new());
         let (mut first_runnable, mut first_alike) = (HashMap::new(), HashMap::new());
-        for point in (0..points).map(|number| grid_point(&spec, number)) {
-            let first_here = cells.len();
+        let mut left_out = Vec::new();
+        for point_number in 0..points {
+            let (point, first_here) = (grid_point(&spec, point_number), cells.len());
             for (variant, settings) in &spec.variants {
                 let mut config = spec.base.clone();
                 config.merge(&settings.clone().into_iter().chain(point.clone()).collect())?;
@@ -119,6 +109,11 @@ impl StudyPlan {
                 if custom.is_some() {
                     config = relevant_settings(&config);
                 }
+                if let Err(cause) = config.check_possible() {
+                    let name = if spec.variants.len() > 1 { variant.as_str() } else { "" };
+                    left_out.push((format!("{name} {}", describe_settings(&point)).trim().to_owned(), cause));
+                    continue;
+                }
                 let identify = |config: &Config| run_identity(config) + custom.as_deref().unwrap_or("");
                 let same_game = *first_with_game.entry(config.game().to_string()).or_insert(cells.len());
                 if let Some(earlier) = cells.get(same_game) {
@@ -127,7 +122,7 @@ impl StudyPlan {
                 }
                 // With no variants to compare, the points of the grid are compared with the first that can run.
                 let baseline = match first_runnable.get(&same_game) {
-                    _ if spec.variants.len() > 1 => first_here + spec.baseline,
+                    _ if spec.variants.len() > 1 => first_here,
                     Some(&first) => first,
                     None => {
                         first_runnable.extend(config.check().is_ok().then_some((same_game, cells.len())));
@@ -146,6 +141,7 @@ impl StudyPlan {
                 cells.push(Cell {
                     variant: variant.clone(),
                     point: point.clone(),
+                    point_number,
                     is_custom: custom.is_some(),
                     identity,
                     other_games,
@@ -154,8 +150,44 @@ impl StudyPlan {
                     same_as,
                 });
             }
+            let is_baseline =
+                |cell: &Cell| spec.variants.len() > 1 && cell.variant == spec.variants[spec.baseline].0;
+            if let Some(place) = cells[first_here..].iter().position(is_baseline) {
+                cells[first_here..].iter_mut().for_each(|cell| cell.baseline = first_here + place);
+            }
         }
-        Ok(Self { spec, cells, starters: HashMap::new() })
+        if cells.is_empty() {
+            return Err(left_out.swap_remove(0).1);
+        }
+        Ok(Self { spec, cells, left_out, starters: HashMap::new() })
+    }
+
+    /// What a report leads with: the primary measure, or else how well the whole agent plays and what it cost to get there.
+    pub fn headline_metrics(&self) -> Vec<Metric> {
+        let configs = || self.cells.iter().filter(|cell| cell.learner_votes()).map(|cell| &cell.config);
+        let names: &[&str] = match &self.spec.primary {
+            Some(primary) => &[primary],
+            None if configs().any(|config| config.training.episodes.is_none()) => {
+                &["acting_accuracy", "episodes_to_converge", "cpu_seconds_to_converge"]
+            }
+            // The threshold is of the learner alone, so it speaks for the whole agent only where no search votes.
+            None if self.cells.iter().all(|cell| cell.is_custom || !cell.config.vote().searches()) => {
+                &["acting_accuracy", "episodes_to_threshold"]
+            }
+            None => &["acting_accuracy"],
+        };
+        names.iter().filter_map(|name| self.spec.metric(name).ok()).collect()
+    }
+
+    /// What to say of the combinations that are left out, if any are.
+    pub fn describe_left_out(&self) -> Option<String> {
+        let ((name, cause), others) = self.left_out.split_first()?;
+        let more = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" and {} more", text::count(others.len() as u64))
+        };
+        Some(format!("Left out as impossible: `{name}`{more} ({cause})."))
     }
 
     /// The plan that a folder was last run with.
@@ -181,9 +213,20 @@ impl StudyPlan {
                 self.cells.iter().enumerate().map(|(number, cell)| [number, cell.baseline]);
             return against_baseline.filter(|[number, baseline]| number != baseline).collect();
         }
-        let at_point =
-            |first: usize| self.spec.comparisons.iter().map(move |pair| pair.map(|variant| first + variant));
-        (0..self.cells.len()).step_by(self.spec.variants.len()).flat_map(at_point).collect()
+        let mut pairs = Vec::new();
+        let mut first = 0;
+        for here in self.cells.chunk_by(|a, b| a.point_number == b.point_number) {
+            let find =
+                |variant: usize| here.iter().position(|cell| cell.variant == self.spec.variants[variant].0);
+            pairs.extend(
+                self.spec
+                    .comparisons
+                    .iter()
+                    .filter_map(|&[own, other]| Some([first + find(own)?, first + find(other)?])),
+            );
+            first += here.len();
+        }
+        pairs
     }
 
     /// A cell's variant and its point of the grid, without what all the cells share.
@@ -283,12 +326,6 @@ impl StudyPlan {
     }
 }
 
-impl Cell {
-    pub(super) fn check_other_games(&self) -> Result<()> {
-        self.other_games.iter().try_for_each(check_board)
-    }
-}
-
 impl Jobs for StudyPlan {
     type Job = StudyRun;
     type Record = RunRecord;
@@ -322,20 +359,10 @@ fn grid_point(spec: &StudySpec, mut number: usize) -> Overrides {
     point.into_iter().rev().collect()
 }
 
-pub(crate) fn describe_settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
-    text::join(settings.into_iter().map(|(key, value)| format!("{key}={}", plain(value))), " ")
-}
-
 impl std::fmt::Display for RunName<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parts = [self.variant.to_owned(), describe_settings(self.grid), format!("seed={}", self.seed)];
         out.write_str(&text::join(parts.iter().filter(|part| !part.is_empty()), " "))?;
         self.error.iter().try_for_each(|error| write!(out, " failed: {error}"))
-    }
-}
-
-impl std::fmt::Display for Cell {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(format!("{} {}", self.variant, describe_settings(&self.point)).trim_end())
     }
 }

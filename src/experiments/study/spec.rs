@@ -10,7 +10,8 @@ use super::evaluation::EvaluateSpec;
 use super::metrics::{Metric, all_metrics, check_names, find_metric};
 use crate::config::sweep::{self, Overrides, SweepFile, SweepFormat};
 use crate::config::{
-    Config, NamedFile, ValueKind, clean_setting, expand_ranges, flatten, parse_text, plain, read_file,
+    Config, FROM_KEY, GivenGame, NamedFile, ValueKind, clean_setting, expand_ranges, flatten, parse_text,
+    plain, read_file,
 };
 use crate::error::{Result, bad_input, require};
 use crate::experiments::folders::STUDY_FOLDER;
@@ -274,15 +275,6 @@ impl StudySpec {
         find_metric(name, self.evaluate.as_ref())
     }
 
-    /// What a report leads with: the primary measure, or else how well and how soon the runs learned.
-    pub fn headline_metrics(&self) -> Vec<Metric> {
-        let names = match &self.primary {
-            Some(primary) => vec![primary.as_str()],
-            None => vec!["learned_accuracy", "episodes_to_threshold"],
-        };
-        names.into_iter().filter_map(|name| self.metric(name).ok()).collect()
-    }
-
     /// Changes one setting of the base config, unless the study varies it in every run.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         sweep::set_base(&mut self.base, key, value, |key| {
@@ -290,6 +282,35 @@ impl StudySpec {
                 || self.grid.iter().any(|(swept, _)| swept == key)
                 || self.variants.iter().all(|(_, settings)| settings.contains_key(key))
         })
+    }
+
+    /// Lets the brains that runs start from say whatever the study leaves unsaid of the game.
+    pub fn take_game_of_sources(&mut self) -> Result<()> {
+        let of_variants = self.variants.iter().filter_map(|(_, settings)| settings.get(FROM_KEY));
+        let swept = self.grid.iter().filter(|(key, _)| key == FROM_KEY).flat_map(|(_, values)| values);
+        let mut configs = vec![self.base.clone()];
+        for source in of_variants.chain(swept) {
+            configs.push(self.base.clone());
+            configs.last_mut().expect("just added").set_value(FROM_KEY, source)?;
+        }
+        configs.retain(|config| config.training.from.path().is_some());
+        let configs = configs.into_iter().map(sources::with_game_of_source).collect::<Result<Vec<_>>>()?;
+        let sets_board = |settings: &Overrides| settings.contains_key("game.piles");
+        let has_own_boards = self.grid.iter().any(|(key, _)| key == "game.piles")
+            || self.variants.iter().all(|(_, settings)| sets_board(settings));
+        match configs.split_first() {
+            Some((first, others)) if others.iter().all(|other| other.game == first.game) => {
+                self.base.game = first.game.clone()
+            }
+            Some(_) if !has_own_boards => {
+                return Err(bad_input!(
+                    "the brains in {FROM_KEY} are of different games; say which to train on, in [base.game]"
+                ));
+            }
+            _ => {}
+        }
+        self.base.given_game = GivenGame::ALL;
+        Ok(())
     }
 
     /// Gives each file that the runs name its full path and its checksum. Jobs then find it from any

@@ -14,7 +14,7 @@ use crate::agents::proofs::{OPEN, Proofs};
 use crate::agents::q::{Algorithm, QAgent};
 use crate::agents::table::{Entry, Table, TableLayout};
 use crate::agents::values::ValueFunction;
-use crate::config::{Config, StartOrder, plain};
+use crate::config::{Config, plain};
 use crate::error::{Result, require};
 use crate::learners::label::Label;
 use crate::learners::learner::{Learner, LearnerCounts, MemoryNeed, SelfPlay};
@@ -52,11 +52,6 @@ impl Learner for TableLearner {
     }
 
     fn memory(config: &Config) -> Result<MemoryNeed> {
-        require!(
-            !matches!(config.training.starts, StartOrder::Spread | StartOrder::Hunt),
-            "training.starts = {} is for a network; a table must visit every position, so use \"open\", \"random\" or \"curriculum\"",
-            serde_json::json!(config.training.starts)
-        );
         let (game, layout) = (&config.game, config.q.table);
         game.list_within(config.memory_limit());
         require!(

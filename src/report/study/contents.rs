@@ -21,8 +21,8 @@ pub(super) struct Contents {
 
 type Curve = (&'static str, fn(&Measurement) -> Option<f64>);
 const CURVES: [Curve; 3] = [
-    ("learned_accuracy", |row| Some(row.learned_accuracy)),
     ("acting_accuracy", |row| Some(row.acting_accuracy)),
+    ("learned_accuracy", |row| Some(row.learned_accuracy)),
     ("held_out_accuracy", |row| row.held_out_accuracy),
 ];
 
@@ -31,15 +31,22 @@ impl Contents {
     pub fn of(name: String, figures: &Figures, plotted: &[Metric]) -> Result<Self> {
         let (results, panels, plan) = (figures.results, figures.panels, figures.results.plan);
         let trains = plan.cells.iter().any(|cell| cell.config.training.episodes != Some(0));
-        let usual =
-            plan.spec.headline_metrics().into_iter().filter(|_| trains || plan.spec.primary.is_some());
+        let headline = plan.headline_metrics();
+        let of_learner = ["learned_accuracy", "episodes_to_threshold"].into_iter().filter(|_| trains);
+        let usual = ["acting_accuracy"].into_iter().chain(of_learner).map(|name| plan.spec.metric(name));
         let mut metrics = Vec::<Metric>::new();
-        for metric in usual.chain([plan.spec.metric("acting_accuracy")?]).chain(plotted.iter().cloned()) {
+        for metric in [headline.clone(), usual.collect::<Result<_>>()?, plotted.to_vec()].concat() {
             if metrics.iter().all(|known| known.name != metric.name) {
                 metrics.push(metric);
             }
         }
-        let mut series = figures.against_axes(&metrics);
+        let has_axes = plan.spec.grid.iter().any(|(_, values)| values.len() > 1);
+        let against = |metric: &Metric| match has_axes {
+            true => figures.against_axes(metric),
+            false => vec![figures.by_variant(std::slice::from_ref(metric))],
+        };
+        let mut series = vec![figures.by_variant(&headline[..headline.len().min(2)])];
+        series.extend(metrics.iter().skip(usize::from(!has_axes)).flat_map(against));
         for (name, read) in CURVES {
             series.push(figures.curves(&plan.spec.metric(name)?, read));
         }
@@ -63,8 +70,9 @@ fn notes(results: &StudyResults) -> Vec<String> {
         format!(
             "Figures are interquartile means over seeds, with 95% percentile bootstrap intervals from {} resamples, \
              which the plots show as bands or bars. A score reads 100.0% only if no error was found. One that is marked as sampled \
-             is of some positions only, and an agent with no error in those may still lose every game. A run that never reached the \
-             threshold is censored: it counts as costing more than it spent, so a figure that it affects is given as \
+             is of some positions only, and an agent with no error in those may still lose every game. Acting accuracy is \
+             that of the whole agent, and learned accuracy that of its table or network alone. A run that never converged, or never reached the \
+             threshold, is censored: it counts as costing more than it spent, so a figure that it affects is given as \
              a bound, and drawn as an arrow. Chance is the score of a player who moves at random.",
             text::count(RESAMPLES as u64)
         ),

@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 
+use plotters::prelude::DrawingBackend;
 use serde_json::Value;
 
 use super::chance::Chance;
 use super::panels::{Panel, joined, several_games, with_caveat};
 use crate::brain::Measurement;
 use crate::config::plain;
+use crate::error::Result;
 use crate::experiments::statistics::{Bound, Estimate};
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::metrics::Metric;
 use crate::experiments::study::plan::{Cell, describe_settings};
-use crate::report::chart::{Chart, Line, MAX_LINES, Scale, Style};
+use crate::report::canvas::{Drawn, Pen, Picture};
+use crate::report::chart::{Chart, Line, MAX_LINES, Scale, Style, episodes_axis, scale_for};
+use crate::report::rows::RowChart;
 use crate::text;
 
 /// The most plots of one measure against one axis. The CSV files hold the data for any others.
@@ -23,7 +27,43 @@ const BOARDS: &str = "game.piles";
 pub(super) struct Figure {
     /// The name of its files.
     pub name: String,
-    pub chart: Chart,
+    pub chart: Drawing,
+}
+
+pub(super) enum Drawing {
+    Lines(Chart),
+    Rows(RowChart),
+}
+
+impl Drawing {
+    pub fn subtitle(&self) -> &str {
+        match self {
+            Self::Lines(Chart { subtitle, .. }) | Self::Rows(RowChart { subtitle, .. }) => subtitle,
+        }
+    }
+}
+
+impl Picture for Drawing {
+    fn size(&self) -> (f64, f64) {
+        match self {
+            Self::Lines(chart) => chart.size(),
+            Self::Rows(chart) => chart.size(),
+        }
+    }
+
+    fn draw<B: DrawingBackend>(&self, pen: &Pen<B>) -> Drawn<B> {
+        match self {
+            Self::Lines(chart) => chart.draw(pen),
+            Self::Rows(chart) => chart.draw(pen),
+        }
+    }
+
+    fn pdf(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Lines(chart) => chart.pdf(),
+            Self::Rows(chart) => chart.pdf(),
+        }
+    }
 }
 
 /// The plots of one measure against one axis.
@@ -45,25 +85,19 @@ pub(super) struct Figures<'a> {
 type CellLine = (String, Vec<usize>);
 
 impl Figures<'_> {
-    /// Each of `metrics` against each axis that has several values, or else against the variants.
-    pub fn against_axes(&self, metrics: &[Metric]) -> Vec<Series> {
+    /// `metric` against each axis that has several values.
+    pub fn against_axes(&self, metric: &Metric) -> Vec<Series> {
         let spec = &self.results.plan.spec;
-        let axes = Vec::from_iter(spec.grid.iter().filter(|(_, values)| values.len() > 1));
-        let of_metric = |metric| match axes.as_slice() {
-            [] => Vec::from_iter(self.against_variants(metric)),
-            _ => axes
-                .iter()
-                .map(|(key, values)| self.against(metric, key, values, spec.variants.len() == 1))
-                .collect(),
-        };
-        metrics.iter().flat_map(of_metric).filter(|series| !series.figures.is_empty()).collect()
+        let axes = spec.grid.iter().filter(|(_, values)| values.len() > 1);
+        axes.map(|(key, values)| self.against(metric, key, values, spec.variants.len() == 1)).collect()
     }
 
     /// A measure of the runs' histories against their episodes, with a plot for each panel.
     pub fn curves(&self, metric: &Metric, read: fn(&Measurement) -> Option<f64>) -> Series {
         let has_curve = |&&(cell, _): &&(usize, String)| {
-            let mut finished = self.results.outcomes[cell].finished();
-            finished.any(|record| record.history.len() > 1 && read(&record.history[0]).is_some())
+            let outcome = &self.results.outcomes[cell];
+            outcome.estimate(&metric.name).is_some()
+                && outcome.finished().any(|record| record.history.len() > 1)
         };
         let groups = self.panels.iter().map(|panel| {
             let lines =
@@ -78,19 +112,12 @@ impl Figures<'_> {
             let curve = |cell| self.results.curve(cell, read).into_iter().map(|(at, seen)| (at as f64, seen));
             let mut lines =
                 Vec::from_iter(cell_lines.iter().map(|(name, cells)| line(name, curve(cells[0]))));
-            let scale = scale_for(
-                lines.iter().flat_map(|line| &line.points).map(|point| point.0).filter(|&x| x > 0.0),
-            );
-            // A logarithmic axis has no place for episode 0.
-            for line in lines.iter_mut().filter(|line| scale == Scale::Log && line.points[0].0 == 0.0) {
-                line.points.remove(0);
-                line.band.remove(0);
-            }
+            let axis = episodes_axis(&mut lines);
             let xs = || lines.iter().flat_map(|line| &line.points).map(|point| point.0);
             let ends = [xs().fold(f64::MAX, f64::min), xs().fold(0.0, f64::max)];
             let chance = self.shared_chance(metric, cell_lines.iter().map(|(_, cells)| cells[0]));
             lines.extend(chance.map(|chance| Line::reference("chance", ends.map(|x| (x, chance)))));
-            (("episodes".to_owned(), scale), lines)
+            (axis, lines)
         })
     }
 
@@ -126,22 +153,6 @@ impl Figures<'_> {
         self.series(metric, name, groups, |lines| {
             let drawn = self.final_lines(metric, lines, &scale, |cell| x_of[&plan.cells[cell].point[key]]);
             ((title.clone(), scale.clone()), drawn)
-        })
-    }
-
-    fn against_variants(&self, metric: &Metric) -> Option<Series> {
-        let cells = &self.results.plan.cells;
-        let lines = cells
-            .iter()
-            .enumerate()
-            .map(|(number, cell)| (with_caveat(cell.variant.clone(), cell), vec![number]));
-        let group = ((self.panels[0].title.clone(), String::new()), lines.collect());
-        // The variants stand side by side at one place, and the legend names them.
-        let scale = Scale::Named(vec![String::new()]);
-        (cells.len() > 1).then(|| {
-            self.series(metric, "variant", vec![group], |lines| {
-                (("variant".to_owned(), scale.clone()), self.final_lines(metric, lines, &scale, |_| 0.0))
-            })
         })
     }
 
@@ -198,7 +209,7 @@ impl Figures<'_> {
     }
 
     /// The chance level, if all of `cells` have the same.
-    fn shared_chance(&self, metric: &Metric, cells: impl Iterator<Item = usize>) -> Option<f64> {
+    pub fn shared_chance(&self, metric: &Metric, cells: impl Iterator<Item = usize>) -> Option<f64> {
         let mut levels = cells.map(|cell| self.chance.of(metric, &self.results.plan.cells[cell]));
         levels.next()?.filter(|&first| levels.all(|level| level == Some(first)))
     }
@@ -222,10 +233,13 @@ impl Figures<'_> {
         let (kind, mut uses) = (format!("{} vs {axis}", metric.name), HashMap::new());
         let figure = |&((subtitle, apart), lines): &(&(String, String), &[CellLine])| {
             let estimate = |&cell: &usize| self.results.outcomes[cell].estimate(&metric.name);
-            let is_sampled = lines
-                .iter()
-                .flat_map(|(_, cells)| cells)
-                .any(|cell| estimate(cell).is_some_and(|estimate| estimate.sample.is_some()));
+            let began_sampled = |&cell: &usize| {
+                let mut rows = self.results.outcomes[cell].finished().flat_map(|record| &record.history);
+                axis == "episodes" && rows.any(|row| metric.is_sampled_in(row))
+            };
+            let is_sampled = lines.iter().flat_map(|(_, cells)| cells).any(|cell| {
+                began_sampled(cell) || estimate(cell).is_some_and(|estimate| estimate.sample.is_some())
+            });
             let label = label.clone() + if is_sampled { " (sampled)" } else { "" };
             let (x, lines) = draw(lines);
             let ys =
@@ -235,7 +249,13 @@ impl Figures<'_> {
             let count = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             Figure {
                 name: if count == 1 { name } else { format!("{name}--{count}") },
-                chart: Chart { title: title.clone(), subtitle: subtitle.clone(), x, y, lines },
+                chart: Drawing::Lines(Chart {
+                    title: title.clone(),
+                    subtitle: subtitle.clone(),
+                    x,
+                    y,
+                    lines,
+                }),
             }
         };
         let figures = plots.iter().take(MAX_OF_A_KIND).map(figure).collect();
@@ -288,11 +308,4 @@ fn line(name: &str, points: impl IntoIterator<Item = (f64, Estimate)>) -> Line {
         }
     }
     line
-}
-
-/// Logarithmic if the values are all positive and span more than a factor of 20.
-fn scale_for(values: impl Iterator<Item = f64>) -> Scale {
-    let (least, most) =
-        values.fold((f64::MAX, 0.0f64), |(least, most), value| (least.min(value), most.max(value)));
-    if least > 0.0 && most >= 20.0 * least { Scale::Log } else { Scale::Linear }
 }

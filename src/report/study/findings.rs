@@ -1,5 +1,7 @@
 //! What a study found, in sentences.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use super::panels::{Panel, places};
@@ -11,6 +13,8 @@ use crate::text::{self, count};
 
 /// The most differences that are spelt out for one measure.
 const MAX_DETAILS: usize = 6;
+/// The most cells that one sentence names.
+const MAX_NAMED: usize = 10;
 
 #[derive(Serialize)]
 pub(super) struct Finding {
@@ -24,24 +28,93 @@ pub(super) fn all(results: &StudyResults, panels: &[Panel]) -> Vec<Finding> {
         let [missing, planned] = [results.missing.len(), plan.run_count()].map(|runs| count(runs as u64));
         format!("THE STUDY IS INCOMPLETE: {missing} of its {planned} runs are missing.")
     });
-    let caveats = incomplete.into_iter().chain(results.power().and_then(|power| power.shortfall()));
-    let finding = |metric: Metric| of(&metric, results, &places);
-    let mut of_metrics = Vec::from_iter(plan.spec.headline_metrics().into_iter().filter_map(finding));
-    // A search's settings may change how the whole agent plays, and nothing that it learns.
-    if plan.spec.primary.is_none() && of_metrics.first().is_some_and(|learned| learned.details.is_empty()) {
-        let acting = plan.spec.metric("acting_accuracy").ok().and_then(finding);
-        of_metrics.extend(acting.filter(|acting| !acting.details.is_empty()));
+    let plain = |statement| Finding { statement, details: Vec::new() };
+    let mut findings = Vec::from_iter(incomplete.map(plain));
+    findings.extend(plan.headline_metrics().iter().filter_map(|metric| of(metric, results, &places)));
+    findings.extend(unconverged(results, &places));
+    findings.extend(
+        results
+            .power()
+            .and_then(|power| power.shortfall())
+            .into_iter()
+            .chain(plan.describe_left_out())
+            .map(plain),
+    );
+    findings
+}
+
+/// Names the runs that ended before their own test said that they were done.
+fn unconverged(results: &StudyResults, places: &[(&Panel, &str)]) -> Option<Finding> {
+    let (plan, has_one_panel) =
+        (results.plan, places.iter().all(|(panel, _)| panel.title == places[0].0.title));
+    let of_cell = |cell: usize| {
+        let outcome = &results.outcomes[cell];
+        let records = plan.spec.seeds.iter().zip(&outcome.records);
+        let seeds = records
+            .filter(|(_, record)| record.as_ref().is_some_and(|record| record.converged == Some(false)));
+        let seeds = Vec::from_iter(seeds.map(|(seed, _)| seed));
+        let which = match seeds.len() {
+            0 => return None,
+            _ if !plan.cells[cell].learner_votes() => return None,
+            some if some == outcome.finished().count() => "every seed".to_owned(),
+            1 => format!("seed {}", seeds[0]),
+            ..=MAX_DETAILS => format!("seeds {}", text::join(seeds, ", ")),
+            some => format!("{some} of {} seeds", outcome.finished().count()),
+        };
+        let place = if has_one_panel { String::new() } else { format!("{}; ", places[cell].0.title) };
+        Some(format!("{} ({place}{which})", places[cell].1))
+    };
+    let named = Vec::from_iter((0..places.len()).filter_map(of_cell));
+    let more = match named.len().saturating_sub(MAX_NAMED) {
+        0 => String::new(),
+        more => format!(", and {} more cells", count(more as u64)),
+    };
+    let statement = format!(
+        "Not converged: {}{more}. These ended before their own test said that they were done; `converged` in runs.csv gives each run.",
+        text::join(named.iter().take(MAX_NAMED), ", ")
+    );
+    (!named.is_empty()).then(|| Finding { statement, details: Vec::new() })
+}
+
+/// How the one cell that all are compared with stands beside each of the others, if there are few enough to name.
+fn standing(metric: &Metric, results: &StudyResults, places: &[(&Panel, &str)]) -> Option<String> {
+    let comparisons = Vec::from_iter(results.comparisons_of(metric));
+    let own = comparisons.first()?.baseline_cell;
+    if comparisons.len() > MAX_NAMED || comparisons.iter().any(|comparison| comparison.baseline_cell != own) {
+        return None;
     }
-    caveats.map(|statement| Finding { statement, details: Vec::new() }).chain(of_metrics).collect()
+    let named = |cell: usize| format!("{} ({})", places[cell].1, brief(metric, results, cell));
+    // Of the other cell against this one.
+    let outcome = |comparison: &Comparison| match comparison.p_holm < SIGNIFICANCE {
+        true => comparison.paired.better.cmp(&comparison.paired.worse),
+        false => Ordering::Equal,
+    };
+    let kinds = [
+        (Ordering::Less, "better than"),
+        (Ordering::Greater, "worse than"),
+        (Ordering::Equal, "not significantly different from"),
+    ];
+    let clause = |(kind, words)| {
+        let cells = comparisons.iter().filter(|comparison| outcome(comparison) == kind);
+        let names = Vec::from_iter(cells.map(|comparison| named(comparison.cell)));
+        (!names.is_empty()).then(|| format!("{words} {}", text::join(names, ", ")))
+    };
+    let clauses = text::join(kinds.into_iter().filter_map(clause), "; ");
+    Some(format!("on {}, {} is {clauses}.", places[own].0.title, named(own)))
+}
+
+/// A cell's figure without its interval.
+fn brief(metric: &Metric, results: &StudyResults, cell: usize) -> String {
+    let estimate = results.outcomes[cell].estimate(&metric.name);
+    let figure =
+        numbers::estimate(metric, estimate.map(|estimate| Estimate { low: None, high: None, ..estimate }));
+    figure.replace(" (sampled)", ", sampled")
 }
 
 fn of(metric: &Metric, results: &StudyResults, places: &[(&Panel, &str)]) -> Option<Finding> {
     let spec = &results.plan.spec;
     let figure = |cell: usize| tables::figure(metric, &results.outcomes[cell]);
-    let without_interval = |cell: usize| {
-        let estimate = results.outcomes[cell].estimate(&metric.name);
-        numbers::estimate(metric, estimate.map(|estimate| Estimate { low: None, high: None, ..estimate }))
-    };
+    let without_interval = |cell: usize| brief(metric, results, cell);
     let value = |cell: usize| {
         let estimate = results.outcomes[cell].estimate(&metric.name)?;
         // A cell that mostly missed the threshold costs more than any that reached it.
@@ -96,10 +169,16 @@ fn of(metric: &Metric, results: &StudyResults, places: &[(&Panel, &str)]) -> Opt
     let label = metric.label(spec.threshold);
     let subject = match spec.primary {
         Some(_) => format!("The primary measure, {label}"),
+        None if metric.name == "acting_accuracy" => "Accuracy of the whole agent".to_owned(),
         None => text::capitalised(&label),
     };
     Some(Finding {
-        statement: format!("{subject}: {range}.{verdict}"),
+        statement: match standing(metric, results, places)
+            .filter(|_| places.iter().all(|(panel, _)| panel.baseline == places[0].0.baseline))
+        {
+            Some(standing) => format!("{subject}: {standing}"),
+            None => format!("{subject}: {range}.{verdict}"),
+        },
         details: significant.iter().take(MAX_DETAILS).map(detail).chain(more).collect(),
     })
 }

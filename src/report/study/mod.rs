@@ -11,6 +11,7 @@ mod panels;
 mod sheets;
 mod summary;
 mod tables;
+mod variants;
 
 use rayon::prelude::*;
 

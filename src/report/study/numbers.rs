@@ -1,9 +1,21 @@
 //! How a report writes its figures. A figure and its interval always have the same digits.
 
+use crate::arena::interval::wilson;
 use crate::experiments::statistics::{Bound, Contrast, Estimate};
 use crate::experiments::study::analysis::Comparison;
 use crate::experiments::study::metrics::Metric;
 use crate::text;
+
+pub(super) const NO_FIGURE: &str = "n/a";
+
+/// A count of runs, with Wilson's 95% interval for the share of seeds that it stands for.
+pub(super) fn runs(some: usize, all: usize) -> String {
+    if all == 0 {
+        return NO_FIGURE.to_owned();
+    }
+    let [low, high] = wilson(some as f64 / all as f64, all as u64).map(|share| 100.0 * share);
+    format!("{some} of {all} [{low:.0}%, {high:.0}%]")
+}
 
 /// One decimal. Only a score with no error reads 100.0, and only one with no success reads 0.0.
 fn percentage(share: f64) -> String {
@@ -27,7 +39,7 @@ fn like(model: f64, is_whole: bool) -> impl Fn(f64) -> String {
 
 fn with_interval(estimate: Option<Estimate>, unit: &str, write: impl Fn(f64) -> String) -> String {
     let Some(Estimate { value: Some(value), bound, low, high, sample }) = estimate else {
-        return "n/a".to_owned();
+        return NO_FIGURE.to_owned();
     };
     let value = write(value) + unit;
     let figure = match (bound, low) {

@@ -91,7 +91,7 @@ fn plots(series: &Series) -> Result<Markup> {
             @for (figure, svg) in series.figures.iter().zip(&drawings) {
                 figure {
                     // plotters has escaped the text inside the SVG.
-                    div role="img" aria-label={ (series.title) ": " (figure.chart.subtitle) } { (PreEscaped(svg)) }
+                    div role="img" aria-label={ (series.title) ": " (figure.chart.subtitle()) } { (PreEscaped(svg)) }
                     figcaption.files {
                         "figures/" (figure.name)
                         @for format in FORMATS { " " a href={ "figures/" (figure.name) "." (format) } { "." (format) } }

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::brain::Measurement;
 use crate::config::flatten;
 use crate::config::sweep::Overrides;
 use crate::error::Result;
@@ -42,12 +41,14 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
         plan.runs().zip(records).filter_map(|(run, record)| Some((run, record.as_ref()?)))
     };
     let (metrics, brains) = (plan.spec.metrics(), KeptFiles::list(outputs.folder()));
-    let figures = |record: &RunRecord| {
-        let figure =
-            |metric: &Metric| match metric.observe(record, plan.spec.threshold).map(|seen| seen.value) {
-                Some(whole) if whole.fract() == 0.0 => json!(whole as u64),
-                other => json!(other),
-            };
+    let figures = |cell: usize, record: &RunRecord| {
+        let figure = |metric: &Metric| match metric
+            .observe(&plan.cells[cell], record, plan.spec.threshold)
+            .map(|seen| seen.value)
+        {
+            Some(whole) if whole.fract() == 0.0 => json!(whole as u64),
+            other => json!(other),
+        };
         metrics.iter().map(|metric| (&*metric.name, figure(metric))).collect::<Value>()
     };
     save(
@@ -55,15 +56,16 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
         "runs.csv",
         runs().map(|(run, record)| {
             let end = json!({
+                "converged": record.converged,
                 "threshold": plan.spec.threshold,
-                "censored": record.crossing(plan.spec.threshold).is_none(),
+                "censored": plan.cells[run.cell].learner_votes().then(|| record.crossing(plan.spec.threshold).is_none()),
                 "version": record.version,
                 "commit": record.commit,
                 "brain": brains.file_name(&record.id).map(|name| format!("{}/{name}", kept_files::FOLDER)),
             });
             let exactness = metrics.iter().filter(|metric| metric.is_accuracy()).flat_map(|metric| {
                 let sample = metric.sample(record, &plan.cells[run.cell].other_games);
-                let exact = metric.observe(record, plan.spec.threshold).map(|_| sample.is_none());
+                let exact = metric.observe(&plan.cells[run.cell], record, plan.spec.threshold).map(|_| sample.is_none());
                 [
                     (format!("{}_exact", metric.name), json!(exact)),
                     (format!("{}_sample", metric.name), json!(sample)),
@@ -71,7 +73,7 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
             });
             row(
                 run.cell,
-                &[json!({ "seed": run.seed, "id": record.id }), figures(record), end, exactness.collect()],
+                &[json!({ "seed": run.seed, "id": record.id }), figures(run.cell, record), end, exactness.collect()],
             )
         }),
     )?;
@@ -86,10 +88,13 @@ pub(super) fn write(results: &StudyResults, outputs: &Outputs) -> Result<()> {
                     run.cell,
                     &[
                         json!({ "seed": run.seed }),
-                        json!(Measurement { learned_sample: None, contradictions: None, ..measured.clone() }),
+                        json!(measured),
                         json!({ "search_nodes": nodes as u64, "cpu_seconds": seconds }),
                         if record.custom { uncounted() } else { json!({}) },
-                        json!({ "learned_sample": measured.learned_sample, "contradictions": measured.contradictions }),
+                        match plan.cells[run.cell].learner_votes() {
+                            true => json!({}),
+                            false => json!({ "learned_accuracy": null, "held_out_accuracy": null }),
+                        },
                     ],
                 )
             })

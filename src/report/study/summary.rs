@@ -62,6 +62,7 @@ pub(super) fn write(
             "grid": cell.point,
             "runs": outcome.finished().count(),
             "censored": outcome.censored,
+            "converged": outcome.converged(),
             "metrics": metrics.collect::<Map<_, _>>(),
             "config": config,
         })
@@ -77,6 +78,7 @@ pub(super) fn write(
         "jobs_checksum": plan.checksum(plan.runs()),
         "findings": findings,
         "warnings": warnings(results),
+        "left_out": Vec::from_iter(plan.left_out.iter().map(|(cell, cause)| json!({ "cell": cell, "reason": cause.to_string() }))),
         "seeds": spec.seeds,
         "power": results.power(),
         "primary": spec.primary,

@@ -1,6 +1,6 @@
 //! A study's results as tables for people. Each covers all the cells.
 
-use super::numbers;
+use super::numbers::{self, NO_FIGURE};
 use super::panels::{Panel, places};
 use crate::experiments::study::analysis::{CellResults, Comparison, StudyResults};
 use crate::experiments::study::evaluation::{Column, Measure, ScoredAgent};
@@ -15,6 +15,13 @@ pub(super) struct NamedTable {
     pub table: TextTable,
 }
 
+impl NamedTable {
+    /// Whether it has any column besides the names and the counts of runs.
+    fn has_figures(&self) -> bool {
+        self.table.header.len() > 2
+    }
+}
+
 struct Tables<'a> {
     results: &'a StudyResults<'a>,
     panels: &'a [Panel],
@@ -22,14 +29,14 @@ struct Tables<'a> {
 
 pub(super) fn all(results: &StudyResults, panels: &[Panel]) -> Vec<NamedTable> {
     let (tables, spec) = (Tables { results, panels }, &results.plan.spec);
-    let (headline, metrics) = (spec.headline_metrics(), spec.metrics());
+    let (headline, metrics) = (results.plan.headline_metrics(), spec.metrics());
     let is_headline = |metric: &Metric| headline.iter().any(|other| other.name == metric.name);
     let comparisons_of = |metric| tables.comparisons(metric);
     [tables.summary()]
         .into_iter()
         .chain(headline.iter().filter_map(comparisons_of))
         .chain(tables.evaluations())
-        .chain([tables.accuracy(), tables.cost()])
+        .chain([tables.accuracy(), tables.cost()].into_iter().filter(NamedTable::has_figures))
         .chain(metrics.iter().filter(|metric| !is_headline(metric)).filter_map(comparisons_of))
         .collect()
 }
@@ -82,6 +89,10 @@ impl Tables<'_> {
         (count_name, count): (&str, fn(&CellResults) -> String),
         metrics: &[Metric],
     ) -> NamedTable {
+        let has_figure = |metric: &&Metric| {
+            self.results.outcomes.iter().any(|outcome| outcome.estimate(&metric.name).is_some())
+        };
+        let metrics = Vec::from_iter(metrics.iter().filter(has_figure));
         let row = |(cell, label): &(usize, String)| {
             let outcome = &self.results.outcomes[*cell];
             let figures = metrics.iter().map(|metric| figure(metric, outcome));
@@ -97,7 +108,7 @@ impl Tables<'_> {
         });
         let rows = self.grouped(|panel| panel.cells.iter().map(row).collect());
         let bounds = match rows.iter().flat_map(|row| &row[1..]).any(|cell| cell.starts_with('≥')) {
-            true => " ≥ marks a bound, where too few runs reached the threshold.",
+            true => " ≥ marks a bound, where too few runs got that far.",
             false => "",
         };
         let table = TextTable {
@@ -112,30 +123,19 @@ impl Tables<'_> {
     }
 
     fn summary(&self) -> NamedTable {
-        let primary = self.results.plan.spec.primary.as_deref();
-        let usual = ["learned_accuracy", "acting_accuracy", "episodes_to_threshold"];
-        let repeats = |name: &str| {
-            let mut rows = self
-                .results
-                .outcomes
-                .iter()
-                .flat_map(CellResults::finished)
-                .flat_map(|record| &record.history);
-            name == "acting_accuracy" && rows.all(|row| row.acting() == row.learned())
-        };
-        let names = primary
-            .into_iter()
-            .chain(usual.into_iter().filter(|&name| Some(name) != primary && !repeats(name)));
-        self.of_cells(("summary", "Results"), RUNS, &self.metrics(names.take(3)))
+        let mut metrics = self.results.plan.headline_metrics();
+        if metrics.iter().all(|metric| metric.name != "acting_accuracy") {
+            metrics.extend(self.metrics(["acting_accuracy"]));
+        }
+        self.of_cells(("summary", "The whole agent"), RUNS, &metrics)
     }
 
     fn accuracy(&self) -> NamedTable {
         let StudyResults { plan, outcomes, .. } = self.results;
+        let mut rows = outcomes.iter().flat_map(CellResults::finished).flat_map(|record| &record.history);
         let columns = [
-            (
-                "held_out_accuracy",
-                outcomes.iter().any(|outcome| outcome.estimate("held_out_accuracy").is_some()),
-            ),
+            ("learned_accuracy", rows.any(|row| row.acting() != row.learned())),
+            ("held_out_accuracy", true),
             ("zero_shot_accuracy", plan.cells.iter().any(|cell| cell.config.training.from.path().is_some())),
             ("untrained_accuracy", true),
             ("win_rate_random", true),
@@ -145,9 +145,11 @@ impl Tables<'_> {
     }
 
     fn cost(&self) -> NamedTable {
-        let reached = |outcome: &CellResults| {
-            let finished = outcome.finished().count();
-            format!("{} of {finished}", finished - outcome.censored)
+        let reached = |outcome: &CellResults| match outcome.estimate("episodes_to_threshold") {
+            Some(_) => {
+                numbers::runs(outcome.finished().count() - outcome.censored, outcome.finished().count())
+            }
+            None => NO_FIGURE.to_owned(),
         };
         let title = format!("The cost of {} learned accuracy", text::level(self.results.plan.spec.threshold));
         let costs = ["episodes_to_threshold", "search_nodes_to_threshold", "cpu_seconds_to_threshold"];
@@ -178,14 +180,20 @@ impl Tables<'_> {
             let names = Vec::from_iter(columns.iter().map(|column| column.name()));
             self.of_cells((&name, &title), RUNS, &self.metrics(names.iter().map(String::as_str)))
         };
-        evaluate.columns().chunk_by(|a, b| table_of(a) == table_of(b)).map(table).collect()
+        evaluate
+            .columns()
+            .chunk_by(|a, b| table_of(a) == table_of(b))
+            .map(table)
+            .filter(NamedTable::has_figures)
+            .collect()
     }
 
     fn comparisons(&self, metric: &Metric) -> Option<NamedTable> {
         let (places, comparisons) =
             (places(self.panels), Vec::from_iter(self.results.comparisons_of(metric)));
         let other = |comparison: &Comparison| places[comparison.baseline_cell].1;
-        let first_other = other(comparisons.first()?);
+        let first_other =
+            other(comparisons.iter().find(|comparison| comparison.paired.effect.value.is_some())?);
         let has_one_baseline = comparisons.iter().all(|comparison| other(comparison) == first_other);
         let row = |comparison: &&Comparison| {
             let (own, paired) = (places[comparison.cell].1, &comparison.paired);
@@ -226,7 +234,7 @@ pub(super) fn figure(metric: &Metric, outcome: &CellResults) -> String {
     if let MetricSource::Evaluated(Measure::Unrefuted, _) = metric.source {
         let unrefuted =
             outcome.finished().filter(|record| record.evaluation.get(&*metric.name) == Some(&1.0));
-        return format!("{} of {}", unrefuted.count(), outcome.finished().count());
+        return numbers::runs(unrefuted.count(), outcome.finished().count());
     }
     numbers::estimate(metric, outcome.estimate(&metric.name))
 }
