@@ -1,8 +1,12 @@
-"""Builds and runs the release program, for the scripts beside this file."""
+"""Builds and runs the release program, for the scripts beside this file.
+
+The environment variable NIM_ARENA may name a built program, which is then used in place of a build.
+"""
 
 import functools
 import json
 import os
+import shutil
 import subprocess
 import time
 from dataclasses import dataclass
@@ -22,6 +26,8 @@ class Finished:
 
 @functools.cache
 def binary() -> str:
+    if built := os.environ.get("NIM_ARENA"):
+        return os.path.abspath(shutil.which(built) or built)
     build = ["cargo", "build", "--release", "--quiet", "--message-format=json"]
     lines = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
     return next(str(path) for line in lines if (path := json.loads(line).get("executable")))
