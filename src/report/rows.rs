@@ -9,7 +9,7 @@ use super::canvas::{COLOURS, Drawn, FAINT_INK, INK, Pen, Picture, shortened};
 
 const TOP: f64 = 66.0;
 const ROW: f64 = 22.0;
-const PANEL_GAP: f64 = 30.0;
+const PANEL_GAP: f64 = 38.0;
 /// Enough for a rank, a study's variant, two grid settings and a seed.
 const MAX_NAME: usize = 68;
 /// About the width of a letter of a name, and of the heading's smaller line.
@@ -108,7 +108,7 @@ impl RowPanel {
 impl RowChart {
     fn names_end(&self) -> f64 {
         let letters = self.names.iter().map(|name| shortened(name, MAX_NAME).chars().count()).max();
-        (12.0 + LETTER * letters.unwrap_or(0) as f64).max(84.0)
+        (18.0 + LETTER * letters.unwrap_or(0) as f64).max(84.0)
     }
 
     /// Where each panel starts, and then where the picture may end.

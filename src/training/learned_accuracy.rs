@@ -21,8 +21,6 @@ const MAX_DRAWS: usize = 100_000;
 /// A listed board of more positions than this is scored on a sample of this size along the way.
 const MAX_ALWAYS_EXACT: usize = 250_000;
 const SAMPLE_OF_LISTED: usize = 10_000;
-/// That sample's error is below this, at four standard deviations, near a threshold of 95%.
-const SAMPLING_MARGIN: f64 = 0.009;
 
 pub(super) struct LearnedAccuracy {
     /// With the held-out positions. Present if the board is listed.
@@ -102,13 +100,18 @@ impl LearnedAccuracy {
         }
     }
 
+    /// A large board is scored in full only once its sample has reached the threshold.
     pub fn reaches(&self, values: &dyn ValueFunction, threshold: f64, stop: &Stop) -> Result<bool> {
-        let of_sample = || accuracy_on(&self.sample, values, stop);
-        let margin = SAMPLING_MARGIN * ((1.0 - threshold) / 0.05).sqrt();
+        let (mut missed, allowed) = (0.0, (1.0 - threshold) * self.sample.len() as f64);
+        for some in self.sample.chunks(SAMPLE / 4) {
+            missed += (1.0 - accuracy_on(some, values, stop)?) * some.len() as f64;
+            if missed > allowed + 1e-9 {
+                return Ok(false);
+            }
+        }
         match &self.exact {
-            None => Ok(of_sample()? >= threshold),
-            Some(_) if !self.sample.is_empty() && of_sample()? < threshold - margin => Ok(false),
             Some((key, _)) => key.reaches(values, threshold, stop),
+            None => Ok(accuracy_on(&self.sample, values, stop)? >= threshold),
         }
     }
 }

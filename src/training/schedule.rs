@@ -23,7 +23,7 @@ impl Schedule {
             if config.is_measured_exactly() { config.game().size().positions as u64 } else { SAMPLED_BOARD };
         let check_unit = if config.starts_at_open_positions() { 1 } else { config.round_size() };
         // An episode whose searches write their proofs may settle hundreds of positions.
-        let learned_at_once = if config.keeps_proofs() && config.vote().searches() { 16_384 } else { 256 };
+        let learned_at_once = if config.keeps_proofs() && config.vote().searches() { 65_536 } else { 256 };
         Self {
             every: config.measure.every,
             first_measurement: (positions / learned_at_once).max(check_unit),
