@@ -1,4 +1,4 @@
-"""Writes everything in results/adapting except its README. Needs `pip install scipy`."""
+"""Writes everything in results/adapting except its README."""
 
 import argparse
 import itertools
@@ -8,14 +8,15 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from scipy.stats import binomtest
+from program import run
+from publishing import RESULTS, WORK, out_of, percent, publish, study, table
 
-from program import ROOT, run
-from publishing import RESULTS, WORK, percent, publish, study, table
-
-TABLE_ONLY = ["--set=ensemble.mcts=0", "--set=ensemble.minimax=0"]
+# From random starts a table learns slowly enough to be stopped part of the way.
+TABLE_ONLY = ["--set=ensemble.mcts=0", "--set=ensemble.minimax=0", "--set=training.starts=random"]
 # One pass of the curriculum learns a board exactly.
-EXACT = ["--config", ROOT / "configs/seven-piles.toml"]
+EXACT = ["--config", RESULTS / "curriculum.toml"]
+UNSHARED = ["--config", RESULTS / "adapting" / "unshared.toml"]
+UCT = "mcts:proofs=false,horizon=30"
 FOLDER = WORK / "adapting"
 
 
@@ -33,7 +34,8 @@ def write(name: str, title: str, *parts: str) -> None:
 def compare_seeds(first: Sequence[float], second: Sequence[float]) -> list[str]:
     """Two table cells: the seeds on which `first` is better and worse, and the p of the two-sided sign test."""
     better, worse = (sum(a > b for a, b in zip(*pair, strict=True)) for pair in ((first, second), (second, first)))
-    p = binomtest(better, better + worse).pvalue if better + worse else 1
+    decided = better + worse
+    p = min(1, 2 * sum(math.comb(decided, fewer) for fewer in range(min(better, worse) + 1)) / 2**decided)
     return [f"{better} / {worse}", f"{p:.2g}"]
 
 
@@ -59,7 +61,7 @@ def modelling() -> None:
     brains, opponents, lost_won_games = {}, {}, 0
     for seed in seeds:
         exact = trained(f"exact-{seed}", *EXACT, "--piles=1,3,5,7", f"--seed={seed}", "--set=training.episodes=142")
-        brains[seed] = {"default brain": trained(f"default-{seed}", f"--seed={seed}"), "exact table": exact}
+        brains[seed] = {"`ensemble`": trained(f"default-{seed}", f"--seed={seed}"), "exact table": exact}
         learner = [*TABLE_ONLY, f"--seed={1000 + seed}", "--set=measure.thresholds=[0.5,1]"]
         result = run("train", *learner, "--set=training.episodes=20000", "--out", FOLDER / "whole", "--force").result
         half_right, all_right = (crossing["episodes"] for crossing in result["thresholds"])
@@ -77,21 +79,23 @@ def modelling() -> None:
         return [battle["wins_when_starting"][0] for battle in battles]
 
     def row(brain: str, opponent: str, boards: list[str]) -> list[str]:
-        plain, adaptive = (
+        without, adaptive = (
             [wins(f"{prefix}{brains[seed][brain]}", opponents[seed][opponent], seed, boards) for seed in seeds]
             for prefix in ("", "adaptive:")
         )
-        totals = [[sum(won) for won in side] for side in (plain, adaptive)]
-        pairs = zip(adaptive, plain, strict=True)
+        totals = [[sum(won) for won in side] for side in (without, adaptive)]
+        pairs = zip(adaptive, without, strict=True)
         clear = sum(sum(a) > sum(b) and stratified_p(a, b, 1000 // len(boards)) < 0.05 for a, b in pairs)
         means = [f"{statistics.mean(side):.1f}" for side in totals]
-        return [brain, opponent, *means, *compare_seeds(totals[1], totals[0]), f"{clear} of {len(seeds)}"]
+        return [brain, opponent, *means, *compare_seeds(totals[1], totals[0]), out_of(clear, len(seeds))]
 
-    header = ["brain", "opponent", "plain", "adaptive", "seeds better / worse", "p", "seeds with p < 0.05 alone"]
+    header = ["brain", "opponent", "without", "adaptive", "seeds better / worse", "p", "seeds with p < 0.05 alone"]
     parts = [
         f"Figures are mean wins in 1,000 misère games from lost starts, over {len(seeds)} seeds, each with its own\n"
         "brains and games. p is the exact sign test over the seeds, uncorrected. The last column counts the seeds\n"
-        "whose 1,000 games show a gain by themselves, in a Cochran-Mantel-Haenszel test stratified by start.\n"
+        "whose 1,000 games show a gain by themselves, in a Cochran-Mantel-Haenszel test stratified by start, with\n"
+        "Wilson's 95% interval. The exact table is from [one pass of the curriculum](../curriculum.toml), and the\n"
+        "opponents' tables are from Q-learning alone with random starts.\n"
     ]
     for title, boards in [
         (f"The {len(starts)} lost positions of [1,3,5,7], each in a battle of its own", starts),
@@ -108,17 +112,17 @@ def modelling() -> None:
 
 def weights() -> None:
     seeds, board = range(1, 11), "--piles=1,3,...,13"
-    source = trained("exact-seven-piles", *EXACT)
+    source = trained("exact-seven-piles", *EXACT, board, "--set=training.episodes=21317")
 
     def transferred(name: str, seed: int, *flags: str) -> Path:
-        return trained(f"{name}-{seed}", board, f"--set=training.from={source}", f"--seed={seed}", *flags)
+        return trained(f"{name}-{seed}", *UNSHARED, board, f"--set=training.from={source}", f"--seed={seed}", *flags)
 
     training = ["--set=training.episodes=5000", "--set=measure.every=250"]
     learned = [transferred("learned", seed, *training, "--set=ensemble.learn_weights=true") for seed in seeds]
     agents: dict[str, Sequence[object]] = {
         "the table alone": [f"q:{source}"] * len(seeds),
-        "MCTS alone": ["mcts"] * len(seeds),
-        "minimax alone": ["minimax"] * len(seeds),
+        "textbook UCT alone": [UCT] * len(seeds),
+        "`minimax:depth=10` alone": ["minimax:depth=10"] * len(seeds),
         "fixed weights": [transferred("fixed", seed, "--set=training.episodes=0") for seed in seeds],
         "fixed weights, 5,000 episodes later": [transferred("later", seed, *training) for seed in seeds],
         "learned weights, 5,000 episodes later": learned,
@@ -135,8 +139,9 @@ def weights() -> None:
     write(
         "weights",
         "Learned weights",
-        "The game is misère [1,3,...,13], with a perfect table and default settings. Figures are the mean, least and\n"
-        f"most over {len(seeds)} seeds. Accuracy covers every winning position. The first player can force a win.\n",
+        "The game is misère [1,3,...,13], with a perfect table in [an ensemble that shares no proofs](unshared.toml).\n"
+        f"Figures are the mean, least and most over {len(seeds)} seeds. Accuracy covers every winning position.\n"
+        "The first player can force a win.\n",
         table(["agent", "accuracy", "wins moving first against `optimal`"], map(row, agents)),
         table(["learned weight of the table", "of MCTS", "of minimax"], [shares]),
     )
@@ -176,7 +181,7 @@ def evolution() -> None:
 
 def opponents() -> None:
     study("adapting/opponents", "configs/studies/opponents.toml")
-    publish("adapting/opponents", "tables.md", "plots/learned-1.svg")
+    publish("adapting/opponents", "tables.md", "figures/learned-accuracy-vs-episodes.svg")
 
 
 def tournament() -> None:
@@ -185,13 +190,15 @@ def tournament() -> None:
         trained(f"{episodes}-episodes", board, *TABLE_ONLY, f"--set=training.episodes={episodes}").name
         for episodes in (100, 300, 1000, 3000, 10000)
     ]
-    searches = ["mcts", "mcts:simulations=2000", "minimax:depth=3", "minimax:depth=10"]
+    searches = ["mcts", "mcts:simulations=2000", "minimax", "minimax:depth=3", "minimax:depth=10"]
     field = ["random", "optimal", *searches, *tables, *(f"adaptive:{name}" for name in tables[-2:])]
     run("tournament", *field, "--games=400", "--out=tournament", folder=FOLDER)
     publish("adapting/tournament", "tables.md", "ratings.svg")
 
+
+def crowd() -> None:
     for seed in range(1, 201):
-        trained(f"crowd/{seed}", f"--seed={seed}", f"--set=training.episodes={seed}")
+        trained(f"crowd/{seed}", *UNSHARED, f"--seed={seed}", f"--set=training.episodes={seed}")
     rows = []
     for prefix, kind in (("q:", "tables alone"), ("", "whole brains")):
         with tempfile.TemporaryDirectory() as out:
@@ -199,15 +206,16 @@ def tournament() -> None:
         games = sum(standing["wins"] for standing in done.result["standings"])
         rows.append([kind, f"{games:,}", f"{done.seconds:.0f} s", f"{done.peak_mib:.0f} MiB"])
     write(
-        "tournament",
+        "crowd",
         "A round robin of 200 brains",
-        "The brains have the default config and 1 to 200 episodes of training. The tournament uses two threads.\n",
+        "The brains [share no proofs](unshared.toml), so they search at every move. They have 1 to 200 episodes of\n"
+        "training. The tournament uses two threads.\n",
         table(["agents", "games", "whole command", "peak memory"], rows),
     )
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (modelling, weights, evolution, opponents, tournament)}
+    parts = {part.__name__: part for part in (modelling, weights, evolution, opponents, tournament, crowd)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="all of them if left out")
     chosen = parser.parse_args().part

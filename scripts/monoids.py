@@ -31,7 +31,7 @@ def learned_row(rules: str, play: str, board: str, episodes: int, larger: str) -
     game = ["--rules", rules, "--play", play, "--piles", board, f"--set=training.episodes={episodes}"]
     is_replayed = (rules, board) == ("kayles", "44")
     game += ["--set=measure.every=3000"] if is_replayed else ["--set=measure.thresholds=[]"]
-    trained = run("train", "--config=configs/chomp.toml", *game, "--out", folder, "--force")
+    trained = run("train", "--config=results/curriculum.toml", *game, "--out", folder, "--force")
     rule = folder / "rule.json"
     plots = []
     if (rules, play) == ("nim", "misere"):

@@ -20,7 +20,12 @@ RUNS = {
 SOURCES = {
     "net-five-piles": ["configs/net-small.toml", "--set=net.held_out=0"],
     "net-three-piles": ["configs/net-small.toml", "--set=net.held_out=0", "--piles=13,13,13"],
-    "table-six-piles": ["configs/seven-piles.toml", "--play=normal", "--piles=1,3,...,11"],
+    "table-six-piles": [
+        "results/curriculum.toml",
+        "--play=normal",
+        "--piles=1,3,...,11",
+        "--set=training.episodes=21317",
+    ],
 }
 SAMPLE = 100_000
 LARGER_BOARDS = ["10 piles", "20 piles", "beats optimal", "`verify` on 19 piles"]
@@ -130,7 +135,7 @@ def studies() -> None:
         run("train", "--config", *arguments, "--seed=1000", "--out", WORK / "sources" / name, "--force")
     for name in ("net-transfer", "table-transfer", "net-details", "net-kayles", "net-mlp"):
         study(f"network/{name}", f"configs/studies/{name}.toml")
-        publish(f"network/{name}", "tables.md", "plots/learned-1.svg")
+        publish(f"network/{name}", "tables.md", "figures/learned-accuracy-vs-episodes.svg")
 
 
 def architectures() -> None:

@@ -21,11 +21,11 @@ from transformer import Transformer  # noqa: E402
 # A config in the place of a brain's path is trained for each task.
 OURS = {
     "random": "random",
-    "MCTS": "mcts",
+    "MCTS": "mcts:proofs=false,horizon=30",
     "minimax": "minimax:depth=3",
     "table": "q:table.toml",
     "ensemble": "ensemble.toml",
-    "guided": "guided",
+    "guided": "guided.toml",
     "policy MLP": "net:mlp.toml",
     "policy product": "net:net",
     "value MLP": "net:value-mlp.toml",
@@ -42,7 +42,7 @@ class LanguageModel:
     version = language_model.NAME
 
     def __call__(self, positions: list[tuple[int, ...]]) -> list[str]:
-        return language_model.answers(positions)
+        return list(language_model.answers(positions))
 
 
 if __name__ == "__main__":
