@@ -19,7 +19,7 @@ CASES: list[tuple[nim_arena.Game, nim_arena.Agent]] = [
 ]
 
 for game, opponent in CASES:
-    env, chance = NimVectorEnv(GAMES, game, opponent), np.random.default_rng(1)
+    env, chance = NimVectorEnv(GAMES, game, opponent, autoreset_mode="SameStep"), np.random.default_rng(1)
     # The legal actions are chosen first and then replayed, so that only the environment is timed.
     masks, actions = env.reset(seed=1)[1]["action_mask"], []
     for _ in range(STEPS):

@@ -65,6 +65,7 @@ mod web;
 mod workflows;
 
 pub use agents::outside::outside_agent;
+pub use agents::reply_text::move_numbers;
 pub use agents::respondent::{Reply, Respondent};
 pub use agents::{Agent, Decision};
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
@@ -73,7 +74,7 @@ pub use arena::blunders::Blunder;
 pub use arena::dataset::{DatasetOptions, DatasetSummary, write_dataset};
 pub use arena::score::accuracy::{
     Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, OrderCheck, Orders, Sampling,
-    SmallPositions, Stratum,
+    SmallPositions, Split, Stratum,
 };
 pub use arena::score::evaluation::evaluate;
 pub use arena::trials::Trials;
@@ -92,7 +93,7 @@ pub use experiments::suite::results::{SuiteResults, TaskResults, TaskScore};
 pub use experiments::tournament::results::Standing;
 pub use explain::explanation::Explanation;
 pub use explain::monoid::explanation::{LearnedMonoid, MonoidExplanation};
-pub use game::{Game, Move, PlacedMove, Play, Position, Rules};
+pub use game::{Game, Move, PlacedMove, Play, Position, PositionList, Rules};
 pub use report::compared_runs::{ComparedRun, RunComparison};
 pub use rng::Rng;
 pub use roster::{Recipe, load_agent};

@@ -47,6 +47,15 @@ class _Learner:
         self.avoiding = _Avoiding(self.env)
         self.monitor = Monitor(self.avoiding)
         self.allowed = 0
+        self.sorts = game.rules == "nim"
+
+    def action(self, observation: Any, mask: Any) -> int:
+        raise NotImplementedError
+
+    def act(self, position: tuple[int, ...] | str) -> dict[str, str]:
+        """A plain network plays differently in each order of the piles, so in Nim it is always shown them sorted."""
+        shown = tuple(sorted(position)) if self.sorts and isinstance(position, tuple) else position
+        return {"position": self.env.move_of(shown, self.action(*self.env.observation_of(shown))).position}
 
     def hold_out(self, positions: list[tuple[int, ...]]) -> None:
         self.avoiding.held_out = frozenset(tuple(sorted(piles)) for piles in positions)
@@ -77,11 +86,10 @@ class Dqn(_Learner):
             seed=seed,
         )
 
-    def act(self, position: tuple[int, ...] | str) -> nim_arena.Move:
-        observation, mask = self.env.observation_of(position)
+    def action(self, observation: Any, mask: Any) -> int:
         with torch.no_grad():
             values = self.model.q_net(torch.as_tensor(observation)[None])[0].numpy()
-        return self.env.move_of(position, int(np.where(mask, values, -np.inf).argmax()))
+        return int(np.where(mask, values, -np.inf).argmax())
 
 
 class Ppo(_Learner):
@@ -93,11 +101,8 @@ class Ppo(_Learner):
             "MlpPolicy", self.monitor, learning_rate=1e-3, n_steps=self.stretch, ent_coef=0.05, seed=seed
         )
 
-    def act(self, position: tuple[int, ...] | str) -> nim_arena.Move:
-        observation, mask = self.env.observation_of(position)
-        return self.env.move_of(
-            position, int(self.model.predict(observation, action_masks=mask, deterministic=True)[0])
-        )
+    def action(self, observation: Any, mask: Any) -> int:
+        return int(self.model.predict(observation, action_masks=mask, deterministic=True)[0])
 
 
 if __name__ == "__main__":

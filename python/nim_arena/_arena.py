@@ -1,10 +1,10 @@
 """Asking agents for moves, scoring and verifying them, and battling them."""
 
-import hashlib
 import json
 import os
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from . import _core
 from ._brains import Brain, Learned, Path
@@ -17,6 +17,7 @@ from ._values import agent_name, thread_count, whole
 Agent = Brain | Learned | str | os.PathLike[str] | Function
 """A brain, its learned part, a name as on the command line, or a function from piles to a move."""
 Board = Game | Iterable[int] | str
+Positions = Iterable[Board] | Iterable[Mapping[str, Any]] | Path
 
 
 def _text(board: Board, game: Game) -> str:
@@ -51,14 +52,25 @@ def _ready(agents: Sequence[Agent], game: Game | None) -> tuple[Game, list[_core
 
 
 def identity_of(agent: Agent) -> str:
-    """The agent's name in a log. A function is known by its name alone, so give a changed one a new log."""
+    """The agent's name in a log."""
     if isinstance(agent, str | os.PathLike):
         return _core.Recipe.identity(agent_name(agent))
     if isinstance(agent, Learned):
         return f"q:{identity_of(agent.brain)}"
     if isinstance(agent, Brain):
-        return f"#{hashlib.sha256(json.dumps([agent.config, agent.metrics()]).encode()).hexdigest()[:24]}"
+        return f"#{agent._core.checksum()}"
     return name_of(agent)
+
+
+def _listed(positions: Positions | None) -> tuple[_core.PositionList | None, list[Board] | None]:
+    """A file or the rows of a dataset, which name their game and their splits; or else plain positions."""
+    if isinstance(positions, str | os.PathLike):
+        return _core.PositionList.from_file(positions), None
+    given: list[Any] | None = None if positions is None else list(positions)
+    if given and isinstance(given[0], Mapping):
+        lines = (json.dumps(dict(row), default=lambda value: value.tolist()) for row in given)
+        return _core.PositionList.from_lines("\n".join(lines)), None
+    return None, given
 
 
 def home_of(agent: Agent) -> Game | None:
@@ -96,27 +108,30 @@ def evaluate(
     stratify: bool = False,
     mistakes: int = 10,
     by: str | None = None,
-    orders: str = "sorted",
-    check_order: bool = False,
+    orders: str = "auto",
+    check_order: bool = True,
     on_illegal: str = "stop",
     log: Path | None = None,
     exclude: Board | None = None,
-    positions: Iterable[Board] | None = None,
+    positions: Positions | None = None,
     seed: int = 1,
     threads: int | None = None,
 ) -> Evaluation:
     """Scores the agent in every winning position. A large board is sampled unless `exact` is set.
 
     A sample is followed by a check of the small positions. `by` is "sticks" or "piles", for a breakdown.
-    `stratify` spreads the sample evenly over sizes. `orders` is "sorted", "all" or "random", and `check_order` asks
-    a few more questions to see whether that matters. `on_illegal` is "stop" or "wrong". The file `log` gets a row for
-    each position, and a later call goes on from it. `exclude` leaves out what a board reaches, and `positions` are the
-    only ones to score.
+    `stratify` spreads the sample evenly over sizes. `orders` is "sorted", "all", "random" or "auto", which is sorted
+    unless `check_order` finds that the order matters. `on_illegal` is "stop" or "wrong". The file `log` gets a row for
+    each answer, from which an interrupted call goes on. `exclude` leaves out what a board reaches. `positions` are the
+    only ones to score: boards, a file, or a dataset's rows, whose splits are scored apart.
     """
     if exact and sample is not None:
         raise _core.InputError("give exact=True or a sample, not both")
     if stratify and sample is None:
         raise _core.InputError("stratify spreads a sample; give its size, as in sample=200")
+    listed, boards = _listed(positions)
+    if game is None and listed and (own := listed.game()):
+        game = wrap(own)
     game, (recipe,) = _ready([agent], game)
     settings = {
         "exact": bool(exact),
@@ -131,7 +146,8 @@ def evaluate(
         "log": None if log is None else (log, identity_of(agent)),
         "seed": whole("seed", seed),
         "exclude": None if exclude is None else _text(exclude, game),
-        "positions": None if positions is None else [_text(position, game) for position in positions],
+        "positions": None if boards is None else [_text(position, game) for position in boards],
+        "listed": listed,
     }
     scored = _core.evaluate(recipe, native(game), settings, thread_count(threads))
     return read(Evaluation, scored, game=game, learner=recipe.learner())

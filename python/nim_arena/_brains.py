@@ -68,8 +68,13 @@ class Brain:
         return Learned(self)
 
     def save(self, path: Path) -> None:
-        """Writes one ZIP file. Any file at `path` is replaced all at once or not at all."""
+        """Writes one ZIP file. A brain at `path` is replaced all at once or not at all, and no other file is."""
         self._core.save(path)
+
+    @property
+    def converged(self) -> bool | None:
+        """Whether the agent's own test said that it was done, or None if it had no such test."""
+        return self._core.converged()
 
     def train_to(
         self,

@@ -1,24 +1,18 @@
 """Makes an agent of any Python callable."""
 
+import functools
 import random
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from . import _core
 from ._games import Game, Move, native, split_off
+from ._records import read
 
 Answer = Move | Sequence[int] | str | Mapping[str, Sequence[int] | str]
 Function = Callable[[Any], Answer]
 """It gets a tuple of piles or, in a game whose positions are texts, such a text."""
-
-# In order of trust. Lists of piles have commas, so a text that also quotes one is still read rightly.
-_TEXT_FORMS = [
-    r"\[ *(\d+) +(\d+)(?: +(\d+))? *\]",
-    r"\[ *(\d+), *(\d+) *\]",
-    r"\A[\s(\[]*(\d+)[ ,]+(\d+)(?:[ ,]+(\d+))?[\s)\].]*\Z",
-]
 
 
 class AgentError(RuntimeError):
@@ -32,6 +26,15 @@ class AgentError(RuntimeError):
 def name_of(function: object) -> str:
     function = function.function if isinstance(function, Batched) else function
     return str(getattr(function, "__name__", type(function).__name__))
+
+
+def version_of(model: object) -> str:
+    """What its `version` attribute states, with the arguments of any `partial`. It is empty if nothing is stated."""
+    if (stated := getattr(model, "version", None)) is not None:
+        return f"{name_of(model)} {stated}"
+    if isinstance(model, functools.partial) and (inner := version_of(model.func)):
+        return f"{inner} {model.args!r} {sorted(model.keywords.items())!r}"
+    return version_of(model.function) if isinstance(model, Batched) else ""
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,6 @@ def _result(answer: Any, game: Game) -> Any:
     """The piles or the position that the answer leaves, if it is given by those."""
     if isinstance(answer, Move) and not native(game).is_heap_game():
         return answer.result
-    if isinstance(answer, str) and native(game).is_textual():
-        return answer
     return answer.get("result", answer.get("position")) if isinstance(answer, Mapping) else None
 
 
@@ -60,8 +61,7 @@ def _numbers(answer: Any, piles: tuple[int, ...]) -> list[Any]:
     if isinstance(answer, Move):
         return [answer.pile, answer.take, split_off(piles, answer)]
     if isinstance(answer, str):
-        found = next(filter(None, (re.findall(form, answer) for form in _TEXT_FORMS)), [])
-        answer = [int(number) for number in found[-1] if number] if found else ()
+        return _core.move_numbers(answer)
     numbers = list(answer) if hasattr(answer, "__iter__") else []
     if len(numbers) not in (2, 3):
         raise _core.InputError('answer (pile, take), or (pile, take, part) to split, or text such as "[0 3]"')
@@ -92,7 +92,10 @@ def recipe_of(function: Function, game: Game) -> _core.Recipe:
     def judged(piles: tuple[int, ...], answer: Any) -> tuple[str, tuple[int, ...] | str]:
         position, result = game.with_piles(piles), _result(answer, game)
         try:
-            move = position.move(*_numbers(answer, piles)) if result is None else position.move_to(result)
+            if isinstance(answer, str):
+                move = read(Move, native(position).find_move_in(answer))
+            else:
+                move = position.move(*_numbers(answer, piles)) if result is None else position.move_to(result)
         except _core.InputError as problem:
             return repr(answer), str(problem)
         return repr(answer), move.result
@@ -109,4 +112,4 @@ def recipe_of(function: Function, game: Game) -> _core.Recipe:
             raise AgentError(f"the agent gave {len(answers)} answers for {len(shown)} positions", shown[0])
         return [judged(piles, answer) for piles, answer in zip(shown, answers, strict=True)]
 
-    return _core.Recipe.of_function(ask)
+    return _core.Recipe.of_function(ask, version_of(function))

@@ -50,6 +50,16 @@ class OrderCheck:
 
 
 @dataclass(frozen=True)
+class Split:
+    """The accuracy on one split of a dataset."""
+
+    split: str
+    accuracy: float
+    positions: int
+    wrong_positions: int
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """The share of winning positions in which the agent's move wins. A sample has a 95% interval."""
 
@@ -68,6 +78,9 @@ class Evaluation:
     orders: str = "sorted"
     order_check: OrderCheck | None = None
     random: bool = False
+    sorted_accuracy: float | None = None
+    reused: int = 0
+    splits: list[Split] | None = None
 
 
 @dataclass(frozen=True)
@@ -118,6 +131,7 @@ class Verification:
     budget: int
     tried: list[Attempt]
     trials: Trials | None = None
+    assumes: str | None = None
 
 
 @dataclass(frozen=True)

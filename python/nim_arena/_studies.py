@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _core
 from ._brains import Path, dotted
-from ._fingerprint import fingerprint
+from ._functions import version_of
 from ._games import Game
 from ._learners import Learner, starter
 from ._sheets import Rows, read_rows
@@ -91,7 +91,7 @@ def study(
     plan = _read(config, list(learners or {}), bool(grid))
     for name, make in (learners or {}).items():
         start = starter(name, make)
-        plan.add_learner(name, fingerprint(make), start)
+        plan.add_learner(name, version_of(make), start)
     for key, values in (grid or {}).items():
         plan.sweep(key, values if isinstance(values, str) else setting(values))
     for key, value in dotted(settings or {}):

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _core
-from ._arena import Agent, identity_of, maker_of
-from ._brains import Path
-from ._fingerprint import fingerprint
-from ._functions import Batched, name_of
+from ._arena import Agent, maker_of
+from ._brains import Brain, Learned, Path
+from ._functions import Batched, name_of, version_of
 from ._games import Game
 from ._learners import starter
 from ._sheets import Rows, read_rows
@@ -28,6 +27,7 @@ class SuiteResult:
     suite: str
     hash: str
     scores: Rows = field(repr=False)
+    reused: int = 0
 
     def __str__(self) -> str:
         return "\n\n".join((self.folder / "tables.md").read_text(encoding="utf-8").split("\n\n")[:2])
@@ -36,7 +36,8 @@ class SuiteResult:
 def _entry(row: str, kind: str, version: str, make: object = None, source: object = None) -> dict[str, Any]:
     tasks = getattr(source.function if isinstance(source, Batched) else source, "tasks", ())
     batch = whole("size", source.size, 1) if isinstance(source, Batched) else 1
-    return {"row": row, "kind": kind, "version": version, "make": make, "tasks": _names(tasks), "batch": batch}
+    entry = {"row": row, "kind": kind, "version": version, "make": make, "tasks": _names(tasks), "batch": batch}
+    return entry | {"brain": None}
 
 
 def _names(tasks: Iterable[str]) -> list[str]:
@@ -46,12 +47,27 @@ def _names(tasks: Iterable[str]) -> list[str]:
 def _of_agent(row: str, agent: Agent) -> dict[str, Any]:
     if isinstance(agent, str | os.PathLike):
         return _entry(row, "named", agent_name(agent))
-    return _entry(row, "fixed", fingerprint(agent) if callable(agent) else identity_of(agent), maker_of(agent), agent)
+    if isinstance(agent, Brain | Learned):
+        brain = agent if isinstance(agent, Brain) else agent.brain
+        return _entry(row, "named", "") | {"brain": (brain._core, brain is agent)}
+    return _entry(row, "fixed", version_of(agent), maker_of(agent), agent)
+
+
+def _with_rows(agents: Iterable[Agent]) -> dict[str, Agent]:
+    """Each agent under its own name, with a number where another has that too."""
+    rows: dict[str, Agent] = {}
+    for agent in agents:
+        row = name = agent_name(agent) if isinstance(agent, str | os.PathLike) else name_of(agent)
+        number = 1
+        while (first := rows.setdefault(row, agent)) is not agent and not (isinstance(agent, str) and first == agent):
+            number += 1
+            row = f"{name} ({number})"
+    return rows
 
 
 def _of_learner(row: str, make: Callable[[Game, int], Any]) -> dict[str, Any]:
     start, inner = starter(row, make), make.func if isinstance(make, functools.partial) else make
-    return _entry(row, "supervised" if hasattr(inner, "fit") else "rewards", fingerprint(make), start, inner)
+    return _entry(row, "supervised" if hasattr(inner, "fit") else "rewards", version_of(make), start, inner)
 
 
 def suite(
@@ -69,11 +85,11 @@ def suite(
 
     A mapping gives the agents names. Each of `learners` is made for each task by a call with its training game and a
     seed. A function or a class with a `tasks` attribute takes only those. With `shard=(i, n)` only that part is done,
-    and None is returned; a call without it then finishes.
+    and None is returned; a call without it then finishes. The stored work of a function or a learner is reused only
+    for that, to finish an interrupted call, or while its `version` attribute is the same.
     """
     if not isinstance(agents, Mapping):
-        listed = agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
-        agents = {agent_name(one) if isinstance(one, str | os.PathLike) else name_of(one): one for one in listed}
+        agents = _with_rows(agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents])
     entries = [_of_agent(*pair) for pair in agents.items()] + [_of_learner(*pair) for pair in (learners or {}).items()]
     settings = {
         "quick": bool(quick),
@@ -87,4 +103,4 @@ def suite(
     if results is None:
         return None
     summary, folder = json.loads(results), pathlib.Path(out)
-    return SuiteResult(folder, summary["suite"], summary["hash"], read_rows(folder / "scores.csv"))
+    return SuiteResult(folder, summary["suite"], summary["hash"], read_rows(folder / "scores.csv"), summary["reused"])

@@ -21,7 +21,7 @@ __all__ = ["NimEnv", "NimVectorEnv"]
 MAX_MASK_BYTES = 1 << 30
 _OPPONENT_FIRST = {"learner": 0.0, "opponent": 1.0, "random": 0.5}
 _METADATA = {"render_modes": RENDER_MODES, "render_fps": 1}
-_VECTOR_METADATA = _METADATA | {"autoreset_mode": AutoresetMode.SAME_STEP}
+_VECTOR_METADATA = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 Starts = str | Iterable[Sequence[int] | str]
 
 
@@ -184,7 +184,7 @@ class NimEnv(_Games, gymnasium.Env[Any, Any]):
 class NimVectorEnv(_Games, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """`num_envs` games of `NimEnv`, stepped in one call.
 
-    A game that ends starts again in the same step. Gymnasium's observation wrappers need `autoreset_mode="NextStep"`.
+    A game that ends starts again in the next step, whose action is ignored, as in Gymnasium's own vector environments.
     """
 
     metadata = _VECTOR_METADATA
@@ -199,7 +199,7 @@ class NimVectorEnv(_Games, gymnasium.vector.VectorEnv[Any, Any, Any]):
         first: str = "learner",
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = whole("num_envs", num_envs, 1, 10_000_000)
         super().__init__(self.num_envs, game, opponent, starts, first)

@@ -17,8 +17,8 @@ use crate::json;
 #[derive(Clone)]
 pub enum Kind {
     Ours(Arc<nim_arena::Recipe>),
-    /// From a list of positions to each one's answer, as text and as an [`Answer`].
-    Function(Arc<Py<PyAny>>),
+    /// From a list of positions to each one's answer, as text and as an [`Answer`]. It has any stated version.
+    Function(Arc<Py<PyAny>>, Option<String>),
 }
 
 /// An agent that has not yet been given a game.
@@ -39,8 +39,8 @@ impl Recipe {
     }
 
     #[staticmethod]
-    fn of_function(function: Py<PyAny>) -> Self {
-        Self(Kind::Function(Arc::new(function)))
+    fn of_function(function: Py<PyAny>, version: String) -> Self {
+        Self(Kind::Function(Arc::new(function), Some(version).filter(|version| !version.is_empty())))
     }
 
     #[staticmethod]
@@ -66,9 +66,11 @@ impl Kind {
     pub fn agent(&self, game: &nim_arena::Game, caller: &Caller) -> Result<Box<dyn Agent>> {
         let caller = caller.clone();
         match self {
-            Self::Function(function) => {
-                Ok(outside_agent(Arc::new(Function { function: Arc::clone(function), caller })))
-            }
+            Self::Function(function, version) => Ok(outside_agent(Arc::new(Function {
+                function: Arc::clone(function),
+                version: version.clone(),
+                caller,
+            }))),
             Self::Ours(recipe) => {
                 let agent = recipe.agent(game)?;
                 if let Some(warning) = recipe.warning(game) {
@@ -81,7 +83,7 @@ impl Kind {
 
     /// One thread calls a function in a fixed order, so that one with state or chance is reproducible too.
     pub fn threads(&self, wanted: usize) -> usize {
-        if matches!(self, Self::Function(_)) { 1 } else { wanted }
+        if matches!(self, Self::Function(..)) { 1 } else { wanted }
     }
 }
 
@@ -143,10 +145,15 @@ impl Respondent for Stoppable {
         self.caller.check()?;
         self.agent.respondent().map_or(Ok(Vec::new()), |respondent| respondent.answer(game, questions))
     }
+
+    fn version(&self) -> Option<&str> {
+        self.agent.respondent()?.version()
+    }
 }
 
 struct Function {
     function: Arc<Py<PyAny>>,
+    version: Option<String>,
     caller: Caller,
 }
 
@@ -165,6 +172,10 @@ impl Respondent for Function {
             Ok(Reply::new(text, action))
         };
         answers.into_iter().zip(questions).map(reply).collect()
+    }
+
+    fn version(&self) -> Option<&str> {
+        self.version.as_deref()
     }
 }
 
@@ -220,6 +231,33 @@ pub struct EvalSettings {
     /// Each as a text in the game's notation.
     exclude: Option<String>,
     positions: Option<Vec<String>>,
+    listed: Option<Py<PositionList>>,
+}
+
+/// The positions of a file, or the rows of a dataset.
+#[pyclass(frozen, module = "nim_arena._core")]
+pub struct PositionList(nim_arena::PositionList);
+
+#[pymethods]
+impl PositionList {
+    #[staticmethod]
+    fn from_file(path: PathBuf) -> PyResult<Self> {
+        nim_arena::PositionList::from_file(path).map(Self).map_err(crate::raised)
+    }
+
+    #[staticmethod]
+    fn from_lines(lines: String) -> Self {
+        Self(nim_arena::PositionList::new("positions", lines))
+    }
+
+    fn game(&self) -> PyResult<Option<Game>> {
+        Ok(self.0.game().map_err(crate::raised)?.map(Game))
+    }
+}
+
+#[pyfunction]
+pub fn move_numbers(text: &str) -> PyResult<Vec<u64>> {
+    nim_arena::move_numbers(text).map_err(crate::raised)
 }
 
 impl EvalSettings {
@@ -231,6 +269,7 @@ impl EvalSettings {
             .positions
             .map(|texts| texts.iter().map(|text| Ok(read(text)?.start())).collect::<Result<_>>())
             .transpose()?;
+        self.listed.iter().try_for_each(|list| options.read_positions(&list.get().0, game))?;
         options.coverage = match self.sample {
             Some(count) if self.stratify => Coverage::Stratified(count),
             Some(count) => Coverage::Sample(count),

@@ -66,7 +66,18 @@ fn most_piles(brain: &nim_arena::Brain) -> usize {
 impl Brain {
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let brain = self.0.clone();
-        job::run(py, 1, move |_| Ok(brain.save(path)))?.map_err(|cause| PyOSError::new_err(cause.to_string()))
+        job::run(py, 1, move |_| Ok(brain.save(path)))?.map_err(|cause| match cause {
+            nim_arena::Error::Input(_) => crate::raised(cause),
+            _ => PyOSError::new_err(cause.to_string()),
+        })
+    }
+
+    fn checksum(&self) -> String {
+        self.0.checksum()
+    }
+
+    fn converged(&self) -> Option<bool> {
+        self.0.converged()
     }
 
     fn learner(&self) -> String {

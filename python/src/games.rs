@@ -55,6 +55,10 @@ impl Game {
         Ok(json(&self.0.find_move_to_position(position).map_err(raised)?))
     }
 
+    fn find_move_in(&self, text: &str) -> PyResult<String> {
+        Ok(json(&self.0.find_move_in(text).map_err(raised)?))
+    }
+
     fn with_position(&self, position: &str) -> PyResult<Self> {
         nim_arena::Game::from_position(position, self.0.play(), self.0.rules().clone())
             .map(Self)

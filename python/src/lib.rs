@@ -74,7 +74,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         InputError,
-        agents::{Recipe, analyze, battle, choose, evaluate, verify},
+        agents::{PositionList, Recipe, analyze, battle, choose, evaluate, move_numbers, verify},
         brains::{Brain, compare, explain, explain_monoid, import_streamlit, load, quotient, train},
         define_game, define_rules,
         environments::Environments,

@@ -7,6 +7,7 @@ use nim_arena::Suite;
 use pyo3::prelude::*;
 
 use crate::agents::Maker;
+use crate::brains::Brain;
 use crate::learners::Learner;
 use crate::{job, json};
 
@@ -16,9 +17,11 @@ pub struct Entry {
     row: String,
     /// `named`, `fixed`, `rewards` or `supervised`.
     kind: String,
-    /// A named agent's name, or the version of a function's code.
+    /// A named agent's name, or the version that a function states, which may be empty.
     version: String,
     make: Option<Py<PyAny>>,
+    /// With whether it searches.
+    brain: Option<(Py<Brain>, bool)>,
     tasks: Vec<String>,
     batch: usize,
 }
@@ -46,9 +49,12 @@ pub fn suite(
         suite.set_tasks(&settings.tasks);
         suite.set_baselines(settings.baselines);
         caller.on_leaving(suite.stopper());
-        for Entry { row, kind, version, make, tasks, batch } in entries {
+        for Entry { row, kind, version, make, brain, tasks, batch } in entries {
             let caller = caller.catching();
             match make {
+                None if let Some((brain, searches)) = brain => {
+                    suite.enter_brain(&row, &brain.get().0, searches)
+                }
                 None => suite.enter(&row, &version)?,
                 Some(make) if kind == "fixed" => {
                     let maker = Maker::new(make);

@@ -51,7 +51,7 @@ def test_gymnasiums_own_wrapper_counts_the_batched_episodes():
     env = gymnasium.make_vec("NimArena-v0", 3, game=Game([1, 1, 1], "normal"))
     env = wrappers.RecordEpisodeStatistics(env)
     info = env.reset(seed=1)[1]
-    for _ in range(4):
+    for _ in range(6):
         info = env.step(info["action_mask"].argmax(1))[4]
     assert list(env.length_queue) == [2] * 6 and list(env.return_queue) == [1] * 6
 
@@ -78,8 +78,8 @@ def test_the_batch_steps_as_gymnasiums_own_vector_of_single_games_does(mode, lim
             np.testing.assert_equal(*(env.reset(options={"reset_mask": done})[0] for env in (ours, theirs)))
 
 
-def test_the_vector_observation_wrappers_take_the_next_step_mode():
-    env = gymnasium.make_vec("NimArena-v0", num_envs=2, render_mode=None, autoreset_mode="NextStep")
+def test_the_vector_observation_wrappers_take_the_default_mode():
+    env = gymnasium.make_vec("NimArena-v0", num_envs=2, render_mode=None)
     env = wrappers.NormalizeObservation(wrappers.DtypeObservation(wrappers.FlattenObservation(env), np.float32))
     env.reset(seed=1)
     assert [env.step(env.action_space.sample())[0].shape for _ in range(9)] == [(2, 32)] * 9

@@ -21,7 +21,7 @@ def sorted_only(piles):
     return perfect_move(piles) if list(piles) == sorted(piles) else (piles.index(max(piles)), 1)
 
 
-def test_a_stopped_evaluation_goes_on_in_batches_and_asks_nothing_twice(tmp_path):
+def test_a_stopped_evaluation_of_a_stated_version_goes_on_in_batches_and_asks_nothing_twice(tmp_path):
     batches = []
 
     def model(positions):
@@ -30,7 +30,8 @@ def test_a_stopped_evaluation_goes_on_in_batches_and_asks_nothing_twice(tmp_path
         batches.append(positions)
         return ["no idea" if sum(piles) > 12 else perfect_move(piles) for piles in positions]
 
-    options = {"sample": 40, "stratify": True, "log": tmp_path / "log.jsonl"}
+    model.version = 1
+    options = {"sample": 40, "stratify": True, "check_order": False, "log": tmp_path / "log.jsonl"}
     with pytest.raises(KeyboardInterrupt):
         nim_arena.evaluate(Batched(model, 3), GAME, on_illegal="wrong", **options)
     (tmp_path / "resumed").touch()
@@ -52,8 +53,41 @@ def test_every_order_is_scored_as_brute_force_scores_it():
         result = nim_arena.evaluate(sorted_only, GAME, orders="all")
     assert (result.positions, result.accuracy) == (len(winning), sum(right) / len(right))
     with pytest.warns(UserWarning, match="100% sorted"):
-        assert nim_arena.evaluate(sorted_only, GAME, check_order=True).accuracy == 1
-    assert not nim_arena.evaluate(perfect_move, GAME, check_order=True).order_check.matters
+        by_default = nim_arena.evaluate(sorted_only, GAME)
+    assert (by_default.accuracy, by_default.sorted_accuracy) == (result.accuracy, 1)
+    assert not nim_arena.evaluate(perfect_move, GAME).order_check.matters
+    assert [nim_arena.verify(agent, GAME).verdict for agent in (sorted_only, perfect_move)] == ["refuted", "proved"]
+
+
+def test_an_agent_that_errs_at_random_is_never_proved():
+    for seed, game in itertools.product(range(10), [GAME, Game([1, 2], "normal")]):
+        chance = random.Random(seed)
+
+        def shaky(piles, chance=chance):
+            return (piles.index(max(piles)), max(piles)) if chance.random() < 0.05 else perfect_move(piles)
+
+        assert nim_arena.verify(shaky, game).verdict != "proved"
+
+
+def test_a_second_function_of_the_same_name_gets_its_own_score(tmp_path):
+    agents = [lambda piles: perfect_move(piles), lambda piles: (piles.index(max(piles)), 1)]
+    results = [nim_arena.evaluate(agent, GAME, log=tmp_path / "log.jsonl") for agent in agents]
+    assert [(result.accuracy == 1, result.reused) for result in results] == [(True, 0), (False, 0)]
+
+
+def test_a_memoriser_is_scored_on_a_datasets_test_rows_first(tmp_path):
+    path = tmp_path / "nim.jsonl"
+    nim_arena.dataset(GAME, path, test_share=0.3)
+    rows = pd.read_json(path, lines=True).to_dict("records")
+    seen = {tuple(sorted(row["piles"])) for row in rows if row["split"] == "train"}
+
+    def memoriser(piles):
+        return perfect_move(piles) if tuple(sorted(piles)) in seen else (piles.index(max(piles)), 1)
+
+    for positions in (path, str(path), rows):
+        result = nim_arena.evaluate(memoriser, positions=positions)
+        assert [(split.split, split.accuracy == 1) for split in result.splits] == [("test", False), ("train", True)]
+        assert (result.game, result.accuracy) == (GAME, result.splits[0].accuracy)
 
 
 def test_an_agent_that_only_plays_at_random_is_not_said_to_depend_on_the_order():

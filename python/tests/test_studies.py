@@ -1,5 +1,6 @@
 import collections
 import functools
+import json
 import random
 import shutil
 import subprocess
@@ -11,7 +12,6 @@ import pytest
 
 import nim_arena
 from nim_arena import Game
-from nim_arena._fingerprint import fingerprint
 
 BASE = {"game.piles": [2, 3, 4], "ensemble": {"mcts": 0, "minimax": 0}, "training.episodes": 300, "measure.games": 4}
 STUDY = {"seeds": 3, "base": BASE, "variants": {"table": {}}}
@@ -111,16 +111,73 @@ def test_ctrl_c_in_a_learner_stops_the_study_and_keeps_the_finished_runs(tmp_pat
     assert len(nim_arena.report(tmp_path).runs) == 4
 
 
-def test_a_learners_fingerprint_follows_its_code_and_settings_and_not_its_layout():
-    def of(source, **settings):
-        names = {"__name__": "user"}
-        exec(source, names)
-        return fingerprint(functools.partial(names["Mine"], **settings))
+def reading(settings):
+    """A learner whose play depends on something that no hash of its code would see."""
 
-    source = "RATE = [0.1]\ndef step(): return RATE[0]\nclass Mine:\n  size = 1\n  def train(self): return step() + 2"
-    assert of(source) == of("\n# A comment.\nSEEDS = 5\n" + source)
-    edits = [source.replace(old, new) for old, new in [("0.1", "0.2"), ("+ 2", "- 2"), ("= 1", "= 3"), ("[0]", "[-1]")]]
-    assert len({of(source), of(source, width=[8]), of(source, width=[9]), *map(of, edits)}) == 7
+    class Reader:
+        def __init__(self, game, seed):
+            settings["made"] += 1
+            if seed == settings.get("stop_at"):
+                raise KeyboardInterrupt
+            self.game = game
+
+        def train(self, episodes):
+            pass
+
+        def act(self, piles):
+            return nim_arena.choose("optimal", self.game.with_piles(piles)) if settings["good"] else take_one(piles)
+
+    return Reader
+
+
+def mine(result):
+    reused = json.loads((result.folder / "summary.json").read_text())["reused"]
+    return {run["acting_accuracy"] == 1 for run in result.runs if run["variant"] == "mine"}, reused
+
+
+def test_a_finished_study_trains_a_learner_again_unless_it_states_a_version(tmp_path):
+    settings = {"good": False, "made": 0}
+    learners = {"mine": reading(settings)}
+    assert mine(nim_arena.study(STUDY, tmp_path, learners=learners)) == ({False}, 0)
+    settings["good"] = True
+    assert mine(nim_arena.study(STUDY, tmp_path, learners=learners)) == ({True}, 0)
+    learners["mine"].version = "1"
+    assert [mine(nim_arena.study(STUDY, tmp_path, learners=learners))[1] for _ in range(2)] == [0, 3]
+    assert settings["made"] == 9 and "3 of your own learners' were stored" in (tmp_path / "tables.md").read_text()
+
+
+def test_an_interrupted_study_is_finished_by_the_same_learner_only(tmp_path):
+    settings = {"good": False, "made": 0, "stop_at": 3}
+    learners = {"mine": reading(settings)}
+    with pytest.raises(KeyboardInterrupt):
+        nim_arena.study(STUDY, tmp_path, learners=learners)
+    settings |= {"good": True, "stop_at": None}
+    with pytest.raises(nim_arena.InputError, match="another model"):
+        nim_arena.study(STUDY, tmp_path, learners=learners)
+    settings["good"] = False
+    assert mine(nim_arena.study(STUDY, tmp_path, learners=learners)) == ({False}, 1)
+
+
+def test_two_learners_of_one_class_and_version_have_their_own_runs(tmp_path):
+    class Either(Afterstates):
+        def __init__(self, game, seed, learns):
+            super().__init__(game, seed)
+            self.learns = learns
+
+        def train(self, episodes):
+            super().train(episodes * self.learns)
+
+    for learns in (True, False):
+        learners = {"mine": functools.partial(Either, learns=learns), "other": functools.partial(Either, learns=True)}
+        assert mine(nim_arena.study(STUDY | {"seeds": 1}, tmp_path, learners=learners))[0] == {learns}
+
+
+def test_a_learner_that_is_right_only_on_sorted_piles_is_not_measured_as_perfect(tmp_path):
+    class Sorted(reading({"good": True, "made": 0})):
+        def act(self, piles):
+            return super().act(piles) if list(piles) == sorted(piles) else take_one(piles)
+
+    assert mine(nim_arena.study(STUDY | {"seeds": 1}, tmp_path, learners={"mine": Sorted}))[0] == {False}
 
 
 def test_a_function_enters_a_tournament_and_is_a_training_opponent(tmp_path):

@@ -3,6 +3,7 @@
 import functools
 import math
 import operator
+from pathlib import Path
 
 import pytest
 
@@ -72,8 +73,37 @@ def test_an_agent_that_fails_is_not_asked_again_what_it_has_answered(tmp_path):
     with pytest.raises(nim_arena.RunsFailed, match="ConnectionError"):
         nim_arena.suite([flaky], tmp_path, tasks="larger-piles", quick=True)
     (row, *_) = nim_arena.suite([flaky], tmp_path, tasks="larger-piles", quick=True).scores
-    # The question that failed is asked twice, and three games end at their first move.
-    assert (row["illegal"], row["accuracy"], len(asked)) == (40, 0, 40 + 1 + 3)
+    # The question that failed is asked twice, ten are asked in another order, and three games end at their first move.
+    assert (row["illegal"], row["accuracy"], row["reused"], len(asked)) == (40, 0, 29, 40 + 1 + 10 + 3)
+
+
+def test_an_agent_whose_weights_have_changed_gets_a_new_score(tmp_path):
+    weights = {"trained": False}
+
+    def agent(piles):
+        return bouton(piles) if weights["trained"] else (piles.index(max(piles)), 1)
+
+    for weights["trained"] in (False, True):
+        result = nim_arena.suite([agent], tmp_path, tasks="larger-piles", quick=True)
+        assert (result.scores[0]["accuracy"] == 1, result.reused) == (weights["trained"], 0)
+
+
+def test_each_brain_object_has_the_row_that_its_path_gets(tmp_path):
+    settings = {"game": Game([5, 7, 9, 11], "normal")}
+    brains = [nim_arena.train(settings=settings | {"training.episodes": episodes}) for episodes in (0, 300)]
+    hinted = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "brain-v1-mlp-hint.zip"
+    paths = [tmp_path / "a.zip", tmp_path / "b.zip", hinted]
+    for brain, path in zip(brains, paths, strict=False):
+        brain.save(path)
+    results = [
+        nim_arena.suite(agents, tmp_path / "suite", tasks="held-out", quick=True, baselines=False).scores
+        for agents in ([*brains, nim_arena.load(hinted)], paths)
+    ]
+    objects, files = ([(row["accuracy"], row["overlaps"], str(row["caveat"])) for row in rows] for rows in results)
+    assert objects == files and objects[0][1] and "hint" in objects[2][2]
+    (tmp_path / "thesis.tex").write_text("Chapter one")
+    with pytest.raises(nim_arena.InputError, match="not a brain"):
+        brains[0].save(tmp_path / "thesis.tex")
 
 
 def test_a_study_scores_a_learner_on_what_it_holds_out_and_keeps_its_model(tmp_path):

@@ -56,7 +56,7 @@ pub(crate) fn checked_decision<A: Agent + ?Sized>(
 ) -> Result<Decision> {
     let moves = moves_to_score(game, position)?;
     let decision = agent.decide(game, position, rng).map_err(|cause| match cause {
-        Error::Illegal { .. } => cause,
+        Error::Illegal { .. } | Error::Stopped => cause,
         _ => cause.within(format!("at {}", game.rules().shown_position(position))),
     })?;
     match decision.scores().len() {

@@ -16,6 +16,7 @@ pub(crate) mod outside;
 pub(crate) mod proofs;
 pub(crate) mod q;
 pub(crate) mod random;
+pub(crate) mod reply_text;
 pub(crate) mod respondent;
 pub(crate) mod table;
 pub(crate) mod top_moves;

@@ -20,24 +20,69 @@ pub fn outside_agent(respondent: Arc<dyn Respondent>) -> Box<dyn Agent> {
 struct Outside(Arc<dyn Respondent>);
 
 impl Agent for Outside {
-    /// Its move scores 1, and the others 0.
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
-        let chosen = self.choose(game, position, rng)?;
-        Decision::from_scores(
-            game.moves(position)?.into_iter().map(|action| f32::from(action == chosen)).collect(),
-            rng,
-        )
+        decision_for(&[self.choose(game, position, rng)?], game, position, rng)
     }
 
     fn choose(&mut self, game: &Game, position: &Position, _: &mut Rng) -> Result<Move> {
-        let piles = [game.arrange(position)];
-        let Reply { text, action } = checked_replies(&*self.0, game, &piles)?.remove(0);
-        action.map_err(|problem| illegal(game, &piles[0], &text, &problem))
+        legal_move(&*self.0, game, game.arrange(position))
     }
 
     fn respondent(&self) -> Option<&dyn Respondent> {
         Some(&*self.0)
     }
+}
+
+/// The same agent, which a game shows each position in a random order.
+pub(crate) fn in_random_orders(respondent: &dyn Respondent) -> impl Agent {
+    InRandomOrders(respondent)
+}
+
+#[derive(Clone)]
+struct InRandomOrders<'a>(&'a dyn Respondent);
+
+impl Agent for InRandomOrders<'_> {
+    fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
+        decision_for(&[self.choose(game, position, rng)?], game, position, rng)
+    }
+
+    fn choose(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Move> {
+        legal_move(self.0, game, game.random_order(position, rng))
+    }
+}
+
+/// The same agent, which ends with [`Error::Stopped`] once `stop` is raised.
+#[cfg(feature = "cli")]
+pub(crate) fn until(stop: &parallel::Stop, agent: Box<dyn Agent>) -> Box<dyn Agent> {
+    struct Stoppable(Box<dyn Agent>, parallel::Stop);
+    impl Respondent for Stoppable {
+        fn answer(&self, game: &Game, questions: &[Vec<u64>]) -> Result<Vec<Reply>> {
+            self.1.check()?;
+            self.0.respondent().map_or(Ok(Vec::new()), |inner| inner.answer(game, questions))
+        }
+
+        fn version(&self) -> Option<&str> {
+            self.0.respondent()?.version()
+        }
+    }
+    outside_agent(Arc::new(Stoppable(agent, stop.clone())))
+}
+
+/// The `chosen` moves score 1, and the others 0.
+pub(crate) fn decision_for(
+    chosen: &[Move],
+    game: &Game,
+    position: &Position,
+    rng: &mut Rng,
+) -> Result<Decision> {
+    let scores = game.moves(position)?.into_iter().map(|action| f32::from(chosen.contains(&action)));
+    Decision::from_scores(scores.collect(), rng)
+}
+
+pub(crate) fn legal_move(respondent: &dyn Respondent, game: &Game, piles: Vec<u64>) -> Result<Move> {
+    let piles = [piles];
+    let Reply { text, action } = checked_replies(respondent, game, &piles)?.remove(0);
+    action.map_err(|problem| illegal(game, &piles[0], &text, &problem))
 }
 
 /// Asks, and makes sure that each question has a reply, and that each move belongs to its position.

@@ -8,6 +8,11 @@ use crate::game::{Game, Move};
 pub trait Respondent: Send + Sync {
     /// A reply for each of `questions`, which are the piles of unfinished positions of `game`.
     fn answer(&self, game: &Game, questions: &[Vec<u64>]) -> Result<Vec<Reply>>;
+
+    /// A text that the user changes whenever the model changes. Only with one are a finished log's answers reused.
+    fn version(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// One answer of a [`Respondent`].

@@ -11,7 +11,7 @@ use crate::arena::positions::candidates::fingerprint;
 use crate::arena::positions::source::PositionSource;
 use crate::arena::score::accuracy::Sampling;
 use crate::error::{Error, Result, bad_input, require};
-use crate::game::Game;
+use crate::game::{Game, Play};
 use crate::outputs::Outputs;
 use crate::parallel::Stop;
 use crate::rng::{Purpose, Rng, derive_seed};
@@ -55,10 +55,26 @@ pub struct DatasetSummary {
 }
 
 #[derive(Serialize)]
-struct Row {
+pub(crate) struct Row<'a> {
     #[serde(flatten)]
-    solved: SolvedPosition,
-    split: &'static str,
+    pub solved: SolvedPosition,
+    pub split: &'static str,
+    #[serde(flatten)]
+    pub game: &'a NamedGame,
+}
+
+/// Each row names its game, so that none is ever read by other rules.
+#[derive(Serialize)]
+pub(crate) struct NamedGame {
+    play: Play,
+    rules: String,
+    board: String,
+}
+
+impl NamedGame {
+    pub fn of(game: &Game) -> Self {
+        Self { play: game.play(), rules: game.rules().stored_name(), board: game.position() }
+    }
 }
 
 /// Writes positions of `game`, with who wins and by which moves, to a `.csv` or `.jsonl` file. It replaces no file
@@ -83,12 +99,17 @@ pub(crate) fn write_until(
     require!((0.0..=1.0).contains(&options.test_share), "the test share must be from 0 to 1, such as 0.1");
     let (outputs, name) = Outputs::of_file(path)?;
     outputs.check([name])?;
-    let source = source(game, options, stop)?;
+    game.check_parts()?;
+    let (source, named) = (source(game, options, stop)?, NamedGame::of(game));
     let row = |number: usize| {
         let position = source.position(number)?;
         let draw = Rng::new(derive_seed(options.seed, Purpose::Sampling, fingerprint(&position))).unit();
         let split = if draw < options.test_share { "test" } else { "train" };
-        Some(SolvedPosition::new(&source.oracle, game.arrange(&position)).map(|solved| Row { solved, split }))
+        Some(SolvedPosition::new(&source.oracle, game.arrange(&position)).map(|solved| Row {
+            solved,
+            split,
+            game: &named,
+        }))
     };
     // Where piles split, their number is not known beforehand, so they get no columns of their own.
     let columns = if game.rules().can_split() { 0 } else { game.piles().len() };
@@ -98,7 +119,7 @@ pub(crate) fn write_until(
     let written = outputs.stream(name, |file| {
         if is_csv {
             let piles = String::from_iter((0..columns).map(|pile| format!(",pile_{pile}")));
-            writeln!(file, "piles,outcome,winning_moves,split{piles},position")?;
+            writeln!(file, "piles,outcome,winning_moves,split{piles},position,play,rules,board")?;
         }
         for first in (0..source.count).step_by(wave) {
             let numbers = (first..source.count.min(first + wave)).into_par_iter();
@@ -133,7 +154,7 @@ fn source<'a>(game: &'a Game, options: &DatasetOptions, stop: &Stop) -> Result<P
         .without_repeats(stop)
 }
 
-impl Row {
+impl Row<'_> {
     fn line(&self, is_csv: bool, columns: usize) -> io::Result<Vec<u8>> {
         if !is_csv {
             return Ok([serde_json::to_vec(self)?, vec![b'\n']].concat());
@@ -149,6 +170,9 @@ impl Row {
             self.split,
             &piles[..columns],
             text::as_text(position),
+            self.game.play,
+            &self.game.rules,
+            text::as_text(&self.game.board),
         ))?;
         writer.into_inner().map_err(|cause| cause.into_error())
     }

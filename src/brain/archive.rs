@@ -100,12 +100,25 @@ impl Brain {
         peek(&path).map_err(|cause| cause.within(path.display()))
     }
 
-    /// Writes the brain as one ZIP file, and makes its folder if need be. Any file at `path` is replaced all at once
-    /// or not at all.
+    /// Writes the brain as one ZIP file, and makes its folder if need be. A brain at `path` is replaced all at once
+    /// or not at all, and any other file is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        require!(
+            !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
+                || holds_only_a_brain(path),
+            "{} is not a brain, and would be replaced; move it, or choose another name",
+            path.display()
+        );
         std::fs::create_dir_all(files::folder_of(path)).map_err(|cause| Error::writing(path, cause))?;
         files::write_with(path, |file| write(self, file))
+    }
+
+    /// That of the file that [`Brain::save`] writes, which differs between any two brains that differ.
+    pub fn checksum(&self) -> String {
+        let mut bytes = Cursor::new(Vec::new());
+        write(self, &mut bytes).expect("memory takes any write");
+        files::checksum(bytes.get_ref())
     }
 
     pub(crate) fn add_to(&self, outputs: &Outputs, name: &str) -> Result<()> {
@@ -130,6 +143,12 @@ pub(crate) fn is_brain(path: &Path) -> bool {
     is_file
         && File::open(file_of(path)).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"PK\x03\x04"
+}
+
+/// A ZIP that has a brain in a folder is the user's own, and may hold more. The game need not be one that is known here.
+fn holds_only_a_brain(path: &Path) -> bool {
+    let manifest = |mut archive: ZipReader<_>| archive.read_json::<Manifest>(MANIFEST, MAX_MANIFEST_BYTES);
+    ZipReader::from_file(path).and_then(manifest).is_ok()
 }
 
 /// A run's folder stands for the brain in it.

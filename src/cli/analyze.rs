@@ -8,6 +8,7 @@ use super::output::Output;
 use crate::arena::analysis::{Analysis, analyze};
 use crate::arena::trials::Trials;
 use crate::error::Result;
+use crate::parallel::Stop;
 use crate::rng::Rng;
 use crate::roster::agent_help;
 use crate::text;
@@ -28,8 +29,8 @@ pub(super) struct AnalyzeCommand {
 }
 
 impl AnalyzeCommand {
-    pub fn run(self, output: &Output) -> Result<()> {
-        let (game, mut entrants) = self.game.with_agents([&self.agent])?;
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        let (game, mut entrants) = self.game.with_agents([&self.agent], Some(stop))?;
         let mut analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
         self.playouts.iter().try_for_each(|&playouts| analysis.add_playouts(&game, playouts, self.seed))?;
         let trials = match analysis.moves.is_empty() {

@@ -17,6 +17,7 @@ use crate::experiments::jobs::store::Store;
 use crate::experiments::tournament::lookup::games_between;
 use crate::experiments::tournament::plan::TournamentPlan;
 use crate::game::Game;
+use crate::parallel::Stop;
 use crate::roster::agent_help;
 use crate::text::{self, count, percent};
 
@@ -56,7 +57,7 @@ struct BattleOutput<'a> {
 }
 
 impl BattleCommand {
-    pub fn run(self, output: &Output) -> Result<()> {
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
         let games = self.games.unwrap_or(if self.watch { 2 } else { BattleOptions::default().games });
         let (options, agents) =
             (BattleOptions { games, seed: self.seed }, [self.first.as_str(), &self.second]);
@@ -64,7 +65,7 @@ impl BattleCommand {
             let (game, result) = self.replayed(folder, &options, output)?;
             (game.clone(), heading(&game, &[]), [None; 2], result)
         } else {
-            let (game, entrants) = self.game.with_agents(agents)?;
+            let (game, entrants) = self.game.with_agents(agents, Some(stop))?;
             let (opening, knowledge) =
                 (heading(&game, &entrants), entrants.each_ref().map(|entrant| entrant.knowledge));
             let players = entrants.map(|entrant| entrant.agent);

@@ -1,6 +1,6 @@
 //! `nim-arena eval`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -8,13 +8,12 @@ use super::options::{GameFlags, heading};
 use super::output::{Output, Progress, warn};
 use crate::arena::score::accuracy::Sampling;
 use crate::arena::score::accuracy::{
-    Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, Orders, Stratum,
+    Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, Orders, Split, Stratum,
 };
 use crate::arena::score::evaluation::evaluate_with_progress;
 use crate::brain::Knowledge;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::game::{Game, Position, Rules, read_positions};
+use crate::game::{Game, PositionList, Rules};
 use crate::parallel::Stop;
 use crate::report::canvas::{self, Picture};
 use crate::report::strata;
@@ -38,17 +37,17 @@ pub(super) struct EvalCommand {
     /// Leave out the positions that this board reaches, such as the one that the agent was trained on
     #[arg(long, value_name = "BOARD")]
     exclude: Option<String>,
-    /// Score just the positions in this file: one on each line, or the rows of a dataset
+    /// Score just the positions in this file: one on each line, or the rows of a dataset, split by split
     #[arg(long, value_name = "FILE", conflicts_with_all = ["sample", "exact"])]
     positions: Option<PathBuf>,
-    /// Keep a row for each position in this file, and go on from it without asking about any of them again
+    /// Keep a row for each answer in this file, from which an interrupted evaluation goes on
     #[arg(long, value_name = "FILE.jsonl")]
     log: Option<PathBuf>,
     /// Whether a program's illegal answer stops the evaluation, or is counted and scored as wrong
     #[arg(long, value_name = "stop|wrong", default_value = "stop")]
     on_illegal: OnIllegal,
-    /// The orders of its piles in which a program is shown each position
-    #[arg(long, value_name = "sorted|all|random", default_value = "sorted")]
+    /// The orders of its piles in which a program is shown each position; auto is sorted, unless the order turns out to matter
+    #[arg(long, value_name = "auto|sorted|all|random", default_value = "auto")]
     orders: Orders,
     /// How many positions a program is sent before it has to answer
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -70,8 +69,10 @@ pub(super) struct EvalCommand {
 }
 
 impl EvalCommand {
-    pub fn run(self, output: &Output) -> Result<()> {
-        let (game, entrants) = self.game.with_agents([&self.agent])?;
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        let list = self.positions.as_ref().map(PositionList::from_file).transpose()?;
+        let flags = list.iter().try_fold(self.game, GameFlags::or_those_of)?;
+        let (game, entrants) = flags.with_agents([&self.agent], Some(stop))?;
         let coverage = match self.sample {
             Some(count) if self.stratify => Coverage::Stratified(count),
             Some(count) => Coverage::Sample(count),
@@ -81,9 +82,8 @@ impl EvalCommand {
         let by = self.by.or((self.stratify || self.plot.is_some()).then_some(Breakdown::Sticks));
         let exclude =
             self.exclude.as_ref().map(|board| Game::from_position(board, game.play(), game.rules().clone()));
-        let options = EvalOptions {
+        let mut options = EvalOptions {
             exclude: exclude.transpose().map_err(|cause| cause.within("--exclude"))?,
-            positions: self.positions.as_deref().map(|path| read_list(path, game.rules())).transpose()?,
             seed: self.seed,
             coverage,
             mistakes: self.mistakes,
@@ -98,10 +98,11 @@ impl EvalCommand {
                 .transpose()?,
             ..EvalOptions::default()
         };
+        list.iter().try_for_each(|list| options.read_positions(list, &game))?;
         self.plot.as_deref().map_or(Ok(()), canvas::prepare)?;
         let evaluation = {
             let progress = Progress::of_positions();
-            evaluate_with_progress(&*entrants[0].agent, &game, &options, &Stop::default(), |done, total| {
+            evaluate_with_progress(&*entrants[0].agent, &game, &options, stop, |done, total| {
                 progress.show(done as u64, Some(total as u64))
             })
         };
@@ -111,9 +112,7 @@ impl EvalCommand {
             )),
             other => other,
         })?;
-        let advice =
-            if self.orders == Orders::Sorted { "; --orders all scores it in every order" } else { "" };
-        warn(evaluation.order_check.iter().filter_map(|check| Some(check.warning()? + advice)));
+        warn(evaluation.order_check.iter().filter_map(|check| check.warning()));
         if let Some((path, by)) = self.plot.as_ref().zip(by) {
             strata::chart(&self.agent, &game, by, &evaluation).save(path)?;
         }
@@ -133,13 +132,6 @@ impl EvalCommand {
     }
 }
 
-fn read_list(path: &Path, rules: &Rules) -> Result<Vec<Position>> {
-    const MAX_BYTES: u64 = 64 << 20;
-    let list = files::read_text(path, MAX_BYTES)?;
-    let positions = read_positions(&list, rules).map(|read| Ok(rules.position_of(&read?.1)));
-    positions.collect::<Result<_>>().map_err(|cause| cause.within(path.display()))
-}
-
 /// A line for a table that has updated some positions whose value is still 0.
 fn undecided(knowledge: Option<Knowledge>) -> String {
     let partial = knowledge.filter(|known| known.decided_positions < known.known_positions);
@@ -151,6 +143,9 @@ fn undecided(knowledge: Option<Knowledge>) -> String {
 
 fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Breakdown>) -> String {
     let (accuracy, positions) = (percent(evaluation.accuracy), count(evaluation.positions));
+    let splits = evaluation.splits.as_deref().unwrap_or_default();
+    let agent =
+        splits.first().map_or(agent.to_owned(), |first| format!("{agent} on the {} split", first.split));
     let mut verdict = match evaluation.interval {
         None if evaluation.random => {
             format!("Accuracy of {agent}: {accuracy} over all {positions} winning positions, with this seed.")
@@ -179,8 +174,25 @@ fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Brea
     verdict += match evaluation.orders {
         Orders::All => "\nEach order of a position's piles counts as a position.",
         Orders::Random => "\nEach was shown with its piles in a random order.",
-        Orders::Sorted => "",
+        Orders::Auto | Orders::Sorted => "",
     };
+    if let Some(sorted) = evaluation.sorted_accuracy {
+        verdict +=
+            &format!(" The order matters to it: in the sorted one alone it scores {}.", percent(sorted));
+    }
+    for Split { split, accuracy, positions, .. } in splits.iter().skip(1) {
+        verdict += &format!(
+            "\nOn the {split} split: {} of {} winning positions.",
+            percent(*accuracy),
+            count(*positions)
+        );
+    }
+    if evaluation.reused > 0 {
+        verdict += &format!(
+            "\n{} of its answers came from the log, and were not asked for again.",
+            count(evaluation.reused)
+        );
+    }
     if evaluation.illegal > 0 {
         verdict += &format!(
             "\nIts answer was not a legal move in {}, which count as wrong.",

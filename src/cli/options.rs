@@ -6,14 +6,16 @@ use clap::Args;
 use serde::Serialize;
 
 use super::output::note;
-use crate::agents::Agent;
+use super::signals::catch_signals;
+use crate::agents::{Agent, outside};
 use crate::brain::Knowledge;
 use crate::config::{is_several_values, split_assignment};
 use crate::error::{Result, require};
 use crate::game::rules::{registry, sum};
-use crate::game::{Game, MAX_PILES, Play, Rules};
+use crate::game::{Game, MAX_PILES, Play, PositionList, Rules};
 use crate::learners::Label;
-use crate::roster::Recipe;
+use crate::parallel::Stop;
+use crate::roster::{Recipe, is_command};
 use crate::text;
 
 pub(super) const MAX_THREADS: i64 = 1_024;
@@ -71,6 +73,20 @@ impl GameFlags {
         flags.iter().filter_map(|(key, value)| Some(format!("game.{key}={}", value.as_ref()?))).collect()
     }
 
+    /// The flags, with what `list` says of its game for those that were not given.
+    pub fn or_those_of(self, list: &PositionList) -> Result<Self> {
+        let given = self.rules.as_ref().and_then(|name| name.parse().ok());
+        let declared = list.declared(given.as_ref().unwrap_or(&Rules::nim()))?;
+        // The board of other rules would only hide that they differ.
+        let is_the_same =
+            given.is_none_or(|given| declared.rules.iter().all(|name| name.parse().as_ref() == Ok(&given)));
+        Ok(Self {
+            piles: self.piles.or(declared.board.filter(|_| is_the_same)),
+            play: self.play.or(declared.play),
+            rules: self.rules.or(declared.rules),
+        })
+    }
+
     pub fn over(&self, base: &Game) -> Result<Game> {
         self.read(base, |_| MAX_PILES)
     }
@@ -103,14 +119,25 @@ impl GameFlags {
         Ok(if game == *base { base.clone() } else { game })
     }
 
-    /// Loads the agents and chooses the game, which is the first brain's unless the flags override it.
-    pub fn with_agents<const N: usize>(&self, names: [&str; N]) -> Result<(Game, [LoadedAgent; N])> {
+    /// Loads the agents and chooses the game, which is the first brain's unless the flags override it. Where one is
+    /// a program, Ctrl-C raises `stop`, so that its input is closed and it can save its work.
+    pub fn with_agents<const N: usize>(
+        &self,
+        names: [&str; N],
+        stop: Option<&Stop>,
+    ) -> Result<(Game, [LoadedAgent; N])> {
+        let stop = stop.filter(|_| names.iter().any(|name| is_command(name)));
+        stop.map_or(Ok(()), catch_signals)?;
         let recipes = names.iter().map(|name| name.parse()).collect::<Result<Vec<Recipe>>>()?;
         let home = recipes.iter().find_map(Recipe::home).cloned();
         let game = self.over(&home.unwrap_or_default())?;
         let mut entrants = Vec::new();
         for (name, recipe) in names.iter().zip(&recipes) {
             let agent = recipe.agent(&game).map_err(|cause| cause.within(name))?;
+            let agent = match stop.filter(|_| is_command(name)) {
+                Some(stop) => outside::until(stop, agent),
+                None => agent,
+            };
             if let Some(warning) = recipe.warning(&game) {
                 note(format!("warning: {name}: {warning}"));
             }

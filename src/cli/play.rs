@@ -55,7 +55,7 @@ struct Prompt<'a, 'game> {
 
 impl PlayCommand {
     pub fn run(self, output: &Output) -> Result<()> {
-        let (game, entrants) = self.game.with_agents([&self.agent])?;
+        let (game, entrants) = self.game.with_agents([&self.agent], None)?;
         game.check_playable()?;
         output.show(format!("{}{}\n", heading(&game, &entrants), help(game.rules())))?;
         let [opponent] = entrants;

@@ -128,13 +128,13 @@ impl Command {
     fn run(self, launcher: Option<Vec<OsString>>, output: &Output, stop: &Stop) -> Result<()> {
         match self {
             Self::Train(command) => command.run(output, stop),
-            Self::Eval(command) => command.run(output),
-            Self::Verify(command) => command.run(output),
+            Self::Eval(command) => command.run(output, stop),
+            Self::Verify(command) => command.run(output, stop),
             Self::Suite(command) => command.run(output, stop),
-            Self::Analyze(command) => command.run(output),
+            Self::Analyze(command) => command.run(output, stop),
             Self::Solve(command) => command.run(output),
             Self::Dataset(command) => command.run(output, stop),
-            Self::Battle(command) => command.run(output),
+            Self::Battle(command) => command.run(output, stop),
             Self::Tournament(command) => command.run(output, stop),
             Self::Evolve(command) => command.run(output, stop),
             Self::Play(command) => command.run(output),

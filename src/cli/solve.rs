@@ -1,19 +1,18 @@
 //! `nim-arena solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
 use super::options::{GameFlags, heading};
-use super::output::{Output, Progress};
-use crate::error::{Result, require};
-use crate::game::{Game, MAX_PILES, read_positions};
+use super::output::{Output, Progress, note};
+use crate::error::{Result, bad_input, require};
+use crate::game::{Game, ListedPosition, MAX_PILES, Play, PositionList};
+use crate::text;
 use crate::theory::{ListSolver, Outcome, Solution, SolvedPosition, solve_with_progress};
-use crate::{files, text};
 
-const MAX_LIST_BYTES: u64 = 256 << 20;
 const MAX_POSITIONS: usize = 2_000_000;
 /// Of all the lines together, since a short line can stand for a million, and of those that are in memory at once.
 const MAX_PILES_IN_ALL: usize = 150_000_000;
@@ -21,7 +20,7 @@ const PILES_AT_ONCE: usize = 100_000;
 
 #[derive(Args)]
 pub(super) struct SolveCommand {
-    /// Solve many positions: a file with one on each line or a dataset, or - for standard input
+    /// Solve many positions: a file with one on each line, a dataset or a Sprouts database, or - for standard input
     #[arg(value_name = "FILE", conflicts_with = "piles")]
     positions: Option<PathBuf>,
     #[command(flatten)]
@@ -37,10 +36,11 @@ struct Solved<'a> {
 
 impl SolveCommand {
     pub fn run(self, output: &Output) -> Result<()> {
-        let game = self.game.to_solve()?;
         if let Some(path) = &self.positions {
-            return solve_list(path, &game, output);
+            let list = PositionList::from_file(path)?;
+            return solve_list(&list, &self.game.or_those_of(&list)?.to_solve()?, output);
         }
+        let game = self.game.to_solve()?;
         let solution = {
             let progress = Progress::of_positions();
             solve_with_progress(&game, |searched| {
@@ -72,20 +72,19 @@ struct Line {
 }
 
 /// `kind` gives the rules and the convention.
-fn solve_list(path: &Path, kind: &Game, output: &Output) -> Result<()> {
-    let (list, name) = match path.to_str() {
-        Some("-") => (files::decode(std::io::stdin(), path, MAX_LIST_BYTES)?, "standard input".to_owned()),
-        _ => (files::read_text(path, MAX_LIST_BYTES)?, path.display().to_string()),
-    };
+fn solve_list(list: &PositionList, kind: &Game, output: &Output) -> Result<()> {
+    let name = list.name();
     require!(
-        list.lines().count() <= MAX_POSITIONS,
+        list.line_count() <= MAX_POSITIONS,
         "{name} has more than the limit of {} lines; split it",
         text::count(MAX_POSITIONS as u64)
     );
     // Every line is read before any is solved, so that a bad one leaves no half of a result.
-    let (rules, mut count, mut piles) = (kind.rules(), 0, 0);
-    for position in read_positions(&list, rules) {
-        (count, piles) = (count + 1, piles + position.map_err(|cause| cause.within(&name))?.1.len());
+    let (rules, mut count, mut piles, mut has_claims) = (kind.rules(), 0, 0, false);
+    for row in list.rows(kind) {
+        let row = row?;
+        (count, piles) = (count + 1, piles + row.piles.len());
+        has_claims |= row.nimber.is_some() || row.is_won.is_some();
         require!(
             piles <= MAX_PILES_IN_ALL,
             "the lines have over {} piles in all; split them",
@@ -93,33 +92,95 @@ fn solve_list(path: &Path, kind: &Game, output: &Output) -> Result<()> {
         );
     }
     require!(count > 0, "{name} has no positions; write one on each line, such as 3,4,5");
-    let (mut positions, mut solver) =
-        (read_positions(&list, rules).flatten().peekable(), ListSolver { kind, known: None });
+    if has_claims {
+        check_claims(list, kind)?;
+    }
     let mut before = format!(
         r#"{{"play":{},"rules":{},"positions":{count},"solutions":["#,
         json!(kind.play()),
         json!(rules)
     );
-    while positions.peek().is_some() {
-        let (mut batch, mut piles, mut lines) = (Vec::new(), 0, String::new());
-        while let Some(position) = positions.next_if(|_| piles < PILES_AT_ONCE) {
-            piles += position.1.len().max(1);
-            batch.push(position);
-        }
-        let boards = Vec::from_iter(batch.iter().map(|(_, piles)| piles.as_slice()));
-        for ((number, _), solved) in batch.iter().zip(solver.solve(&boards)) {
-            let (solved, nim_value) =
-                solved.map_err(|cause| cause.within(format!("{name}: line {number}")))?;
+    solve_rows(list, list.rows(kind).flatten(), kind, |batch| {
+        let mut lines = String::new();
+        for (_, line) in batch {
             if output.json {
                 lines += &std::mem::replace(&mut before, ",".to_owned());
-                lines += &serde_json::to_string(&Line { solved, nim_value }).expect("a line is plain data");
+                lines += &serde_json::to_string(&line).expect("a line is plain data");
                 continue;
             }
-            let verdict = if solved.outcome == Outcome::Win { "win" } else { "loss" };
-            let results = solved.winning_moves.iter().map(|action| format!("\t{}", action.shown_result()));
-            lines += &format!("{}\t{verdict}{}\n", rules.shown(&solved.piles), String::from_iter(results));
+            let SolvedPosition { piles, outcome, winning_moves, .. } = line.solved;
+            let verdict = if outcome == Outcome::Win { "win" } else { "loss" };
+            let results = winning_moves.iter().map(|action| format!("\t{}", action.shown_result()));
+            lines += &format!("{}\t{verdict}{}\n", rules.shown(&piles), String::from_iter(results));
         }
-        output.write(lines)?;
-    }
+        output.write(lines)
+    })?;
     output.write(if output.json { "]}\n" } else { "" })
+}
+
+/// Gives the solutions to `take` a batch at a time.
+fn solve_rows(
+    list: &PositionList,
+    rows: impl Iterator<Item = ListedPosition>,
+    kind: &Game,
+    mut take: impl FnMut(Vec<(ListedPosition, Line)>) -> Result<()>,
+) -> Result<()> {
+    let (mut rows, mut solver) = (rows.peekable(), ListSolver { kind, known: None });
+    while rows.peek().is_some() {
+        let (mut batch, mut piles) = (Vec::new(), 0);
+        while let Some(row) = rows.next_if(|_| piles < PILES_AT_ONCE) {
+            piles += row.piles.len().max(1);
+            batch.push(row);
+        }
+        let solutions = solver.solve(&Vec::from_iter(batch.iter().map(|row| row.piles.as_slice())));
+        let solved = batch.into_iter().zip(solutions).map(|(row, solution)| {
+            let (solved, nim_value) = solution.map_err(|cause| list.at_line(row.line, cause))?;
+            Ok((row, Line { solved, nim_value }))
+        });
+        take(solved.collect::<Result<_>>()?)?;
+    }
+    Ok(())
+}
+
+/// Holds the outcomes and the nimbers that the list itself gives to ours.
+fn check_claims(list: &PositionList, kind: &Game) -> Result<()> {
+    solve_rows(list, list.rows(kind).flatten().filter(|row| row.is_won.is_some()), kind, |batch| {
+        batch
+            .iter()
+            .try_for_each(|(row, line)| list.check_outcome(row, kind, line.solved.outcome == Outcome::Win))
+    })?;
+    let (normal, mut given, mut agreed) =
+        (Game::to_solve(kind.piles(), Play::Normal, kind.rules().clone())?, 0, 0);
+    solve_rows(list, list.rows(kind).flatten().filter(|row| row.nimber.is_some()), &normal, |batch| {
+        for (row, Line { solved, nim_value }) in batch {
+            let claimed = row.nimber.unwrap_or_default();
+            let truth = match nim_value {
+                Some(value) if value != claimed => value.to_string(),
+                None if (solved.outcome == Outcome::Win) == (claimed == 0) => {
+                    (if claimed == 0 { "not 0" } else { "0" }).to_owned()
+                }
+                _ => {
+                    (given, agreed) = (given + 1, agreed + u64::from(nim_value.is_some()));
+                    continue;
+                }
+            };
+            let cause = bad_input!(
+                "it gives {} the nimber {claimed}, which is {truth}; correct or remove the line",
+                solved.position
+            );
+            return Err(list.at_line(row.line, cause));
+        }
+        Ok(())
+    })?;
+    match given - agreed {
+        _ if given == 0 => {}
+        0 => note(format!("all {} nimbers in {} are right", text::count(given), list.name())),
+        large => note(format!(
+            "{} nimbers in {} are right, and of {} more only the outcome could be checked",
+            text::count(agreed),
+            list.name(),
+            text::count(large)
+        )),
+    }
+    Ok(())
 }

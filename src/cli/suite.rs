@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::jobs::{self, describe_missing};
-use super::output::{Output, note, warn};
-use crate::error::Result;
+use super::output::{Output, warn};
+use crate::error::{Result, require};
 use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::Store;
 use crate::experiments::suite::plan::SuitePlan;
@@ -25,7 +25,7 @@ pub(super) struct SuiteCommand {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     #[arg(help = format!("Run only this task; may be repeated: {}", text::join(TASKS.iter().map(|task| task.name), ", ")))]
     task: Vec<String>,
-    /// Ask about 500 questions in all, and train a learner on one seed
+    /// Ask about 600 questions in all, and train a learner on one seed
     #[arg(long)]
     quick: bool,
     /// Name the rows, in the order of the agents [default: the agents' own names]
@@ -34,7 +34,7 @@ pub(super) struct SuiteCommand {
     /// Leave out the shipped baselines
     #[arg(long)]
     no_baselines: bool,
-    /// The folder for the answers and the report; finished jobs there are reused
+    /// The folder for the answers and the report; an interrupted call goes on from it
     #[arg(long, value_name = "DIR", default_value = "suites/default")]
     out: PathBuf,
     /// Do only part I of N, counting from 0, and leave the report to `report`
@@ -44,6 +44,10 @@ pub(super) struct SuiteCommand {
 
 impl SuiteCommand {
     pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
+        require!(
+            self.name.len() <= self.agents.len(),
+            "there are more names than agents; give one --name for each"
+        );
         let mut suite = if self.quick { Suite::quick() } else { Suite::full() };
         suite.set_tasks(&self.task);
         suite.set_baselines(!self.no_baselines);
@@ -52,12 +56,6 @@ impl SuiteCommand {
         }
         let (plan, store, warning) = suite.prepare(&self.out)?;
         warn(warning);
-        if plan.jobs().any(|job| plan.spec.entries[job.entry].is_outside && store.load(&plan, job).is_some())
-        {
-            note(
-                "reusing a program's stored answers; if more than its script has changed, choose a new --out",
-            );
-        }
         jobs::run("jobs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {
             Some(shard) => jobs::finish_shard(

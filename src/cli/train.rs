@@ -12,6 +12,7 @@ use crate::brain::Brain;
 use crate::brain::Measurement;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::parallel::Stop;
 use crate::text::{self, count, percent};
 use crate::training::convergence;
@@ -74,8 +75,11 @@ impl TrainCommand {
             continue_brain_in(&folder, brain)?;
         }
         catch_signals(stop)?;
-        let mut run =
-            Run::open_with_snapshots(&folder, existing, given, self.snapshots, |config| self.edit(config))?;
+        let resumed =
+            self.resume.then(|| Brain::peek(&folder).ok()).flatten().map(|header| header.config.game);
+        let mut run = Run::open_with_snapshots(&folder, existing, given, self.snapshots, |config| {
+            self.edit(config, resumed.as_ref())
+        })?;
         let early_warnings = run.warnings();
         warn(&early_warnings);
         if self.resume {
@@ -104,14 +108,18 @@ impl TrainCommand {
         output.finish(&report, || describe(&report, &folder))
     }
 
-    fn edit(&self, config: &mut Config) -> Result<()> {
+    /// `resumed` is the game of the run that goes on, if one does.
+    fn edit(&self, config: &mut Config, resumed: Option<&Game>) -> Result<()> {
         // The rules of `--rules` say how the piles of `--set` are read.
         let waits = |setting: &&String| self.game.has_rules() && is_of_piles(setting);
         let settings = Vec::from_iter(self.set.iter().filter(|setting| !waits(setting)).cloned());
         apply_settings(&settings, |key, value| config.set(key, value))?;
         // The brain that it starts from may also carry the game that the flags name.
         drop(config.training.from.path().map(Brain::peek));
-        *config = sources::with_game_of_source(config.clone())?;
+        *config = match resumed {
+            Some(game) => sources::with_settled_game(config.clone(), game)?,
+            None => sources::with_game_of_source(config.clone())?,
+        };
         config.game = self.game.over(config.game())?;
         if !self.game.has_piles() {
             apply_settings(

@@ -31,19 +31,18 @@ pub(super) struct VerifyCommand {
 }
 
 impl VerifyCommand {
-    pub fn run(self, output: &Output) -> Result<()> {
+    pub fn run(self, output: &Output, stop: &Stop) -> Result<()> {
         let options = VerifyOptions { seed: self.seed, budget: self.budget };
         options.check().map_err(|cause| cause.within("--budget"))?;
-        let (game, entrants) = self.game.with_agents([&self.agent])?;
+        let (game, entrants) = self.game.with_agents([&self.agent], Some(stop))?;
         let found = {
             let progress = Progress::of_positions();
-            verify_until(&*entrants[0].agent, &game, &options, &Stop::default(), &|done| {
-                progress.show(done, None)
-            })?
+            verify_until(&*entrants[0].agent, &game, &options, stop, &|done| progress.show(done, None))?
         };
         output.finish(&entrants[0].about(&game, &found), || {
             let parts = [
                 Some(verdict(&game, &self.agent, &found)),
+                found.assumes.as_ref().map(|assumed| format!("This assumes that {assumed}.")),
                 trials(&game, &self.agent, &found),
                 win_chance(&found),
                 Some(tried(&found)),

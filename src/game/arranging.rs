@@ -20,6 +20,9 @@ impl Game {
 
     /// Every order in which no pile exceeds the board's in its place. None if there are more than `most`.
     pub(crate) fn all_orders(&self, position: &Position, most: usize) -> Option<Vec<Vec<u64>>> {
+        if self.rules().ruleset().keeps_order() {
+            return (most > 0).then(|| vec![self.arrange(position)]);
+        }
         let room = self.room(position);
         // Each partial order has the place of its last pile, since equal piles are placed from left to right.
         let mut orders = vec![(vec![0; room.len()], 0)];
@@ -47,6 +50,9 @@ impl Game {
 
     /// One of [`Game::all_orders`], each with equal chance.
     pub(crate) fn random_order(&self, position: &Position, rng: &mut Rng) -> Vec<u64> {
+        if self.rules().ruleset().keeps_order() {
+            return self.arrange(position);
+        }
         let room = self.room(position);
         let mut order = vec![0; room.len()];
         for &pile in position.piles() {

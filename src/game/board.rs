@@ -277,7 +277,8 @@ impl Game {
     /// The dense index, built on first use.
     pub(crate) fn index(&self) -> Result<&Index> {
         self.attempted_index().map_err(|&size| {
-            let cause = Index::limit_passed(self.rules(), &self.start(), size);
+            let too_little = *self.0.too_little_memory.lock().unwrap_or_else(PoisonError::into_inner);
+            let cause = Index::limit_passed(self.rules(), &self.start(), size, too_little);
             bad_input!("{self} is too large to index: {cause}. Use fewer or smaller piles")
         })
     }
@@ -291,6 +292,7 @@ impl Game {
     /// agents that can play those take many sticks at a time.
     pub(crate) fn check_playable(&self) -> Result<()> {
         require!(!self.is_over(&self.start()), "{self} has no first move; use larger piles");
+        self.check_parts()?;
         let unit = self.rules().description().units[0];
         let most = if self.rules().can_split() && !self.rules().is_textual() {
             MAX_PLAYED_STICKS_WITH_SPLITS
@@ -302,6 +304,18 @@ impl Game {
             "{self} would take too many moves to play out: it has {} {unit}, and the limit is {} {unit}. `solve` and `eval` take more",
             text::big_count(self.rules().size(&self.start()) as f64),
             text::count(most)
+        );
+        Ok(())
+    }
+
+    /// Refuses a board whose play may lead to positions that are too large to hold.
+    pub(crate) fn check_parts(&self) -> Result<()> {
+        let most = self.rules().texts().map_or(0, |texts| texts.most_parts(self.start().piles()));
+        require!(
+            most <= MAX_PILES as u64,
+            "play in {self} can leave {} parts side by side, and the limit is {}; start from a smaller position",
+            text::count(most),
+            text::count(MAX_PILES as u64)
         );
         Ok(())
     }

@@ -45,6 +45,8 @@ pub(crate) fn parse_numbers(typed: &str) -> Result<Vec<u64>> {
 pub(crate) fn parse_runs(typed: &str, most: usize, noun: &str) -> Result<Vec<u64>> {
     let spaced = typed.replace('…', "...").replace("...", " .. ");
     let (mut numbers, mut words) = (Vec::<u64>::new(), words(&spaced));
+    // Where the numbers begin that follow the last range.
+    let mut listed_from = 0;
     while let Some(word) = words.next() {
         let (step, end) = match word.split_once("..") {
             None => {
@@ -53,8 +55,10 @@ pub(crate) fn parse_runs(typed: &str, most: usize, noun: &str) -> Result<Vec<u64
             }
             Some(("", "")) => {
                 let end = words.next().map(parse_number).transpose()?;
-                if let Some(powers) = end.map(|end| geometric_run(&numbers, end)).transpose()?.flatten() {
+                let terms = &numbers[listed_from.min(numbers.len().saturating_sub(2))..];
+                if let Some(powers) = end.map(|end| geometric_run(terms, end)).transpose()?.flatten() {
                     numbers.extend(powers);
+                    listed_from = numbers.len();
                     continue;
                 }
                 let step = numbers.last_chunk().map_or(0, |&[a, b]| b.saturating_sub(a));
@@ -72,11 +76,13 @@ pub(crate) fn parse_runs(typed: &str, most: usize, noun: &str) -> Result<Vec<u64
         let room = most.saturating_sub(numbers.len()) as u64;
         require!((end - last) / step <= room, "that is too many {noun}; the limit is {most}");
         numbers.extend((1..=(end - last) / step).map(|steps| last + steps * step));
+        listed_from = numbers.len();
     }
     Ok(numbers)
 }
 
 /// What follows `numbers` up to `end` if they multiply, as in `16,32,64,...,1024`. None if they rise by equal steps.
+/// Every one of them must fit, since `2,3,5,7,...,23` does not mean the odd numbers.
 fn geometric_run(numbers: &[u64], end: u64) -> Result<Option<Vec<u64>>> {
     let Some(&[middle, last]) = numbers.last_chunk().filter(|[middle, last]| middle < last) else {
         return Ok(None);
@@ -87,19 +93,26 @@ fn geometric_run(numbers: &[u64], end: u64) -> Result<Option<Vec<u64>>> {
         Vec::from_iter(std::iter::successors(next(&last), next))
     });
     let powers = powers.filter(|powers| *powers.last().unwrap_or(&last) == end);
-    let is_arithmetic = match numbers.last_chunk() {
-        Some(&[first, _, _]) if ratio.and_then(|ratio| first.checked_mul(ratio)) == Some(middle) => {
-            require!(powers.is_some(), "{first},{middle},{last},... multiplies, and never reaches {end}");
-            return Ok(powers);
-        }
-        Some(&[first, _, _]) => first >= middle || last - middle == middle - first || last - middle == 1,
+    let mut pairs = numbers.windows(2);
+    if numbers.len() > 2
+        && pairs.clone().all(|pair| ratio.and_then(|ratio| pair[0].checked_mul(ratio)) == Some(pair[1]))
+    {
+        require!(
+            powers.is_some(),
+            "{},... multiplies, and never reaches {end}",
+            text::join(&numbers[numbers.len() - 3..], ",")
+        );
+        return Ok(powers);
+    }
+    let is_arithmetic = match numbers.len() {
         // Two numbers fit either kind, and 10,100,...,10000 hardly means steps of 90.
-        None => powers.is_none_or(|powers| powers.is_empty()) || ratio < Some(10),
+        2 => powers.is_none_or(|powers| powers.is_empty()) || ratio < Some(10),
+        _ => pairs.all(|pair| pair[1].checked_sub(pair[0]) == Some(last - middle)),
     };
     require!(
         is_arithmetic,
-        "it is not clear how to go on from {middle},{last}; put three numbers with equal steps or an equal ratio \
-         before the dots, as in 1,3,5,...,13 or 16,32,64,...,1024"
+        "it is not clear how to go on from {middle},{last}; all the numbers before the dots must have equal steps or an \
+         equal ratio, as in 1,3,5,...,13 or 16,32,64,...,1024, so list any others after them"
     );
     Ok(None)
 }

@@ -3,7 +3,7 @@
 use super::kinds;
 use super::learner::MemoryNeed;
 use crate::config::{Config, OPPONENT_KEY, StartOrder};
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input, require};
 use crate::text;
 
 const MAX_MEASUREMENTS: u64 = 100_000;
@@ -32,12 +32,19 @@ impl Config {
         self.ensemble.check()?;
         self.check_memory()?;
         self.check_possible()?;
-        require!(
-            self.uses_index() || game.rules().piles_are_sizes(),
-            "the piles of {} are not sizes, so a network's starts must come from a list of the positions; use a smaller \
-             board, and other starts than \"spread\"",
-            game.rules()
-        );
+        if !self.uses_index() && !game.rules().piles_are_sizes() {
+            require!(
+                training.starts != StartOrder::Spread,
+                "training.starts = \"spread\" draws the sizes of piles, which {} does not have; use \"random\"",
+                game.rules()
+            );
+            return Err(bad_input!(
+                "game.piles: a network's starts in {} come from a list of the positions, and {} has too many to list; \
+                 use a smaller board",
+                game.rules(),
+                game.shown_board()
+            ));
+        }
         if self.uses_index() && !game.size().exact {
             game.index().map_err(|cause| cause.within("game.piles"))?;
         }

@@ -31,7 +31,9 @@ fn points(share: f64) -> String {
 }
 
 fn accuracy(score: &TaskScore) -> String {
-    format!("{}{}", points(score.accuracy), if score.overlaps { "*" } else { "" })
+    let marks = [(score.overlaps, "*"), (score.sorted_accuracy.is_some(), "+")];
+    points(score.accuracy)
+        + &String::from_iter(marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark))
 }
 
 fn kind(entrant: &Entrant) -> String {
@@ -67,14 +69,21 @@ fn by_task(results: &SuiteResults, caption: String, cell: impl Fn(&TaskScore) ->
 
 /// The accuracy of each entrant on each task, under a row for chance.
 pub(crate) fn main_table(results: &SuiteResults) -> TextTable {
-    let overlaps = results.tasks.iter().flat_map(|task| task.scores.values()).any(|score| score.overlaps);
+    let scores = || results.tasks.iter().flat_map(|task| task.scores.values());
+    let (overlaps, reordered) =
+        (scores().any(|score| score.overlaps), scores().any(|score| score.sorted_accuracy.is_some()));
     let caption = format!(
-        "Accuracy in percent on {} ({}, hash {}): {}.{}",
+        "Accuracy in percent on {} ({}, hash {}): {}.{}{}",
         results.suite,
         results.size,
         results.hash,
         sampling(results),
-        if overlaps { " A star marks a brain whose own board reaches some of them." } else { "" }
+        if overlaps { " A star marks a brain whose own board reaches some of them." } else { "" },
+        if reordered {
+            " A plus marks a score over random orders of the piles, which matter to that entrant."
+        } else {
+            ""
+        }
     );
     let mut table = by_task(results, caption, accuracy);
     let chance = results.tasks.iter().map(|task| points(task.chance));
@@ -127,15 +136,28 @@ fn further_tables(results: &SuiteResults) -> [TextTable; 4] {
 
 /// What the table does not show of an entrant.
 pub(crate) fn remarks(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
-    let illegal = results.entrants.iter().filter_map(|entrant| {
-        let counts = results.tasks.iter().filter_map(|task| {
-            let illegal = task.scores.get(&entrant.name)?.illegal;
-            (illegal > 0).then(|| format!("{} in {}", count(illegal), task.name))
-        });
-        let counts = Some(text::join(counts, ", ")).filter(|counts| !counts.is_empty())?;
-        Some((entrant, format!("{} gave illegal answers, which count as wrong: {counts}.", entrant.name)))
+    type Remark = (&'static str, fn(&TaskScore) -> Option<String>);
+    const REMARKS: [Remark; 3] = [
+        ("gave illegal answers, which count as wrong", |score| {
+            (score.illegal > 0).then(|| count(score.illegal))
+        }),
+        ("depends on the order of the piles, and in the sorted one alone scores", |score| {
+            score.sorted_accuracy.map(text::percent)
+        }),
+        ("had stored answers, which were not asked for again", |score| {
+            (score.reused > 0).then(|| count(score.reused))
+        }),
+    ];
+    let of_scores = REMARKS.into_iter().flat_map(move |(remark, figure)| {
+        results.entrants.iter().filter_map(move |entrant| {
+            let figures = results.tasks.iter().filter_map(|task| {
+                Some(format!("{} in {}", figure(task.scores.get(&entrant.name)?)?, task.name))
+            });
+            let figures = Some(text::join(figures, ", ")).filter(|figures| !figures.is_empty())?;
+            Some((entrant, format!("{} {remark}: {figures}.", entrant.name)))
+        })
     });
-    skips(results).chain(illegal)
+    skips(results).chain(of_scores)
 }
 
 /// Why cells are empty, each reason once.
@@ -191,6 +213,7 @@ pub(crate) fn write(results: &SuiteResults, outputs: &Outputs) -> Result<()> {
                 "low": score.interval.map(|[low, _]| low), "high": score.interval.map(|[_, high]| high), "chance": task.chance,
                 "seeds": score.seeds, "carried_through": score.carried_through, "illegal": score.illegal, "overlaps": score.overlaps,
                 "smallest_mistake": score.smallest_mistake.as_deref().map(as_text),
+                "sorted_accuracy": score.sorted_accuracy, "reused": score.reused,
             });
             row.as_object().cloned()
         })

@@ -14,12 +14,26 @@ use crate::game::Game;
 struct Command {
     line: String,
     timeout: Option<Duration>,
+    version: Option<String>,
 }
 
-/// Splits `timeout=60:COMMAND`.
-pub(super) fn split_timeout(typed: &str) -> (Option<&str>, &str) {
-    let split = typed.trim_start().strip_prefix("timeout=").and_then(|rest| rest.split_once(':'));
-    split.map_or((None, typed.trim()), |(seconds, line)| (Some(seconds), line.trim()))
+/// What follows `cmd:`, as in `timeout=60:version=3:COMMAND`.
+#[derive(Default)]
+pub(crate) struct Typed<'a> {
+    timeout: Option<&'a str>,
+    pub version: Option<&'a str>,
+    pub line: &'a str,
+}
+
+pub(super) fn split(typed: &str) -> Typed<'_> {
+    let value_of = |key: &str| typed.trim_start().strip_prefix(key)?.split_once(':');
+    match (value_of("timeout="), value_of("version=")) {
+        (Some((seconds, rest)), _) => Typed { timeout: Some(seconds), ..split(rest) },
+        (_, Some((version, rest))) => {
+            Typed { version: Some(version.trim()).filter(|own| !own.is_empty()), ..split(rest) }
+        }
+        _ => Typed { line: typed.trim(), ..Typed::default() },
+    }
 }
 
 pub(super) fn load(typed: &str, loader: &Loader) -> Result<SharedBlueprint> {
@@ -28,15 +42,19 @@ pub(super) fn load(typed: &str, loader: &Loader) -> Result<SharedBlueprint> {
         "a command runs only when you name it as an agent yourself, in eval, verify, analyze, battle, suite, tournament or \
          play, and never from a setting, a stored file or the browser"
     );
-    let (seconds, line) = split_timeout(typed);
+    let Typed { timeout: seconds, version, line } = split(typed);
     require!(!line.is_empty(), "there is no command; write it like 'cmd:python3 agent.py'");
     let read = |typed| ValueKind::Number(0.01, 1e6).read("timeout", &parse_value(typed));
     let seconds = seconds.map(read).transpose()?.and_then(|seconds| seconds.as_f64());
-    Ok(Arc::new(Command { line: line.to_owned(), timeout: seconds.map(Duration::from_secs_f64) }))
+    Ok(Arc::new(Command {
+        line: line.to_owned(),
+        timeout: seconds.map(Duration::from_secs_f64),
+        version: version.map(str::to_owned),
+    }))
 }
 
 impl Blueprint for Command {
     fn agent(&self, _: &Game) -> Result<Box<dyn Agent>> {
-        Ok(outside_agent(Arc::new(CommandAgent::new(&self.line, self.timeout))))
+        Ok(outside_agent(Arc::new(CommandAgent::new(&self.line, self.timeout, self.version.clone()))))
     }
 }

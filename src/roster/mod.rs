@@ -11,5 +11,5 @@ mod searches;
 
 pub(crate) use blueprint::{FileKind, Loader};
 pub(crate) use names::{NAMED_AGENTS, Parser, agent_help};
-pub(crate) use recipe::{NameWithFile, file_in, is_command, other_game};
+pub(crate) use recipe::{NameWithFile, file_in, is_command, other_game, stated_version};
 pub use recipe::{Recipe, load_agent};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::blueprint::{Blueprint, Loader};
 use super::brains::{self, LearnerAlone, WholeBrain, split_settings};
-use super::command::split_timeout;
+use super::command;
 use super::names::{NAMED_AGENTS, NamedAgent, Parser, agent_help, look_up};
 use crate::agents::Agent;
 use crate::agents::mcts::MctsSettings;
@@ -60,6 +60,14 @@ pub(crate) fn file_in(typed: &str) -> Option<NameWithFile<'_>> {
 
 pub(crate) fn is_command(name: &str) -> bool {
     matches!(look_up(name), Some((Parser::Command(_), _)))
+}
+
+/// The version that a command's name states.
+pub(crate) fn stated_version(name: &str) -> Option<&str> {
+    match look_up(name)? {
+        (Parser::Command(_), typed) => command::split(typed).version,
+        _ => None,
+    }
 }
 
 fn looks_like_a_path(name: &str) -> bool {
@@ -134,7 +142,7 @@ impl Recipe {
             (Some(parts), _) => {
                 parts.with(format!("#{}", files::checksum_of_file(&brain::file_of(parts.path))?))
             }
-            (_, Some((Parser::Command(_), typed))) => format!("cmd:{}", split_timeout(typed).1),
+            (_, Some((Parser::Command(_), typed))) => format!("cmd:{}", command::split(typed).line),
             _ => stored_names::identity(name.trim()),
         })
     }
@@ -151,6 +159,7 @@ impl Recipe {
 
     /// The agent, once it is checked that it can play `game`.
     pub fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
+        game.check_parts()?;
         if let Some(home) = self.home().map(Game::rules) {
             let (own, is_numbered) = (game.rules(), |rules: &Rules| !rules.piles_are_sizes());
             require!(

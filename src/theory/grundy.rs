@@ -69,6 +69,7 @@ impl Sequence {
     /// The values of piles up to `largest`, in a heap game other than Nim. It stops early once a period is proved.
     pub fn up_to(rules: &Rules, largest: u64) -> Result<Self> {
         let heaps = rules.require_heaps("a list of values by pile size")?;
+        heaps.check_pile(largest)?;
         let mut sequence = Self { values: Vec::new(), period: None };
         let (mut reached, mut spent) = (0, 0);
         let too_large = |reached: u64, limit: u64| {

@@ -59,7 +59,8 @@ impl Searched {
         let (unit, is_normal) = (game.rules().description().units[0], game.play() == Play::Normal);
         require!(
             self.covers(game, &game.start()),
-            "{game} is too large to solve every position of: the limit is {} {unit}{}. `solve` and `battle` take more",
+            "{game} is too large to solve every position of: the limit is {} {unit}{}. Use a smaller board. \
+             An agent that only searches, such as mcts, can still play this one, and `solve` can try its start",
             self.easy_sizes[usize::from(!is_normal)],
             if is_normal { " in a component" } else { "" }
         );

@@ -9,7 +9,10 @@ use crate::agents::Agent;
 use crate::agents::random::Random;
 use crate::arena::battle::{BattleOptions, battle};
 use crate::arena::positions::source::PositionSource;
+use crate::arena::score::Score;
+use crate::arena::score::accuracy::EvalOptions;
 use crate::arena::score::evaluation::{DEFAULT_SAMPLE, EXACT_FOR_SEARCHES};
+use crate::arena::score::examiner::Examiner;
 use crate::arena::score::scorer::{require_winning_positions, score_unless_below};
 use crate::brain::Measurement;
 use crate::clock::Stopwatch;
@@ -78,6 +81,26 @@ pub(crate) fn relevant_settings(config: &Config) -> Config {
     relevant
 }
 
+/// As [`score_unless_below`], but over all orders of the piles if they matter to the agent.
+fn measure(
+    agent: &mut dyn Agent,
+    game: &Game,
+    positions @ (source, _): (&PositionSource, u64),
+    least: f64,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<Score>> {
+    if agent.respondent().is_none() {
+        return score_unless_below(agent, game, positions, least, seed, stop);
+    }
+    if least > 0.0 && score_unless_below(agent, game, positions, least, seed, stop)?.is_none() {
+        return Ok(None);
+    }
+    let options = EvalOptions { seed, mistakes: 0, ..EvalOptions::default() };
+    let scored = Examiner::new(agent, game, &options, stop)?.score(source, &options, &|_, _| ())?;
+    Ok(Some(scored.score()).filter(|score| score.share >= least))
+}
+
 /// The learner's history, and what it cost. The CPU time is the whole process's, which takes in the threads of the
 /// learner's own libraries, so nothing else may run meanwhile. Beside a learner that is scored on every position, it is too.
 pub(crate) fn train(
@@ -105,13 +128,13 @@ pub(crate) fn train(
         // Between measurements it is only checked, and gets a row if it has reached a threshold.
         let least = if is_due { 0.0 } else { next_threshold(config, &history).unwrap_or(0.0) };
         let mut agent = learner.agent(game)?;
-        if let Some(score) = score_unless_below(&mut *agent, game, (&source, count), least, seed, stop)? {
+        if let Some(score) = measure(&mut *agent, game, (&source, count), least, seed, stop)? {
             let options = BattleOptions { games: config.measured_games(), seed };
             let against_random = battle(&*agent, &Random, game, &options)?;
             let in_held_out = |unseen: &PositionSource| {
                 let count = (0..unseen.count).filter_map(|number| unseen.position(number)).count() as u64;
-                let score = score_unless_below(&mut *agent, game, (unseen, count), 0.0, seed, stop)?;
-                Result::<_>::Ok(score.filter(|_| count > 0).map(|score| score.share))
+                let score = (count > 0).then(|| measure(&mut *agent, game, (unseen, count), 0.0, seed, stop));
+                Result::<_>::Ok(score.transpose()?.flatten().map(|score| score.share))
             };
             let held_out_accuracy = unseen.as_ref().map(in_held_out).transpose()?.flatten();
             history.push(Measurement {

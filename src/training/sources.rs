@@ -1,6 +1,6 @@
 //! The files that a config or a list of agents names, known by their contents.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::brain::{Brain, file_of};
 use crate::config::{Config, FROM_KEY, GivenGame, NamedFile, OPPONENT_KEY, Opponent};
@@ -27,12 +27,21 @@ pub(crate) fn opponent_file(config: &Config) -> Option<PathBuf> {
 }
 
 /// `config` with whatever it leaves unsaid of the game taken from the brain that it starts from.
-pub(crate) fn with_game_of_source(mut config: Config) -> Result<Config> {
+pub(crate) fn with_game_of_source(config: Config) -> Result<Config> {
+    with_game_of(config, |path| Ok(Brain::peek(path).map_err(|cause| cause.within(FROM_KEY))?.config.game))
+}
+
+/// The same for a run that has begun, which has settled on `game` and no longer needs that brain.
+pub(crate) fn with_settled_game(config: Config, game: &Game) -> Result<Config> {
+    with_game_of(config, |_| Ok(game.clone()))
+}
+
+fn with_game_of(mut config: Config, game_at: impl FnOnce(&Path) -> Result<Game>) -> Result<Config> {
     let GivenGame { piles, play, rules } = config.given_game;
     let Some(path) = config.training.from.path().filter(|_| !(piles && play && rules)) else {
         return Ok(config);
     };
-    let source = Brain::peek(path).map_err(|cause| cause.within(FROM_KEY))?.config.game;
+    let source = game_at(path)?;
     // Piles that were given were read as sizes, unless rules came with them.
     let keeps_rules = rules || piles && !source.rules().piles_are_sizes();
     let rules = if keeps_rules { config.game.rules() } else { source.rules() };

@@ -72,7 +72,9 @@ impl Summary {
             learner: brain.label(),
             converged: brain.converged(),
             verdict: convergence::verdict(brain),
-            taught: brain.config.ensemble.teach && brain.config.vote().teachable_proofs().is_some(),
+            taught: brain.totals.episodes > 0
+                && brain.config.ensemble.teach
+                && brain.config.vote().teachable_proofs().is_some(),
             searches: brain.config.vote().searches() || brain.config.learner().searches(),
             learner_votes: brain.config.plays_by_learner(),
             last: last.clone(),

@@ -119,8 +119,7 @@ impl Run {
             folder.0.display()
         );
         folder.refuse_other_work()?;
-        let edited =
-            |mut config: Config| edit(&mut config).and_then(|()| sources::with_game_of_source(config));
+        let edited = |mut config: Config| edit(&mut config).map(|()| config);
         if existing == Existing::Resume && folder.has_brain() {
             return Self::resume(folder, given, request, edited);
         }
@@ -135,6 +134,7 @@ impl Run {
                 .ok_or_else(|| bad_input!("{} holds no run to resume; check --out", folder.0.display()))?,
             (None, _) => Config::default(),
         })?;
+        let config = sources::with_game_of_source(config)?;
         launch::check(&config)?;
         folder.refuse_own_opponent(&config)?;
         let snapshots = folder.snapshot_spacing(request, existing == Existing::Resume, 0, &config)?;
@@ -175,6 +175,7 @@ impl Run {
     ) -> Result<Self> {
         let _lock = folder.lock()?;
         let (brain, path) = (Brain::load(&folder.0)?, folder.file(CONFIG));
+        let edited = |config| sources::with_settled_game(edited(config)?, brain.config.game());
         let stored = folder.stored_config()?;
         let own = stored.clone().unwrap_or_else(|| brain.config.clone()).resolved();
         let config = edited(given.unwrap_or_else(|| own.clone()))?.resolved();
@@ -226,7 +227,7 @@ impl Run {
         // The config of a run that is being replaced stays for as long as its brain does.
         let is_replacing = self.saved_episodes.is_none() && self.folder.has_brain();
         if !is_replacing && self.folder.stored_config().ok().flatten().as_ref() != Some(config) {
-            self.folder.stage_config(config)?.commit()?;
+            self.folder.stage_config(config)?.update()?;
         }
         match self.saved_episodes {
             Some(done) => self.folder.snapshots().rewind(done, self.snapshots)?,
@@ -300,7 +301,7 @@ impl Run {
             // Nothing of an earlier run goes until the new brain has taken its place.
             let (mut outdated, config) = (folder.stored_names(), folder.stage_config(&brain.config)?);
             let written = outputs.commit()?;
-            config.commit()?;
+            config.update()?;
             outdated.retain(|name| !written.contains(&folder.file(name)));
             self.outputs().discard(&outdated)?;
             folder.snapshots().rewind(0, self.snapshots)?;

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::brain::{self, Brain};
@@ -113,13 +114,14 @@ impl RunFolder {
         self.was_trained_in().then(config).flatten().map_or_else(Vec::new, |config| Self::names(&config))
     }
 
-    /// The new `config.toml`, safely on disk but not yet in place of the old.
-    pub fn stage_config(&self, config: &Config) -> Result<files::Staged> {
+    /// The new `config.toml`, safely on disk but not yet in place of the old. One that was edited is then kept as a copy.
+    pub fn stage_config(&self, config: &Config) -> Result<Outputs> {
         // The rules of a function are left out, because a config cannot say which of their states it needs.
         if config.game.rules().is_textual() {
             carried::write_beside(&self.file(CONFIG), &config.game.rules().stored_name())?;
         }
-        files::stage(&self.file(CONFIG), config_text(config))
+        let outputs = Outputs::new(&self.0, "config").making_way(true);
+        outputs.stream(CONFIG, |file| file.write_all(config_text(config).as_bytes())).map(|()| outputs)
     }
 
     pub fn refuse_other_work(&self) -> Result<()> {

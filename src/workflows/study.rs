@@ -1,8 +1,8 @@
 //! A study, from its file to its report.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::config::{Config, parse_grid_values};
 use crate::error::{Error, Result, require};
@@ -10,6 +10,7 @@ use crate::experiments::folders::STUDY_FOLDER;
 use crate::experiments::jobs::execute::{JobBatch, JobProgress, Shard};
 use crate::experiments::jobs::store::{Jobs, Store};
 use crate::experiments::statistics::Estimate;
+use crate::experiments::study::agents::UNVERSIONED;
 use crate::experiments::study::analysis::StudyResults;
 use crate::experiments::study::plan::{Starter, StudyPlan};
 use crate::experiments::study::power::Power;
@@ -35,6 +36,7 @@ pub struct Study {
     /// The file that it was read from, for errors to name.
     path: Option<PathBuf>,
     starters: HashMap<String, Starter>,
+    trained: Arc<Mutex<HashSet<String>>>,
     stop: Stop,
 }
 
@@ -74,7 +76,7 @@ impl Study {
     }
 
     fn of(spec: StudySpec) -> Self {
-        Self { spec, path: None, starters: HashMap::new(), stop: Stop::default() }
+        Self { spec, path: None, starters: HashMap::new(), trained: Arc::default(), stop: Stop::default() }
     }
 
     /// A study of one config on ten seeds, to which [`Study::sweep`] adds a grid.
@@ -84,14 +86,19 @@ impl Study {
 
     /// Makes the variant `name`, which is added if the study has none of that name, a learner of your own. `start`
     /// gives an untrained one for a game and a seed. Stored runs are reused while `version` is the same, so change
-    /// it with the learner's code. These runs are done one at a time, after ours.
+    /// it with the learner. With an empty one, they serve only to finish an interrupted call. These runs are done one at a time, after ours.
     pub fn add_learner(
         &mut self,
         name: &str,
         version: &str,
         start: impl Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync + 'static,
     ) -> Result<()> {
-        self.spec.add_custom_learner(name, version)?;
+        let identity = if version.is_empty() {
+            format!("{UNVERSIONED}{name}")
+        } else {
+            format!("version {version} of {name}")
+        };
+        self.spec.add_custom_learner(name, &identity)?;
         self.starters.insert(name.to_owned(), Starter(Arc::new(start)));
         Ok(())
     }
@@ -151,6 +158,7 @@ impl Study {
         let ((plan, _), store) = (self.plan()?, Store::at(folder.as_ref(), &STUDY_FOLDER));
         let shard = Shard::new(number, count)?;
         prepare_folder(&plan, &store)?;
+        self.trained.lock().unwrap_or_else(PoisonError::into_inner).clear();
         let on_progress = |JobProgress { done, pending, .. }| progress(done, pending);
         plan.execute(&store, &JobBatch { shard, stop: &self.stop, on_progress: &on_progress })?;
         Ok(plan.missing(&store, shard).iter().map(ToString::to_string).collect())
@@ -158,7 +166,10 @@ impl Study {
 
     /// Writes the report on the runs of this study that `folder` holds, as `nim-arena report` does.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<StudyReport> {
-        let (plan, store) = (StudyPlan::new(self.spec.clone())?, Store::at(folder.as_ref(), &STUDY_FOLDER));
+        let (plan, store) = (
+            self.with_learners(StudyPlan::new(self.spec.clone())?),
+            Store::at(folder.as_ref(), &STUDY_FOLDER),
+        );
         store.check_adoptable(&plan.to_stored())?;
         store.share()?;
         require!(
@@ -181,13 +192,14 @@ impl Study {
         Ok(StudyReport { cells: cells.collect(), missing, warnings: report::study::warnings(&results) })
     }
 
+    fn with_learners(&self, plan: StudyPlan) -> StudyPlan {
+        StudyPlan { starters: self.starters.clone(), trained: Arc::clone(&self.trained), ..plan }
+    }
+
     /// The plan, and the reason for each cell that cannot run.
     pub(crate) fn plan(&self) -> Result<(StudyPlan, Vec<String>)> {
         let in_file = |cause: Error| self.path.iter().fold(cause, |cause, path| cause.within(path.display()));
-        let plan = StudyPlan {
-            starters: self.starters.clone(),
-            ..StudyPlan::new(self.spec.clone()).map_err(in_file)?
-        };
+        let plan = self.with_learners(StudyPlan::new(self.spec.clone()).map_err(in_file)?);
         let problems = plan.unrunnable().map_err(in_file)?.iter().map(ToString::to_string).collect();
         Ok((plan, problems))
     }
@@ -217,7 +229,8 @@ pub(crate) fn report_study<'a>(
     );
     let outputs = store.report();
     report::study::write(&results, &plotted, &outputs)?;
-    outputs.commit().map(|_| results)
+    outputs.commit()?;
+    plan.end_call(store).map(|()| results)
 }
 
 /// Makes sure, before any run, that the study will lose nothing in its folder. Returns what to tell the user.

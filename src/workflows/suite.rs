@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::agents::Agent;
+use crate::brain::Brain;
 use crate::error::Result;
 use crate::experiments::folders::SUITE_FOLDER;
 use crate::experiments::jobs::execute::{JobBatch, Shard};
@@ -15,7 +16,7 @@ use crate::experiments::suite::results::{FORMAT_VERSION, SuiteResults};
 use crate::game::Game;
 use crate::parallel::Stop;
 use crate::report;
-use crate::roster::file_in;
+use crate::roster::{Recipe, file_in};
 use crate::training::custom::CustomLearner;
 
 /// Scores agents and learners on the frozen tasks that `docs/suite.md` describes.
@@ -49,7 +50,7 @@ impl Suite {
         Self { spec, stop: Stop::default() }
     }
 
-    /// The size of about 500 questions and one seed.
+    /// The size of about 600 questions and one seed.
     pub fn quick() -> Self {
         let mut suite = Self::full();
         suite.spec.quick = true;
@@ -77,8 +78,20 @@ impl Suite {
         Ok(())
     }
 
+    /// Enters a brain that is in memory, as its path would: whole if it `searches`, or else what it learned alone.
+    pub fn enter_brain(&mut self, row: &str, brain: &Brain, searches: bool) {
+        let (recipe, prefix) = if searches {
+            (Recipe::whole(brain.clone()), "")
+        } else {
+            (Recipe::learned(brain.clone()), "q:")
+        };
+        let identity = format!("{prefix}#{}", brain.checksum());
+        self.spec.entries.push(Entry::new(row, EntrantKind::Fixed, identity, Player::Named(recipe)));
+    }
+
     /// Enters a fixed agent, which `make` gives for each task's game. An outside agent is asked about `batch` positions
     /// at once. It takes `tasks`, or all if there are none. Its stored answers are reused while `version` is the same.
+    /// With an empty one, they serve only to finish an interrupted call.
     pub fn enter_agent(
         &mut self,
         (row, version): (&str, &str),
@@ -92,7 +105,7 @@ impl Suite {
             format!("{row} {version}"),
             Player::Made(Arc::new(make), batch),
         );
-        self.spec.entries.push(Entry { tasks: tasks.to_vec(), ..entry });
+        self.spec.entries.push(Entry { tasks: tasks.to_vec(), is_unversioned: version.is_empty(), ..entry });
     }
 
     /// The same for a learner of your own. `start` gives an untrained one for a task's training board and a seed.
@@ -106,7 +119,7 @@ impl Suite {
         let kind = if is_supervised { EntrantKind::Supervised } else { EntrantKind::Rewards };
         let entry =
             Entry::new(row, kind, format!("{row} {version}"), Player::Custom(Starter(Arc::new(start))));
-        self.spec.entries.push(Entry { tasks: tasks.to_vec(), ..entry });
+        self.spec.entries.push(Entry { tasks: tasks.to_vec(), is_unversioned: version.is_empty(), ..entry });
     }
 
     /// A function for any thread that makes the work end soon, with [`Error::Stopped`](crate::Error::Stopped).
@@ -149,5 +162,6 @@ impl Suite {
 pub(crate) fn report_suite(plan: &SuitePlan, store: &Store) -> Result<SuiteResults> {
     let (results, outputs) = (SuiteResults::gather(plan, store)?, store.report());
     report::suite::write(&results, &outputs)?;
-    outputs.commit().map(|_| results)
+    outputs.commit()?;
+    plan.end_call(store).map(|()| results)
 }

@@ -45,7 +45,7 @@ fn a_respondent_is_scored_in_every_order_with_a_log() -> Result<()> {
     let (agent, game, workspace) = (outside_agent(Arc::new(TakesTwo)), normal(&[2, 3]), Workspace::new());
     assert!(agent.respondent().is_some() && Greedy.respondent().is_none());
     let mut options = EvalOptions::default();
-    assert_eq!((options.orders, options.on_illegal), (Orders::Sorted, OnIllegal::Stop));
+    assert_eq!((options.orders, options.on_illegal), (Orders::Auto, OnIllegal::Stop));
     assert!(
         matches!(evaluate(&*agent, &game, &options), Err(Error::Illegal { piles, .. }) if piles.contains(&1))
     );

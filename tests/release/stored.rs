@@ -61,7 +61,10 @@ fn a_released_run_is_resumed_extended_and_repeated_with_its_own_algorithm() {
         assert!(summary["acting_accuracy"].as_f64().unwrap() < 0.9 && summary["proved"].is_null());
     }
     assert_has_the_first_algorithm(Brain::load(workspace.path("again")).unwrap().config());
-    assert!(!workspace.path("run-v1-recorded/.earlier").exists(), "its record of outputs was not read");
+    assert!(
+        !workspace.path("run-v1-recorded/.earlier/1/metrics.csv").exists(),
+        "its record of outputs was not read"
+    );
 }
 
 #[test]

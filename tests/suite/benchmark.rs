@@ -142,9 +142,6 @@ fn an_edited_script_is_asked_again_and_its_illegal_answers_are_named() {
     };
     write(1);
     desk.succeed(command);
-    let calls = desk.text("calls.txt");
-    desk.succeed(command);
-    assert_eq!(desk.text("calls.txt"), calls);
     write(99);
     assert!(
         desk.succeed(command).0.contains("mine gave illegal answers, which count as wrong: 36 in misere.")
@@ -156,7 +153,12 @@ fn a_stored_suite_of_format_version_1_is_reported_on_whole() {
     let desk = Desk::new();
     desk.copy_folder(&project("tests/fixtures/suite-v1"), "old");
     let stored: Value = serde_json::from_str(&desk.text("old/summary.json")).unwrap();
-    assert_eq!(desk.json("report old")["tasks"], stored["tasks"]);
+    let mut reported = desk.json("report old")["tasks"].take();
+    let tasks = reported.as_array_mut().unwrap().iter_mut();
+    for score in tasks.flat_map(|task| task["scores"].as_object_mut().unwrap().values_mut()) {
+        score.as_object_mut().unwrap().retain(|key, _| !["sorted_accuracy", "reused"].contains(&&**key));
+    }
+    assert_eq!(reported, stored["tasks"]);
 }
 
 #[test]

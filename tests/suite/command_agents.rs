@@ -51,7 +51,7 @@ fn a_program_plays_in_every_command_and_is_asked_alike_on_any_thread_count() {
         let run = |command: &str| desk.json(&format!("{command} {game} --threads {threads}"));
         let scored = run("eval cmd:sh~agent.sh --batch 5");
         assert_eq!((number(&scored["accuracy"]), &scored["order_check"]["matters"]), (1.0, &json!(false)));
-        assert_eq!(run("verify cmd:sh~agent.sh")["verdict"], "proved");
+        assert_eq!(run("verify cmd:sh~agent.sh --budget 60")["verdict"], "proved");
         assert_eq!(run("battle cmd:sh~agent.sh optimal --games 10")["wins"], json!([5, 5]));
         assert_eq!(
             run("tournament random cmd:sh~agent.sh mcts:simulations=2 --games 6")["standings"][0]["accuracy"],
@@ -114,38 +114,153 @@ fn a_program_ends_when_the_evaluation_is_killed_and_the_log_spares_its_answers()
     wait_until(|| !is_running(&desk, "pid"));
     desk.write("log.jsonl", desk.text("log.jsonl") + r#"{"agent":"cmd:sh ag"#);
 
-    desk.write(
-        "fault",
-        r#"2 echo "$piles" >> asked; echo '{"id": 2, "pile": 0, "take": 9}'; continue"#.to_owned() + "\n",
-    );
-    assert!(failure(&desk, &format!("{EVAL} --log log.jsonl")).contains("--on-illegal wrong"));
     desk.write("fault", "");
-    let scored = desk.json(&format!("{EVAL} --log log.jsonl --on-illegal wrong"));
-    let (asked, positions) = (desk.text("asked"), number(&scored["positions"]));
-    let distinct = std::collections::HashSet::<&str>::from_iter(asked.lines()).len();
-    assert_eq!(
-        [distinct, asked.lines().count(), desk.text("log.jsonl").lines().count()],
-        [positions as usize; 3]
-    );
-    assert_eq!(
-        (number(&scored["illegal"]), number(&scored["accuracy"])),
-        (1.0, (positions - 1.0) / positions)
-    );
+    desk.write("asked", "");
+    let scored = desk.json(&format!("{EVAL} --log log.jsonl"));
+    // Of the seven stored answers, three are asked for again.
+    assert_eq!((number(&scored["accuracy"]), number(&scored["reused"])), (1.0, 4.0));
+    let [positions, probes] = [&scored["positions"], &scored["order_check"]["orders"]].map(number);
+    let lines = ["log.jsonl", "log.checks.jsonl", "asked"].map(|name| desk.text(name).lines().count() as f64);
+    assert_eq!(lines, [positions, probes, positions + probes - 4.0]);
 
     desk.refuse("eval random --play normal --log log.jsonl", &["cmd:sh agent.sh", "another log"]);
     desk.refuse("eval random --log agent.sh", &["not a row"]);
     assert_eq!(desk.text("agent.sh"), AGENT);
+    for own in
+        [r#"{"agent": "ppo", "score": [0.91]}"#, r#"{"agent":"random","play":"misere"}"#, r#"{"agent":"ppo"#]
+    {
+        desk.write("res.json", own);
+        desk.refuse("eval random --log res.json", &["not a row"]);
+        assert_eq!(desk.text("res.json"), own);
+    }
+}
+
+/// Makes the agent take one from its largest pile, which is legal and often loses.
+fn spoil(desk: &Desk) {
+    let greedy = r#"place=0; most=0; take=1
+    for size; do [ "$size" -gt $most ] && { most=$size; pile=$place; }; place=$((place + 1)); done
+    [ -f sorted-only ]"#;
+    desk.write("agent.sh", AGENT.replace("[ -f sorted-only ]", greedy));
 }
 
 #[test]
-fn a_program_that_depends_on_the_order_is_warned_of() {
+fn a_finished_log_is_reused_only_under_a_stated_version_and_an_unfinished_one_by_the_same_model() {
     let desk = desk_with_agent();
+    let scored = |prefix: &str, flags: &str| {
+        let scored = desk.json(&format!("{} {flags}", EVAL.replace("cmd:", prefix)));
+        (number(&scored["accuracy"]) == 1.0, number(&scored["reused"]) > 0.0)
+    };
+    assert_eq!(scored("cmd:", "--log plain.jsonl"), (true, false));
+    assert_eq!(scored("cmd:version=1:", "--log stated.jsonl"), (true, false));
+    let finished = desk.text("plain.jsonl");
+    desk.write("cut.jsonl", String::from_iter(finished.split_inclusive('\n').take(20)));
+    spoil(&desk);
+    assert_eq!(scored("cmd:", "--log plain.jsonl"), (false, false));
+    assert_eq!(desk.text(".earlier/1/plain.jsonl"), finished);
+    desk.refuse(&format!("{EVAL} --log cut.jsonl"), &["another model"]);
+    desk.write("asked", "");
+    assert_eq!(scored("cmd:timeout=9:version=1:", "--log stated.jsonl"), (true, true));
+    assert_eq!(desk.text("asked"), "");
+    assert_eq!(scored("cmd:version=1:", "--log stated.jsonl --seed 2"), (false, false));
+    assert_eq!(scored("cmd:version=2:", "--log stated.jsonl --seed 2"), (false, false));
+    assert!(desk.json(&format!("{EVAL} --sample 5 --log few.jsonl"))["small_positions"].is_object());
+}
+
+#[test]
+fn the_suite_asks_a_program_again_unless_it_finishes_a_call_of_the_same_model_or_has_a_version() {
+    let desk = desk_with_agent();
+    let suite = |prefix: &str, flags: &str| {
+        format!(
+            "suite {prefix}sh~agent.sh --name m --quick --no-baselines --task more-piles,larger-piles {flags}"
+        )
+    };
+    let scored = |prefix: &str, flags: &str| {
+        let summary = desk.json(&suite(prefix, flags));
+        (number(&summary["tasks"][0]["scores"]["m"]["accuracy"]) == 1.0, number(&summary["reused"]))
+    };
+    assert_eq!(scored("cmd:", "--out plain"), (true, 0.0));
+    assert_eq!(scored("cmd:version=1:", "--out stated"), (true, 0.0));
+    for folder in ["same", "mixed"] {
+        desk.succeed(&suite("cmd:", &format!("--out {folder} --shard 0/2")));
+    }
+    assert_eq!(scored("cmd:", "--out same"), (true, 35.0));
+    assert!(desk.text("same/tables.md").contains("not asked for again: 35 in more-piles"));
+    spoil(&desk);
+    assert_eq!([scored("cmd:", "--out plain"), scored("cmd:", "--out same")], [(false, 0.0); 2]);
+    assert!(desk.path("plain/.earlier/1/scores.csv").exists());
+    desk.refuse(&suite("cmd:", "--out mixed"), &["another model"]);
+    assert_eq!(scored("cmd:version=1:", "--out stated"), (true, 80.0));
+    assert_eq!(scored("cmd:version=2:", "--out stated"), (false, 0.0));
+}
+
+#[test]
+fn a_program_that_depends_on_the_order_is_scored_and_refuted_over_all_orders() {
+    let desk = desk_with_agent();
+    let proved = desk.json(&EVAL.replace("eval", "verify --budget 200"));
+    assert!(proved["verdict"] == "proved" && proved["assumes"].as_str().unwrap().contains("every order"));
     desk.write("sorted-only", "");
-    let (scores, warning) = desk.succeed(EVAL);
-    assert!(
-        scores.contains("100%") && warning.contains("seems to matter") && warning.contains("--orders all")
-    );
-    assert!(number(&desk.json(&format!("{EVAL} --orders all"))["accuracy"]) < 0.95);
+    let over_all = desk.json(&format!("{EVAL} --orders all"))["accuracy"].take();
+    assert!(number(&over_all) < 0.95 && desk.json(&format!("{EVAL} --orders sorted"))["accuracy"] == 1.0);
+    for flags in ["", "--log log.jsonl"] {
+        let led = desk.json(&format!("{EVAL} {flags}"));
+        assert_eq!(
+            (&led["accuracy"], &led["sorted_accuracy"], &led["orders"]),
+            (&over_all, &json!(1.0), &json!("all"))
+        );
+    }
+    let refuted = desk.json(&EVAL.replace("eval", "verify --budget 200"));
+    let shown = &refuted["counterexample"];
+    assert!(refuted["verdict"] == "refuted" && number(&shown[1]) > number(&shown[2]), "{refuted}");
+    assert_eq!(&refuted["exploit"]["piles"], shown);
+    let suite = desk.json("suite cmd:sh~agent.sh --name m --quick --no-baselines --task larger-piles");
+    let score = &suite["tasks"][0]["scores"]["m"];
+    assert!(score["sorted_accuracy"] == 1.0 && number(&score["accuracy"]) < 0.8, "{score}");
+}
+
+#[test]
+fn a_program_that_errs_once_in_a_while_is_never_proved() {
+    let desk = desk_with_agent();
+    for at in [40, 131] {
+        desk.write("fault", format!("{at} touch sorted-only; piles=$(echo $piles | tr 34 11)\n"));
+        let found = desk
+            .run_with_input(&format!("{} --json", EVAL.replace("eval", "verify --budget 200")), "")
+            .stdout;
+        assert!(!String::from_utf8(found).unwrap().contains("\"proved\""), "{at}");
+        std::fs::remove_file(desk.path("sorted-only")).unwrap();
+    }
+}
+
+#[test]
+fn a_program_may_answer_in_words() {
+    let desk = Desk::new();
+    for answer in
+        [r#"{"id": 1, "text": "<think>[0 1]</think> So: \\boxed{1 3}"}"#, r#""I play [1 3]""#, r"\[1 3\]"]
+    {
+        desk.write("answer", answer);
+        assert_eq!(
+            desk.json("analyze cmd:cat~answer --piles 4,7")["move"]["result"],
+            json!([4, 4]),
+            "{answer}"
+        );
+    }
+    desk.write("answer", r#"{"id": 1, "text": "<think>[1 3] looks good"}"#);
+    assert!(failure(&desk, "analyze cmd:cat~answer --piles 4,7").contains("never closed"));
+}
+
+#[test]
+fn ctrl_c_leaves_a_program_the_time_to_save() {
+    for (command, signal) in [("eval", "INT"), ("verify", "TERM"), ("battle random", "INT"), ("eval", "KILL")]
+    {
+        let desk = desk_with_agent();
+        desk.write("fault", "3 touch begun; sleep 0.5\n");
+        let agent = "cmd:sh~agent.sh;sleep~0.5;touch~saved";
+        let mut child = desk.command(&format!("{command} {agent} --play normal")).spawn().unwrap();
+        wait_until(|| desk.path("begun").exists());
+        std::process::Command::new("kill").args(["-s", signal, &child.id().to_string()]).status().unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert!(signal == "KILL" || desk.path("saved").exists(), "{command}");
+        wait_until(|| desk.path("saved").exists());
+    }
 }
 
 #[test]

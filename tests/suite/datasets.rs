@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::{Desk, number};
 
 fn rows(desk: &Desk, name: &str) -> Vec<Value> {
     desk.text(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -80,6 +80,8 @@ fn a_list_of_positions_reads_the_same_however_it_was_saved() {
     for list in [
         "\u{FEFF}# mine\r\n[1, 2, 3]\r\n\r\n(3;4;5)\r\n1,,\r\n,,\r\n".into(),
         "name;Pile 1;Pile 2;Pile 3\na;1;2;3\nb;3;4;5\nc;1;;".into(),
+        ",0,1,2\n0,1,2,3\n1,3,4,5\n2,1.0,,\nTotal,5,6,8".into(),
+        "name,pile_0,pile_1,pile_2\na,1,2,3\nb,3,4,5\nc,1,0,0\nTOTAL,5,6,8".into(),
         "piles\n1,2,3\n\"3,4,5\"\n1".into(),
         utf_16,
     ] {
@@ -89,4 +91,79 @@ fn a_list_of_positions_reads_the_same_however_it_was_saved() {
     }
     desk.write("list", "1,2\nthree\n");
     desk.refuse("solve list", &["line 2", "`three`"]);
+    desk.write("list", "0,1,2\n3,4,5\n");
+    desk.refuse("solve list", &["line 1", "pandas"]);
+}
+
+#[test]
+fn a_dataset_is_read_as_its_own_game_and_as_no_other() {
+    let desk = Desk::new();
+    for (game, name) in [
+        ("--piles 2,3,4", "nim.csv"),
+        ("--rules cram --piles 3x3", "cram.jsonl"),
+        ("--rules subtract:1,3 --piles 5,6", "take.csv"),
+    ] {
+        let written = desk.json(&format!("dataset {game} --play normal --test-share 0.4 --out {name}"));
+        let solved = desk.json(&format!("solve {name}"));
+        let wins = solved["solutions"].as_array().unwrap().iter().filter(|one| one["outcome"] == "win");
+        assert_eq!(
+            (&solved["play"], wins.count() as f64),
+            (&json!("normal"), number(&written["wins"])),
+            "{name}"
+        );
+        let whole = desk.json(&format!("eval random {game} --play normal"));
+        let listed = desk.json(&format!("eval random --positions {name}"));
+        let splits = listed["splits"].as_array().unwrap();
+        let total = |figure: fn(&Value) -> f64| splits.iter().map(figure).sum::<f64>();
+        assert_eq!(
+            (&listed["game"], total(|split| number(&split["positions"]))),
+            (&whole["game"], number(&whole["positions"]))
+        );
+        let right = total(|split| number(&split["positions"]) * number(&split["accuracy"]));
+        assert!((right / number(&whole["positions"]) - number(&whole["accuracy"])).abs() < 1e-9);
+        assert_eq!((&splits[0]["split"], &splits[0]["accuracy"]), (&json!("test"), &listed["accuracy"]));
+        desk.refuse(&format!("solve {name} --play misere"), &["normal play"]);
+        desk.refuse(&format!("eval random --positions {name} --rules kayles"), &["not of kayles"]);
+    }
+}
+
+#[test]
+fn a_dataset_that_names_no_game_is_refused_where_its_rows_contradict_the_one_given() {
+    let desk = Desk::new();
+    for (game, wrong) in [("--piles 2,3,4 --play normal", "--piles 2,3,4"), ("--rules cram --piles 3x3", "")]
+    {
+        desk.succeed(&format!("dataset {game} --out named.jsonl"));
+        let unnamed = rows(&desk, "named.jsonl").into_iter().map(|mut row| {
+            row.as_object_mut().unwrap().retain(|key, _| !["play", "rules", "board"].contains(&&**key));
+            format!("{row}\n")
+        });
+        desk.write("old.jsonl", String::from_iter(unnamed));
+        assert_eq!(desk.json(&format!("eval optimal --positions old.jsonl {game}"))["accuracy"], 1.0);
+        desk.refuse(&format!("eval optimal --positions old.jsonl {wrong}"), &["another game"]);
+        desk.refuse("solve old.jsonl", &["another game"]);
+    }
+}
+
+#[test]
+fn a_position_that_is_in_both_splits_is_no_test() {
+    let desk = Desk::new();
+    desk.write("rows.csv", "piles,split\n2,train\n2,test\n3,Test\n");
+    let splits = desk.json("eval random --positions rows.csv")["splits"].take();
+    assert!((number(&splits[0]["accuracy"]) - 1.0 / 3.0).abs() < 1e-9 && splits[1]["accuracy"] == 0.5);
+}
+
+#[test]
+fn a_sprouts_database_is_read_with_its_nimbers_and_they_are_checked() {
+    let desk = Desk::new();
+    for (header, flags) in [("[Positions+Nimber]\r\n", ""), ("", "--rules sprouts")] {
+        desk.write("db", format!("{header}0.AB|AB 2\r\n0*3 1\r\n0.0.}}]! 0\r\n"));
+        let solved = desk.json(&format!("solve db {flags}"));
+        let values = Vec::from_iter(
+            solved["solutions"].as_array().unwrap().iter().map(|one| number(&one["nim_value"])),
+        );
+        assert_eq!((values, &solved["solutions"][0]["position"]), (vec![2.0, 1.0, 0.0], &json!("0.AB|AB")));
+        desk.write("db", format!("{header}0*3 1\n0.AB|AB 3\n"));
+        desk.refuse(&format!("solve db {flags}"), &["nimber 3, which is 2"]);
+    }
+    desk.refuse("solve --rules sprouts --position 0.AB|AB~2", &["nimber"]);
 }

@@ -101,7 +101,7 @@ fn a_preset_works_in_any_folder_unless_a_file_has_its_name() {
     let (shown, _) = desk.succeed("inspect run");
     assert!(shown.contains("training.episodes = 20") && !shown.contains("discount"), "{shown}");
     assert!(desk.succeed("inspect run --all").0.contains("discount"));
-    assert_eq!(desk.json("study --config ablation --dry-run")["runs"], 1920);
+    assert_eq!(desk.json("study --config ablation --dry-run")["runs"], 80);
     desk.write("normal", "game.piles = [2, 2]");
     assert_eq!(desk.json("train --config normal")["game"]["position"], "2,2");
     desk.refuse("train --config nett", &["--presets"]);
@@ -125,7 +125,10 @@ fn a_study_takes_the_games_flags_and_says_when_only_acting_differs() {
         "--set ensemble.minimax=0 --set training.episodes=0 --set measure.games=1 --seeds 7 --keep-brains";
     let (found, _) =
         desk.succeed(&format!("study --piles 2,4,6 --grid mcts.simulations=2,500 {weak} --out s"));
-    assert!(found.contains("Acting accuracy: from"), "{found}");
+    assert!(
+        found.contains("mcts.simulations=2 (") && found.contains("is worse than mcts.simulations=500"),
+        "{found}"
+    );
     desk.refuse("battle s mcts", &["not one run", "--best"]);
 }
 

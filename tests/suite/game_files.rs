@@ -48,7 +48,7 @@ fn a_bad_file_is_refused_with_its_line() {
         ("\"gone\", \"options\"", "\"two\", \"options\"", &["line 5", "already defined on line 3"]),
         ("[[]]}", "[\"gone\"]}", &["line 6", "each option is a list"]),
         (", \"hit two\"", "", &["line 2", "3 options and 2 moves"]),
-        ("\"picture\"", "\"pictures\"", &["line 2", "unknown field"]),
+        ("\"picture\"", "\"Features\"", &["line 2", "not a key"]),
         ("[[]]}", "[[]], \"features\": [1]}", &["line 6", "features"]),
         ("[[]]}", &format!("[[{}]]}}", vec!["\"gone\""; 1001].join(",")), &["line 6", "up to 1000"]),
     ] {

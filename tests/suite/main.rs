@@ -20,6 +20,7 @@ mod honest_measures;
 mod import;
 mod library;
 mod lost_work;
+mod misreading;
 mod monoids;
 mod networks;
 mod other_games;

@@ -140,7 +140,7 @@ fn a_table_gives_a_proved_monoid_whose_rule_plays_perfectly_on_a_far_larger_boar
 #[test]
 fn a_table_that_has_not_finished_learning_is_not_called_proved() {
     let desk = Desk::new();
-    for episodes in [0, 20, 40] {
+    for episodes in [0, 8, 16] {
         train_table(&desk, "--rules nim --piles 4x7", episodes);
         let explained = desk.json("explain run --monoid");
         assert_ne!(explained["monoid"]["proved"], true, "{episodes}");

@@ -85,3 +85,28 @@ fn saving_a_brain_makes_its_folder() {
         assert_eq!(desk.json("inspect a/b/new.zip")[field], desk.json("inspect old.zip")[field]);
     }
 }
+
+#[test]
+fn a_brain_replaces_only_a_brain() {
+    let desk = Desk::new();
+    let brain = nim_arena::train(&nim_arena::Config::default()).unwrap();
+    desk.write("thesis.tex", "Chapter one");
+    assert!(brain.save(desk.path("thesis.tex")).is_err() && desk.text("thesis.tex") == "Chapter one");
+    for _ in 0..2 {
+        brain.save(desk.path("brain.zip")).unwrap();
+    }
+}
+
+#[test]
+fn an_edited_config_is_kept_as_a_copy_when_a_run_writes_its_own() {
+    for flags in ["--force", "--resume --set training.episodes=30"] {
+        let desk = Desk::new();
+        desk.succeed("train --set training.episodes=10 --out run");
+        desk.succeed("train --set training.episodes=20 --out run --resume");
+        assert!(!desk.path("run/.earlier").exists());
+        let edited = desk.text("run/config.toml") + "# Why I chose these.\n";
+        desk.write("run/config.toml", &edited);
+        desk.succeed(&format!("train --out run {flags}"));
+        assert_eq!(desk.text("run/.earlier/1/config.toml"), edited, "{flags}");
+    }
+}

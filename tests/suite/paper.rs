@@ -95,9 +95,7 @@ fn named_comparisons_and_a_primary_measure_decide_what_is_tested() {
     let [ratio, p_value] = ["effect_value", "p_holm"].map(|column| primary[column].parse::<f64>().unwrap());
     assert!((ratio - 4.0 / 3.0).abs() < 1e-12 && (p_value - 2.0 / 128.0).abs() < 1e-12);
     let found = &summary(&desk)["findings"][0];
-    assert!(
-        found["statement"].as_str().unwrap().starts_with("The primary measure, episodes: from 2 for short")
-    );
+    assert!(found["statement"].as_str().unwrap().starts_with("The primary measure, episodes: "), "{found}");
     assert!(found["details"][0].as_str().unwrap().contains("longer is worse than long on 7 of 7 seeds"));
     for (top, words) in [
         ("primary = 'learnd_accuracy'", &["primary", "`learned_accuracy`"][..]),

@@ -244,8 +244,9 @@ fn a_grid_alone_is_compared_with_its_first_point_that_can_run() {
         "seeds = 2\n[base]\nensemble = { mcts = 0, minimax = 0 }\n[grid]\nensemble.q = [0, 1, 2]\n",
     );
     desk.run_with_input("ablate --config s.toml", "");
+    assert_eq!(sheet(&desk, "studies/s/runs.csv")[0]["ensemble.q"].parse(), Ok(1.0));
     let comparisons = sheet(&desk, "studies/s/comparisons.csv");
-    assert!(!comparisons.is_empty() && comparisons.iter().all(|row| row["baseline_cell"] == "1"));
+    assert!(!comparisons.is_empty() && comparisons.iter().all(|row| row["baseline_cell"] == "0"));
     desk.refuse("ablate --config s.toml --set ensemble.q=3", &["no effect"]);
     desk.refuse("train --config s.toml", &["study --config"]);
 }

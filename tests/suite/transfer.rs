@@ -99,7 +99,7 @@ fn a_source_that_does_not_fit_is_refused_with_the_fix() {
 #[test]
 fn a_study_knows_its_source_by_content_and_reports_without_it() {
     let desk = desk();
-    desk.write("s.toml", "seeds = 2\n[base]\ntraining.episodes = 8\nmcts.simulations = 5\n[variants]\nscratch = {}\nheir = { training.from = 'old.zip' }");
+    desk.write("s.toml", "seeds = 2\n[base]\ngame = { piles = [1, 3, 5, 7], play = 'misere', rules = 'nim' }\ntraining.episodes = 8\nmcts.simulations = 5\n[variants]\nscratch = {}\nheir = { training.from = 'old.zip' }");
     assert_eq!(desk.json("ablate --config s.toml")["runs"], 4);
     assert!(desk.text("studies/s/tables.md").contains("| zero-shot accuracy |"));
     desk.write("old.zip", desk.read("net.zip"));

@@ -1,6 +1,6 @@
 //! Networks that look one move ahead, and hunt their own contradictions.
 
-use crate::support::{Desk, project};
+use crate::support::Desk;
 
 fn train(desk: &Desk, config: &str, flags: &str) -> serde_json::Value {
     desk.json(&format!("train --config {config} --force --out run {flags}"))

@@ -98,13 +98,18 @@ fn cells_that_are_one_experiment_are_named_and_count_once_in_holms_correction() 
 fn a_brain_of_another_game_seeds_a_run_only_with_a_warning() {
     let desk = Desk::new();
     desk.succeed(&format!("train {SHORT} --play normal --out source"));
-    for (game, warns) in [("--play normal", false), ("", true), ("--play normal --rules kayles", true)] {
+    for (game, warns) in [
+        ("--play normal", false),
+        ("", false),
+        ("--play misere", true),
+        ("--play normal --rules kayles", true),
+    ] {
         let summary = desk.json(&format!("train {SHORT} {game} --set training.from=source --force"));
         assert_eq!(warnings(&summary).contains("trained for nim in normal play"), warns, "{game}");
     }
     desk.write(
         "s.toml",
-        "seeds = 1\n[base]\ngame.piles = [2, 3]\ntraining = { episodes = 1, from = 'source' }",
+        "seeds = 1\n[base]\ngame = { piles = [2, 3], play = 'misere' }\ntraining = { episodes = 1, from = 'source' }",
     );
     assert!(desk.succeed("ablate --config s.toml").1.contains("trained for nim in normal play"));
 }

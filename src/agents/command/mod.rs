@@ -9,13 +9,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use self::process::Process;
+use super::reply_text;
 use super::respondent::{Reply, Respondent};
 use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, PlacedMove, Rules};
 use crate::text;
 
-const FORMS: &str =
-    r#"{"id": 7, "pile": 0, "take": 1}, {"id": 7, "result": [0, 4, 5]} or {"id": 7, "position": "0,4,5"}"#;
+const FORMS: &str = r#"{"id": 7, "pile": 0, "take": 1}, {"id": 7, "result": [0, 4, 5]}, {"id": 7, "position": "0,4,5"} or {"id": 7, "text": "I play [0 1]"}"#;
 
 /// How long a program has for each answer, and to end once its input has, unless it is given a timeout.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -24,6 +24,7 @@ const GRACE: Duration = Duration::from_secs(5);
 pub(crate) struct CommandAgent {
     command: String,
     timeout: Option<Duration>,
+    version: Option<String>,
     state: Mutex<State>,
 }
 
@@ -39,15 +40,20 @@ enum State {
 
 impl CommandAgent {
     /// The program starts at the first question, and is ended when this is dropped.
-    pub fn new(command: &str, timeout: Option<Duration>) -> Self {
-        Self { command: command.to_owned(), timeout, state: Mutex::new(State::NotStarted) }
+    pub fn new(command: &str, timeout: Option<Duration>, version: Option<String>) -> Self {
+        Self { command: command.to_owned(), timeout, version, state: Mutex::new(State::NotStarted) }
+    }
+
+    /// How long it has to end once its input has, since it may have a model to save.
+    fn grace(&self) -> Duration {
+        self.timeout.map_or(GRACE, |timeout| timeout.max(GRACE))
     }
 
     /// The error is a sentence about the program.
     fn exchange(&self, state: &mut State, game: &Game, questions: &[Vec<u64>]) -> Result<Vec<Reply>, String> {
         if matches!(state, State::NotStarted) {
-            let process =
-                Process::start(&self.command).map_err(|cause| format!("could not start: {cause}"))?;
+            let process = Process::start(&self.command, self.grace())
+                .map_err(|cause| format!("could not start: {cause}"))?;
             *state = State::Running { process, asked: 0 };
         }
         let State::Running { process, asked } = state else { unreachable!("a failed program is not asked") };
@@ -69,13 +75,24 @@ impl CommandAgent {
         }
         let mut replies = vec![None; questions.len()];
         for _ in questions {
-            let line = process.receive(timeout).map_err(|problem| {
-                let waiting = replies.iter().position(Option::is_none).unwrap_or(0);
-                problem.describe(&rules.shown(&questions[waiting]), timeout)
-            })?;
-            let answer: Value = serde_json::from_str(&line).ok().filter(Value::is_object).ok_or_else(|| {
+            let waiting = replies.iter().position(Option::is_none).unwrap_or(0);
+            let line = process
+                .receive(timeout)
+                .map_err(|problem| problem.describe(&rules.shown(&questions[waiting]), timeout))?;
+            let as_text = |text: &str| json!({ "id": first_id + waiting as u64, "text": text });
+            // Any other line must show that it is an answer, and not something that the program printed on the way.
+            let names_a_move = || match rules.is_textual() {
+                true => rules.read(&line).is_ok(),
+                false => reply_text::move_numbers(&line).is_ok(),
+            };
+            let answer = match serde_json::from_str(&line) {
+                Ok(Value::Object(fields)) => Some(Value::Object(fields)),
+                Ok(Value::String(text)) => Some(as_text(&text)),
+                _ => names_a_move().then(|| as_text(&line)),
+            };
+            let answer = answer.ok_or_else(|| {
                 let line = text::quote(&line);
-                format!("wrote {line}, which is not a JSON object. Answer {FORMS}, and print anything else to stderr")
+                format!("wrote {line}, which is not a JSON object or a move. Answer {FORMS}, and print anything else to stderr")
             })?;
             let number =
                 whole(&answer["id"]).and_then(|id| id.checked_sub(first_id)).map(|number| number as usize);
@@ -97,8 +114,7 @@ impl CommandAgent {
 
 impl Drop for CommandAgent {
     fn drop(&mut self) {
-        // The program may have a model to save.
-        let grace = self.timeout.map_or(GRACE, |timeout| timeout.max(GRACE));
+        let grace = self.grace();
         if let Ok(State::Running { process, .. }) = self.state.get_mut()
             && !process.close(grace)
         {
@@ -125,6 +141,10 @@ impl Respondent for CommandAgent {
             error
         })
     }
+
+    fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
 }
 
 /// Some languages write every number as a float, or as text.
@@ -142,6 +162,9 @@ fn read_move(answer: &Value, piles: &[u64], rules: &Rules) -> Result<PlacedMove>
     if let Some(result) = answer["result"].as_array() {
         let result: Option<Vec<u64>> = result.iter().map(whole).collect();
         return PlacedMove::leaving(piles, rules, &result.ok_or_else(form)?);
+    }
+    if let Some(text) = answer["text"].as_str().filter(|_| answer["pile"].is_null()) {
+        return reply_text::read_move(text, piles, rules);
     }
     let [pile, take] = ["pile", "take"].map(|field| whole(&answer[field]).ok_or_else(form));
     let part = if answer["part"].is_null() { 0 } else { whole(&answer["part"]).ok_or_else(form)? };

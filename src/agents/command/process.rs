@@ -26,9 +26,11 @@ pub(super) enum NoAnswer {
     UsedTerminal,
 }
 
-/// A process may leave its group, as under `timeout` or `setsid`, but it still has the variable `$1`, which Linux shows.
+/// It is told the child's id and its grace in tenths of a second. Unless it is then told to go ahead, this process has
+/// died, and the child has that long to save its work. A process may leave its group, as under `timeout` or `setsid`, but it still has the variable `$1`, which Linux shows.
 #[cfg(unix)]
-const GUARD: &str = r#"trap '' TTIN TTOU TSTP HUP; echo; read _
+const GUARD: &str = r#"trap '' TTIN TTOU TSTP HUP; echo; read child left
+read _ || while [ "$((left -= 1))" -gt 0 ] && kill -0 "$child"; do sleep 0.1; done
 for file in $(grep -lsa "$1=" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
 kill -s KILL 0"#;
 
@@ -74,12 +76,17 @@ fn shell(line: &str) -> io::Result<(Command, Option<Child>)> {
     Ok((command, None))
 }
 
+fn tell(guard: &mut Option<Child>, line: &str) -> io::Result<()> {
+    guard.iter_mut().flat_map(|guard| &mut guard.stdin).try_for_each(|input| writeln!(input, "{line}"))
+}
+
 impl Process {
-    pub fn start(line: &str) -> io::Result<Self> {
-        let (mut command, guard) = shell(line)?;
+    pub fn start(line: &str, grace: Duration) -> io::Result<Self> {
+        let (mut command, mut guard) = shell(line)?;
         // Python holds back what it prints to a pipe, which would look like a hang.
         let mut child =
             command.env("PYTHONUNBUFFERED", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        tell(&mut guard, &format!("{} {}", child.id(), grace.as_millis() / 100))?;
         let (mut input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         let ((requests, to_write), (read, lines)) = (mpsc::channel::<String>(), mpsc::sync_channel(16));
         std::thread::spawn(move || to_write.iter().try_for_each(|line| input.write_all(line.as_bytes())));
@@ -142,7 +149,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.close(MOMENT);
-        // Waiting closes the guard's input.
+        let _ = tell(&mut self.guard, "now");
         let _ = self.guard.as_mut().map(Child::wait);
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }

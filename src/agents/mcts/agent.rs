@@ -5,9 +5,9 @@ use super::max_search::MaxSearch;
 use super::search::{MctsStats, Search};
 use super::settings::{Backup, Leaves, MctsSettings};
 use crate::agents::agent::{Agent, moves_to_score};
-use crate::agents::decision::{Decision, best_moves};
+use crate::agents::decision::{Decision, best_moves, keep_most_resistant};
 use crate::agents::memory::{Memory, NoMemory, Recall};
-use crate::agents::proofs::{OPEN, Proof};
+use crate::agents::proofs::{LOST, OPEN, Proof};
 use crate::agents::values::{ValueFunction, values_on_graph};
 use crate::error::{Result, require};
 use crate::game::{Game, Graph, Id, Links, Position, Root, Rules, Space, Unindexed};
@@ -218,9 +218,14 @@ impl Agent for Mcts {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         self.check(game)?;
         moves_to_score(game, position)?;
-        self.search(game, game.root_for(position, self.settings.simulations), None, None, rng);
-        let mut tied = Vec::new();
+        let (root, mut tied) = (game.root_for(position, self.settings.simulations), Vec::new());
+        self.search(game, root, None, None, rng);
         best_moves(self.preferences(), &mut tied);
+        // The visits of moves that are all proved lost say only how soon each was refuted.
+        if self.proofs().next().is_some() && self.proofs().all(|proof| proof == LOST) {
+            tied = (0..self.scores().len()).collect();
+            keep_most_resistant(game, root, &mut tied);
+        }
         let mut decision = Decision::of_one("mcts", self.scores(), tied, rng);
         (decision.nodes, decision.proofs) = (self.take_nodes(), self.proofs().collect());
         Ok(decision)

@@ -14,6 +14,10 @@ use crate::error::Result;
 use crate::game::{Game, Graph, Id, MoveBuffer, Position, Root, Rules, Space, Unindexed};
 use crate::rng::Rng;
 
+/// A search of an exact depth starts over the table's proofs. Past this many nodes it is finished without them, by one
+/// that prunes far better where most lines stay open.
+const NODES_OVER_A_TABLE: u64 = 1_000_000;
+
 #[derive(Clone)]
 pub(crate) struct Minimax {
     pub(super) settings: MinimaxSettings,
@@ -70,14 +74,15 @@ impl Minimax {
     /// Proves what it can of the moves of `root`.
     #[inline]
     pub fn prove(&mut self, game: &Game, root: Root, memory: &mut Memory) {
-        let exact_depth = self.settings.exact_depth().filter(|_| !memory.has_table());
-        self.stats.is_to_exact_depth = exact_depth.is_some();
-        if let Some(depth) = exact_depth {
+        let exact_depth = self.settings.exact_depth();
+        self.stats.is_to_exact_depth = exact_depth.is_some() && !memory.has_table();
+        if let Some(depth) = exact_depth.filter(|_| !memory.has_table()) {
             return self.prove_to_depth(game, root, depth as i32);
         }
-        let limits = Limits { nodes: self.settings.budget(), depth: self.settings.depth };
+        let nodes = exact_depth.map_or(self.settings.budget(), |_| NODES_OVER_A_TABLE);
+        let limits = Limits { nodes, depth: self.settings.depth };
         let proofs = &mut self.stats.proofs;
-        self.stats.nodes += match (memory.numbered(root), root) {
+        let spent = match (memory.numbered(root), root) {
             (Some((index, id)), _) => {
                 let (search, buffer) = &mut self.by_ids;
                 search.run(Numbered(index, buffer), memory, &id, limits, proofs)
@@ -87,6 +92,13 @@ impl Minimax {
             }
             (None, Root::Node(..)) => unreachable!("a move graph has an index"),
         };
+        self.stats.nodes += spent;
+        if let Some(depth) = exact_depth.filter(|_| spent >= nodes) {
+            let known = std::mem::take(&mut self.stats.proofs);
+            self.prove_to_depth(game, root, depth as i32);
+            let proved = self.stats.proofs.iter_mut().zip(known).filter(|(_, known)| *known != OPEN);
+            proved.for_each(|(proof, known)| *proof = known);
+        }
     }
 
     fn prove_to_depth(&mut self, game: &Game, root: Root, depth: i32) {

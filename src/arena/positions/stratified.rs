@@ -95,7 +95,15 @@ pub(crate) fn after_random_splits(game: &Game, mut position: Position, rng: &mut
 
 /// Any position of a game between random players. Where piles are not sizes, only play shows what a board reaches.
 pub(crate) fn after_random_play(game: &Game, rng: &mut Rng) -> Position {
-    let next = |position: &Position| Some(position.after(Random.choose(game, position, rng).ok()?));
-    let mut line = Vec::from_iter(std::iter::successors(Some(game.start()), next));
-    line.swap_remove(rng.below(line.len()))
+    let line = |rng: &mut Rng, length: usize| {
+        let next = |position: &Position| Some(position.after(Random.choose(game, position, rng).ok()?));
+        std::iter::successors(Some(game.start()), next)
+            .take(length)
+            .enumerate()
+            .last()
+            .expect("a line has a start")
+    };
+    // The game is played twice, since all the positions of a long one may not fit in memory.
+    let (mut again, (moves, _)) = (rng.clone(), line(rng, usize::MAX));
+    line(&mut again, 1 + rng.below(moves + 1)).1
 }

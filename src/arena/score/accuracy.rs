@@ -37,8 +37,11 @@ pub enum Coverage {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Orders {
-    /// One, with the smallest pile in the place of the board's smallest, and so on.
+    /// The sorted one, unless the check of the order finds that it matters. It is then scored over all of them, or
+    /// over a random one of each position where there are too many.
     #[default]
+    Auto,
+    /// One, with the smallest pile in the place of the board's smallest, and so on.
     Sorted,
     /// Every order in which no pile exceeds the board's in its place. Each counts as a position.
     All,
@@ -46,10 +49,20 @@ pub enum Orders {
     Random,
 }
 
+impl Orders {
+    /// Those that an evaluation starts with.
+    pub(super) fn first(self) -> Self {
+        if self == Self::Auto { Self::Sorted } else { self }
+    }
+}
+
 impl std::str::FromStr for Orders {
     type Err = Error;
     fn from_str(typed: &str) -> Result<Self> {
-        text::choose(typed, &[("sorted", Self::Sorted), ("all", Self::All), ("random", Self::Random)])
+        text::choose(
+            typed,
+            &[("auto", Self::Auto), ("sorted", Self::Sorted), ("all", Self::All), ("random", Self::Random)],
+        )
     }
 }
 
@@ -144,13 +157,19 @@ pub struct EvalOptions {
     pub on_illegal: OnIllegal,
     /// How many positions an outside agent is asked about at once.
     pub batch: usize,
-    /// A JSON Lines file that gets a row for each position, and a name for the agent. A position that has a row is not
-    /// asked about again, and neither of the two further checks is made.
+    /// A JSON Lines file that gets a row for each answer, and a name for the agent. Its rows are reused to finish an
+    /// interrupted evaluation, or for as long as the agent states the same [version](crate::Respondent::version).
     pub log: Option<(PathBuf, String)>,
     /// Leaves out every position that this board reaches, such as the one that the agent was trained on.
     pub exclude: Option<Game>,
     /// Scores just the won ones among these positions of the board, whatever the coverage.
     pub positions: Option<Vec<Position>>,
+    /// The same positions by their splits, the one that leads first.
+    pub(crate) splits: Vec<(String, Vec<Position>)>,
+    /// The most other orders that the check of the order tries.
+    pub(crate) probes: usize,
+    /// The most orders that [`Orders::Auto`] scores in full.
+    pub(crate) most_orders: usize,
 }
 
 impl Default for EvalOptions {
@@ -161,13 +180,16 @@ impl Default for EvalOptions {
             mistakes: 10,
             by: None,
             small_positions: true,
-            orders: Orders::Sorted,
+            orders: Orders::Auto,
             check_order: true,
             on_illegal: OnIllegal::Stop,
             batch: 1,
             log: None,
             exclude: None,
             positions: None,
+            splits: Vec::new(),
+            probes: 200,
+            most_orders: 150_000,
         }
     }
 }
@@ -203,6 +225,26 @@ pub struct Evaluation {
     pub orders: Orders,
     /// How an outside agent did in other orders than the sorted one, if it was shown any beside it.
     pub order_check: Option<OrderCheck>,
+    /// Its accuracy in the sorted order alone, if the order matters and the other figures are therefore over all orders.
+    pub sorted_accuracy: Option<f64>,
+    /// How many answers came from a log, and were not asked for in this call.
+    pub reused: u64,
+    /// Each split of a dataset that has a winning position. The other fields are about the first, which is `test`.
+    pub splits: Option<Vec<Split>>,
+}
+
+/// The accuracy on one split of a dataset.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Split {
+    /// Its name, such as `test`.
+    pub split: String,
+    /// The share of its winning positions in which the agent's move wins.
+    pub accuracy: f64,
+    /// How many were scored.
+    pub positions: u64,
+    /// In how many the agent may play a losing move.
+    pub wrong_positions: u64,
 }
 
 impl Evaluation {

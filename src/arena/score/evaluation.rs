@@ -2,15 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::accuracy::{Coverage, EvalOptions, Evaluation, Sampling, SmallPositions};
-use super::questioning;
-use super::scorer::{Choice, score_positions};
+use super::accuracy::{Coverage, EvalOptions, Evaluation, Sampling, SmallPositions, Split};
+use super::examiner::Examiner;
 use crate::agents::Agent;
-use crate::arena::positions::candidates::{Candidates, Strategy};
 use crate::arena::positions::source::PositionSource;
 use crate::error::{Result, bad_input, require};
 use crate::game::Game;
-use crate::parallel::{Stop, Workers};
+use crate::parallel::Stop;
 use crate::text;
 use crate::theory::Oracle;
 
@@ -18,7 +16,6 @@ use crate::theory::Oracle;
 pub(crate) const EXACT_FOR_SEARCHES: f64 = 150_000.0;
 const EXACT_FOR_INSTANT_AGENTS: f64 = 30_000_000.0;
 pub(crate) const DEFAULT_SAMPLE: usize = 2_000;
-const SMALL_FOR_INSTANT_AGENTS: u64 = 20_000;
 pub(crate) const MAX_SAMPLE: u64 = 100_000_000;
 const MAX_MISTAKES: usize = 1_000_000;
 
@@ -49,6 +46,7 @@ pub(crate) fn evaluate_with_progress(
         "at most {} mistakes can be listed",
         text::count(MAX_MISTAKES as u64)
     );
+    game.check_parts()?;
     let exact_up_to = if agent.is_instant_on(game) { EXACT_FOR_INSTANT_AGENTS } else { EXACT_FOR_SEARCHES };
     // Solving the board may list it, which then tells its size.
     let oracle = Oracle::new(game)?;
@@ -97,56 +95,52 @@ pub(crate) fn evaluate_with_progress(
         }
     };
     let source = source.excluding(exclude);
-    let mut evaluation = score(agent, game, &source, options, stop, progress)?;
-    let may_have_missed = !evaluation.exact && evaluation.sampling != Some(Sampling::Stratified);
-    if options.small_positions && may_have_missed && options.log.is_none() && game.check_playable().is_ok() {
+    let mut examiner = Examiner::new(agent, game, options, stop)?;
+    let mut evaluation = match by_split(&mut examiner, &source, options, &progress)? {
+        Some(evaluation) => evaluation,
+        None => examiner.score(&source, options, &progress)?,
+    };
+    if options.small_positions
+        && source.sampling.is_some_and(|sampling| sampling != Sampling::Stratified)
+        && game.check_playable().is_ok()
+    {
+        let further = evaluation.options_for_more(options);
         evaluation.small_positions =
-            score_small_positions(agent, game, &source.oracle, evaluation.positions, options, stop)?;
+            examiner.score_small_positions(&oracle, evaluation.positions, &further)?;
     }
-    Ok(evaluation)
+    Ok(Evaluation { reused: examiner.finish()?, ..evaluation })
 }
 
-/// Scores the positions with the fewest sticks and piles. An agent that is not instant gets at most `most` of them.
+/// The evaluation of the first split that has a winning position, with the figures of the others. None if none has.
+fn by_split(
+    examiner: &mut Examiner,
+    all: &PositionSource,
+    options: &EvalOptions,
+    progress: &(impl Fn(usize, usize) + Sync),
+) -> Result<Option<Evaluation>> {
+    let (mut leading, mut splits) = (None::<Evaluation>, Vec::new());
+    for (name, positions) in &options.splits {
+        let source = PositionSource::listed(examiner.game, &all.oracle, positions.clone())
+            .excluding(options.exclude.as_ref());
+        if (0..source.count).all(|number| source.position(number).is_none()) {
+            continue;
+        }
+        let further = leading.as_ref().map(|first| first.options_for_more(options));
+        examiner.label(further.as_ref().map(|_| &**name));
+        let scored = examiner.score(&source, further.as_ref().unwrap_or(options), progress)?;
+        let Evaluation { accuracy, positions, wrong_positions, .. } = scored;
+        splits.push(Split { split: name.clone(), accuracy, positions, wrong_positions });
+        leading.get_or_insert(scored);
+    }
+    Ok(leading.map(|evaluation| Evaluation { splits: Some(splits), ..evaluation }))
+}
+
+/// Scores the positions with the fewest sticks and piles, as a sample is followed by.
 pub(crate) fn score_small_positions(
     agent: &dyn Agent,
     game: &Game,
-    oracle: &Oracle,
-    most: u64,
     options: &EvalOptions,
     stop: &Stop,
 ) -> Result<Option<SmallPositions>> {
-    let budget =
-        if agent.is_instant_on(game) { SMALL_FOR_INSTANT_AGENTS } else { most.min(DEFAULT_SAMPLE as u64) };
-    let (candidates, strategies) = (Candidates::new(game, oracle, options.seed)?, Strategy::small(game));
-    let (mut positions, mut seen) = (Vec::new(), HashSet::default());
-    for &strategy in strategies {
-        positions.extend(candidates.of(strategy, budget / strategies.len() as u64, &mut seen));
-    }
-    positions.retain(|position| options.exclude.as_ref().is_none_or(|board| !board.reach()(position)));
-    if positions.is_empty() {
-        return Ok(None);
-    }
-    positions.sort_by_key(|position| (game.rules().size(position), position.piles().len()));
-    let source = PositionSource::listed(game, oracle, positions);
-    let Evaluation { accuracy, positions, wrong_positions, mistakes, strata, .. } =
-        score(agent, game, &source, &EvalOptions { check_order: false, ..options.clone() }, stop, |_, _| ())?;
-    Ok(Some(SmallPositions { accuracy, positions, wrong_positions, mistakes, strata }))
-}
-
-pub(crate) fn score(
-    agent: &dyn Agent,
-    game: &Game,
-    source: &PositionSource,
-    options: &EvalOptions,
-    stop: &Stop,
-    progress: impl Fn(usize, usize) + Sync,
-) -> Result<Evaluation> {
-    if questioning::is_needed(agent, options) {
-        return questioning::score(agent, game, source, options, stop, progress);
-    }
-    let workers = Workers::new(dyn_clone::clone_box(agent));
-    score_positions(game, source, options, &workers, progress, |agent, position, rng| {
-        stop.check()?;
-        Choice::of(&mut **agent, game, position, rng)
-    })
+    Examiner::new(agent, game, options, stop)?.score_small_positions(&Oracle::new(game)?, u64::MAX, options)
 }

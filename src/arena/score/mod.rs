@@ -4,8 +4,11 @@ pub(crate) mod accuracy;
 pub(crate) mod answer_key;
 mod answer_log;
 pub(crate) mod evaluation;
+pub(crate) mod examiner;
+mod order_check;
 mod questioning;
 pub(crate) mod scorer;
+mod splits;
 
 use std::fmt;
 

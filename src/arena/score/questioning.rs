@@ -2,6 +2,7 @@
 
 use super::accuracy::{EvalOptions, Evaluation, OnIllegal, OrderCheck, Orders};
 use super::answer_log::{Answer, AnswerLog};
+use super::order_check::{Pairs, Probes};
 use super::scorer::{Choice, LosingChoice, Tally};
 use crate::agents::Agent;
 use crate::agents::outside::checked_replies;
@@ -16,9 +17,8 @@ use crate::text;
 
 const MAX_BATCH: usize = 100_000;
 const MAX_ORDERS: usize = 2_000_000;
-/// The most other orders that the check of the order tries, and the most of those that it asks about again.
-const PROBES: usize = 200;
-const REPEATS: usize = 20;
+/// A quarter of a log's questions are asked again before it is trusted, within these bounds.
+const CONFIRMATIONS: [usize; 2] = [3, 20];
 
 struct Question {
     /// That of its position in the source, which selects the agent's random stream.
@@ -26,61 +26,35 @@ struct Question {
     piles: Vec<u64>,
 }
 
-struct Questioner<'a> {
-    agent: Box<dyn Agent + 'a>,
-    game: &'a Game,
-    source: &'a PositionSource<'a>,
-    options: &'a EvalOptions,
-    log: Option<AnswerLog>,
-    stop: &'a Stop,
+pub(super) struct Questioner<'a> {
+    pub agent: Box<dyn Agent + 'a>,
+    pub game: &'a Game,
+    pub source: &'a PositionSource<'a>,
+    pub options: &'a EvalOptions,
+    pub log: Option<&'a mut AnswerLog>,
+    pub stop: &'a Stop,
 }
 
 /// Whether an evaluation needs this, in place of scoring the positions in parallel.
-pub(crate) fn is_needed(agent: &dyn Agent, options: &EvalOptions) -> bool {
-    agent.respondent().is_some() || options.log.is_some() || options.orders != Orders::Sorted
+pub(super) fn is_needed(agent: &dyn Agent, options: &EvalOptions) -> bool {
+    agent.respondent().is_some() || options.log.is_some() || options.orders.first() != Orders::Sorted
 }
 
-pub(crate) fn score(
-    agent: &dyn Agent,
-    game: &Game,
-    source: &PositionSource,
-    options: &EvalOptions,
-    stop: &Stop,
-    progress: impl Fn(usize, usize),
-) -> Result<Evaluation> {
+/// Whether the positions have no more than `most` orders between them.
+pub(super) fn has_few_orders(game: &Game, source: &PositionSource, most: usize) -> bool {
+    let mut positions = (0..source.count).filter_map(|number| source.position(number));
+    positions
+        .try_fold(most, |left, position| left.checked_sub(game.all_orders(&position, left)?.len()))
+        .is_some()
+}
+
+pub(super) fn check(options: &EvalOptions) -> Result<()> {
     require!(
         (1..=MAX_BATCH).contains(&options.batch),
         "a batch has 1 to {} positions",
         text::count(MAX_BATCH as u64)
     );
-    let mut questions = questions(game, source, options)?;
-    let log = options.log.as_ref().map(|(path, name)| AnswerLog::open(path, name, game)).transpose()?;
-    let mut questioner = Questioner { agent: dyn_clone::clone_box(agent), game, source, options, log, stop };
-    let (mut tally, mut pairs, mut probes) = (Tally::default(), Pairs::default(), Vec::new());
-    let is_outside = agent.respondent().is_some();
-    let probes_order =
-        is_outside && options.check_order && options.orders == Orders::Sorted && options.log.is_none();
-    let (mut sorted_score, mut last_number) = (0.0, None);
-    while let batch @ [.., last] = Vec::from_iter(questions.by_ref().take(options.batch)).as_slice() {
-        for (question, answer) in batch.iter().zip(questioner.ask(batch)?) {
-            let is_first_order = last_number.replace(question.number) != Some(question.number);
-            questioner.record(&answer, &mut tally)?;
-            if is_first_order {
-                sorted_score = answer.score();
-            } else {
-                pairs.add(sorted_score, answer.score());
-            }
-            if probes_order {
-                questioner.offer_probe(&mut probes, question, answer.score());
-            }
-        }
-        progress(last.number + 1, source.count);
-    }
-    let order_check = match options.orders {
-        _ if probes_order => questioner.check_order(probes)?,
-        _ => pairs.result(pairs.changed() > 0).filter(|_| is_outside),
-    };
-    Ok(Evaluation { order_check, ..tally.finish(game, source, options)? })
+    Ok(())
 }
 
 /// Where a position is asked in several orders, the sorted one comes first.
@@ -88,19 +62,9 @@ fn questions<'a>(
     game: &'a Game,
     source: &'a PositionSource,
     options: &'a EvalOptions,
-) -> Result<impl Iterator<Item = Question> + 'a> {
-    let positions = || (0..source.count).filter_map(|number| Some((number, source.position(number)?)));
-    if options.orders == Orders::All {
-        let most = MAX_ORDERS.min(50 * MAX_ORDERS / game.piles().len());
-        positions().try_fold(most, |left, (_, position)| left.checked_sub(game.all_orders(&position, left)?.len())).ok_or_else(|| {
-            bad_input!(
-                "these positions have more than {} orders; use a smaller sample, or one random order of each",
-                text::count(most as u64)
-            )
-        })?;
-    }
+) -> impl Iterator<Item = Question> + 'a {
     let orders_of = move |position: &Position| match options.orders {
-        Orders::Sorted => vec![game.arrange(position)],
+        Orders::Auto | Orders::Sorted => vec![game.arrange(position)],
         Orders::Random => vec![game.random_order(position, &mut stream_of(position, options.seed))],
         Orders::All => {
             let (sorted, all) =
@@ -108,9 +72,16 @@ fn questions<'a>(
             [sorted.clone()].into_iter().chain(all.into_iter().filter(|order| *order != sorted)).collect()
         }
     };
-    Ok(positions().flat_map(move |(number, position)| {
+    let positions = (0..source.count).filter_map(|number| Some((number, source.position(number)?)));
+    positions.flat_map(move |(number, position)| {
         orders_of(&position).into_iter().map(move |piles| Question { number, piles })
-    }))
+    })
+}
+
+/// Up to `count` of `items`, evenly spread, from the last one back.
+fn spread<T>(items: Vec<T>, count: usize) -> impl Iterator<Item = T> {
+    let step = (items.len() / count).max(1);
+    items.into_iter().rev().step_by(step).take(count)
 }
 
 /// It depends on the position and not on its place in a sample, so a larger sample can reuse a log.
@@ -118,37 +89,111 @@ fn stream_of(position: &Position, seed: u64) -> Rng {
     Rng::new(derive_seed(seed, Purpose::Sampling, fingerprint(position)))
 }
 
-/// A position in its sorted order and in another, with its score in the sorted one.
-struct Probe {
-    /// The probes of the lowest ranks are kept, which makes them a random sample.
-    rank: u64,
-    orders: [Question; 2],
-    sorted_score: f64,
-}
-
 impl Questioner<'_> {
-    fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
-        self.stop.check()?;
-        let logged = Vec::from_iter(
-            questions.iter().map(|question| self.log.as_ref()?.find(&question.piles).cloned()),
-        );
-        let open = Vec::from_iter(
-            questions.iter().zip(&logged).filter(|(_, old)| old.is_none()).map(|(new, _)| new),
-        );
-        let fresh: Vec<Answer> = match self.agent.respondent() {
-            _ if open.is_empty() => Vec::new(),
-            Some(respondent) => {
-                let shown = Vec::from_iter(open.iter().map(|question| question.piles.clone()));
-                let replies = checked_replies(respondent, self.game, &shown)?;
-                shown.into_iter().zip(replies).map(|(piles, reply)| self.judge(piles, reply)).collect()
+    pub fn score(mut self, progress: impl Fn(usize, usize)) -> Result<Evaluation> {
+        let Self { game, source, options, .. } = self;
+        let most = MAX_ORDERS.min(50 * MAX_ORDERS / game.piles().len());
+        if options.orders == Orders::All && !has_few_orders(game, source, most) {
+            return Err(bad_input!(
+                "these positions have more than {} orders; use a smaller sample, or one random order of each",
+                text::count(most as u64)
+            ));
+        }
+        self.confirm_log()?;
+        let mut questions = questions(game, source, options);
+        let (mut tally, mut pairs, mut probes) =
+            (Tally::default(), Pairs::default(), Probes::new(options.probes));
+        let is_outside = self.agent.respondent().is_some();
+        let probes_order = is_outside && options.check_order && options.orders.first() == Orders::Sorted;
+        let (mut sorted_score, mut last_number) = (0.0, None);
+        while let batch @ [.., last] = Vec::from_iter(questions.by_ref().take(options.batch)).as_slice() {
+            for (question, answer) in batch.iter().zip(self.ask(batch)?) {
+                let is_first_order = last_number.replace(question.number) != Some(question.number);
+                self.record(&answer, &mut tally)?;
+                if is_first_order {
+                    sorted_score = answer.score();
+                } else {
+                    pairs.add(sorted_score, answer.score());
+                }
+                if probes_order {
+                    let rng = stream_of(&Position::new(&question.piles), options.seed);
+                    probes.offer(game, &question.piles, answer.score(), rng);
+                }
             }
-            None => open.into_iter().map(|question| self.ask_inside(question)).collect::<Result<_>>()?,
+            progress(last.number + 1, source.count);
+        }
+        let order_check = match probes_order {
+            true => self.check_order(&probes)?,
+            false => pairs.result(pairs.changed() > 0).filter(|_| is_outside),
         };
+        Ok(Evaluation { order_check, ..tally.finish(game, source, options)? })
+    }
+
+    fn check_order(&mut self, probes: &Probes) -> Result<Option<OrderCheck>> {
+        // Only an outside agent is asked, which has no use for the number.
+        let question = |piles: &[u64]| Question { number: 0, piles: piles.to_vec() };
+        self.log.iter_mut().for_each(|log| log.check = Some("order".to_owned()));
+        let mut scores = Vec::new();
+        for batch in Vec::from_iter(probes.others().map(question)).chunks(self.options.batch) {
+            scores.extend(self.ask(batch)?.iter().map(Answer::score));
+        }
+        probes.judge(scores, |piles| Ok(self.ask_afresh(&[&question(piles)])?[0].score()))
+    }
+
+    /// Asks some stored questions again, since the agent may not be the one that began the log.
+    fn confirm_log(&mut self) -> Result<()> {
+        let Some(log) = self.log.as_deref().filter(|log| !log.is_confirmed) else { return Ok(()) };
+        let all = questions(self.game, self.source, self.options);
+        let mut stored = Vec::from_iter(all.filter(|question| log.peek(&question.piles).is_some()));
+        // An illegal answer is what the user is the most likely to have mended.
+        let is_illegal =
+            |question: &Question| log.peek(&question.piles).is_some_and(|old| old.problem.is_some());
+        if let Some(place) = stored.iter().position(is_illegal) {
+            stored[place..].rotate_left(1);
+        }
+        let count = stored.len().div_ceil(4).clamp(CONFIRMATIONS[0], CONFIRMATIONS[1]);
+        let chosen = Vec::from_iter(spread(Vec::from_iter(&stored), count));
+        for batch in chosen.chunks(self.options.batch) {
+            let fresh = self.ask_afresh(batch)?;
+            let log = self.log.as_mut().expect("it was just read");
+            fresh.iter().try_for_each(|answer| log.compare(answer))?;
+            log.is_confirmed = true;
+        }
+        Ok(())
+    }
+
+    /// What its moves leave in a few of the positions, by which to know the same model again.
+    pub fn spot_check(mut self, count: usize) -> Result<Vec<Option<Vec<u64>>>> {
+        let chosen = Vec::from_iter(spread(questions(self.game, self.source, self.options).collect(), count));
+        let answers =
+            chosen.chunks(self.options.batch).map(|batch| self.ask(batch)).collect::<Result<Vec<_>>>()?;
+        Ok(answers.into_iter().flatten().map(|answer| answer.result).collect())
+    }
+
+    /// Takes from the log what it has, and adds the rest to it.
+    fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
+        let logged =
+            Vec::from_iter(questions.iter().map(|question| self.log.as_mut()?.reuse(&question.piles)));
+        let open = questions.iter().zip(&logged).filter(|(_, old)| old.is_none()).map(|(new, _)| new);
+        let fresh = self.ask_afresh(&Vec::from_iter(open))?;
         if let Some(log) = &mut self.log {
             fresh.iter().try_for_each(|answer| log.append(answer))?;
         }
         let mut fresh = fresh.into_iter();
         Ok(logged.into_iter().filter_map(|old| old.or_else(|| fresh.next())).collect())
+    }
+
+    fn ask_afresh(&mut self, questions: &[&Question]) -> Result<Vec<Answer>> {
+        self.stop.check()?;
+        match self.agent.respondent() {
+            _ if questions.is_empty() => Ok(Vec::new()),
+            Some(respondent) => {
+                let shown = Vec::from_iter(questions.iter().map(|question| question.piles.clone()));
+                let replies = checked_replies(respondent, self.game, &shown)?;
+                Ok(shown.into_iter().zip(replies).map(|(piles, reply)| self.judge(piles, reply)).collect())
+            }
+            None => questions.iter().map(|question| self.ask_inside(question)).collect(),
+        }
     }
 
     fn judge(&self, piles: Vec<u64>, Reply { text, action }: Reply) -> Answer {
@@ -213,7 +258,7 @@ impl Questioner<'_> {
             answer.result.as_ref().filter(|_| losing > 0 && tally.mistakes.len() < self.options.mistakes)
         {
             let action = PlacedMove::leaving(&answer.piles, self.game.rules(), result)?.step();
-            let shown = if self.options.orders == Orders::Sorted {
+            let shown = if self.options.orders.first() == Orders::Sorted {
                 self.game.rules().written(&position)
             } else {
                 answer.piles.clone()
@@ -222,82 +267,8 @@ impl Questioner<'_> {
         }
         Ok(())
     }
-
-    fn offer_probe(&self, probes: &mut Vec<Probe>, sorted: &Question, sorted_score: f64) {
-        let position = Position::new(&sorted.piles);
-        let mut rng = stream_of(&position, self.options.seed);
-        let rank = rng.up_to(u64::MAX - 1);
-        if probes.get(PROBES - 1).is_some_and(|last| last.rank < rank) {
-            return;
-        }
-        if let Some(other) =
-            (0..8).map(|_| self.game.random_order(&position, &mut rng)).find(|order| *order != sorted.piles)
-        {
-            let orders = [sorted.piles.clone(), other].map(|piles| Question { number: sorted.number, piles });
-            probes.insert(
-                probes.partition_point(|probe| probe.rank < rank),
-                Probe { rank, orders, sorted_score },
-            );
-            probes.truncate(PROBES);
-        }
-    }
-
-    /// An agent that plays at random also changes its results, but does not repeat them when it is asked again.
-    fn check_order(&mut self, probes: Vec<Probe>) -> Result<Option<OrderCheck>> {
-        let (mut pairs, mut changed) = (Pairs::default(), Vec::new());
-        for batch in probes.chunks(self.options.batch) {
-            let others = batch.iter().map(|probe| Question {
-                number: probe.orders[1].number,
-                piles: probe.orders[1].piles.clone(),
-            });
-            for (probe, other) in batch.iter().zip(self.ask(&Vec::from_iter(others))?) {
-                pairs.add(probe.sorted_score, other.score());
-                changed.extend((probe.sorted_score != other.score()).then(|| (probe, other.score())));
-            }
-        }
-        let mut is_repeated = !changed.is_empty();
-        for (probe, other_score) in changed.into_iter().take(REPEATS) {
-            for (order, score) in probe.orders.iter().zip([probe.sorted_score, other_score]) {
-                is_repeated = is_repeated && self.ask(std::slice::from_ref(order))?[0].score() == score;
-            }
-        }
-        Ok(pairs.result(is_repeated || pairs.is_one_sided()))
-    }
 }
 
 fn result_of(game: &Game, piles: &[u64], action: Move) -> Option<Vec<u64>> {
     PlacedMove::first(piles, game.rules(), action).map(|placed| placed.result)
-}
-
-/// Scores in the sorted order of a position and in another.
-#[derive(Default)]
-struct Pairs {
-    count: u64,
-    sums: [f64; 2],
-    /// How often the sorted order did better, and how often the other did.
-    better: [u64; 2],
-}
-
-impl Pairs {
-    fn add(&mut self, sorted: f64, other: f64) {
-        self.count += 1;
-        self.sums = [self.sums[0] + sorted, self.sums[1] + other];
-        self.better =
-            [self.better[0] + u64::from(sorted > other), self.better[1] + u64::from(other > sorted)];
-    }
-
-    fn changed(&self) -> u64 {
-        self.better[0] + self.better[1]
-    }
-
-    /// McNemar's test at 1%.
-    fn is_one_sided(&self) -> bool {
-        self.better[0].abs_diff(self.better[1]) as f64 > 2.58 * (self.changed() as f64).sqrt()
-    }
-
-    fn result(&self, matters: bool) -> Option<OrderCheck> {
-        let [sorted_accuracy, other_accuracy] = self.sums.map(|sum| sum / self.count as f64);
-        let (orders, changed) = (self.count, self.changed());
-        (orders > 0).then_some(OrderCheck { orders, sorted_accuracy, other_accuracy, changed, matters })
-    }
 }

@@ -188,8 +188,11 @@ impl Tally {
             small_positions: None,
             illegal: self.illegal,
             random: self.is_random,
-            orders: options.orders,
+            orders: options.orders.first(),
             order_check: None,
+            sorted_accuracy: None,
+            reused: 0,
+            splits: None,
         })
     }
 

@@ -1,15 +1,18 @@
 //! Answers whether an agent can be beaten from a won position: by a proof, a counterexample, or a failed hunt.
 
+mod answer;
 mod exhaustive;
 mod exploit;
 mod findings;
 mod hunt;
+mod interrogation;
 mod lines;
 pub(crate) mod report;
 mod steering;
 mod verifier;
 
 use self::findings::Findings;
+use self::interrogation::Interrogation;
 use self::report::{Verdict, Verification};
 use self::verifier::Verifier;
 use crate::agents::Agent;
@@ -72,9 +75,11 @@ pub(crate) fn verify_until(
         return pool.install(|| verify_until(agent, game, options, stop, progress));
     }
     options.check()?;
+    game.check_parts()?;
     let default = if agent.is_instant_on(game) { BUDGET_FOR_INSTANT_AGENTS } else { BUDGET_FOR_SEARCHES };
     let budget = options.budget.unwrap_or(default);
-    let verifier = Verifier::new(agent, game, options.seed, stop)?;
+    let interrogation = Interrogation::new(game, budget, budget * BUDGETS_PER_PROOF);
+    let verifier = Verifier::new(agent, game, options.seed, interrogation, stop)?;
     let mut findings = Findings::new(agent, game.rules(), progress);
     let exhaustive = game.size().is_within((budget * BUDGETS_PER_PROOF) as f64) && game.index().is_ok();
     let is_covered = if exhaustive {
@@ -95,8 +100,7 @@ pub(crate) fn verify_until(
         (None, Some(_)) => Verdict::Unrefuted,
         (None, None) => Verdict::Proved,
     };
-    let mistake =
-        findings.smallest.as_ref().map(|(position, error)| error.mistake(&verifier.oracle, position));
+    let mistake = findings.counterexample().map(|(piles, error)| error.mistake_in(&verifier.oracle, piles));
     let trials =
         findings.smallest.as_ref().map(|(position, _)| Trials::of(agent, game, &verifier.oracle, position));
     Ok(Verification {
@@ -109,7 +113,12 @@ pub(crate) fn verify_until(
         exhaustive,
         reason: doubt.filter(|_| verdict == Verdict::Unrefuted).map(str::to_owned),
         start_is_won: verifier.start_is_won(),
-        win_chance: findings.loss_chance.filter(|_| findings.doubt.is_none()).map(|loss| 1.0 - loss),
+        assumes: (verdict == Verdict::Proved && agent.respondent().is_some())
+            .then(|| verifier.interrogation.assumption()),
+        win_chance: findings
+            .loss_chance
+            .filter(|&loss| findings.doubt.is_none() && (loss == 0.0 || !findings.varies))
+            .map(|loss| 1.0 - loss),
         exploit: exploit::game(&verifier, &findings)?,
         budget,
         tried: findings.tried,

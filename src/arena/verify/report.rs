@@ -39,6 +39,8 @@ pub struct Verification {
     pub exhaustive: bool,
     /// Why an unrefuted agent is not proved.
     pub reason: Option<String>,
+    /// What the proof of an outside agent takes on trust, since nothing can see inside it.
+    pub assumes: Option<String>,
     /// Whether the first player wins with perfect play. If not, the winning side is the second player's.
     pub start_is_won: bool,
     /// The exact chance that the agent wins from the start on the winning side, against the opponent that exploits

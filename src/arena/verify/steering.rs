@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
+use super::answer::Answer;
 use super::findings::Findings;
-use super::verifier::{Answer, Verifier};
+use super::verifier::Verifier;
 use crate::agents::Agent;
 use crate::arena::positions::candidates::{cost, fingerprint};
 use crate::arena::score::scorer::Choice;

@@ -1,8 +1,10 @@
 //! Asks an agent about positions, and judges its answers.
 
+use super::answer::Answer;
+use super::interrogation::Interrogation;
 use crate::agents::Agent;
 use crate::arena::positions::candidates::fingerprint;
-use crate::arena::score::scorer::{Choice, LosingChoice};
+use crate::arena::score::scorer::Choice;
 use crate::error::Result;
 use crate::game::{Game, MAX_LISTED_MOVES, Move, Position};
 use crate::parallel::{Stop, Workers};
@@ -12,17 +14,6 @@ use crate::theory::Oracle;
 /// The most moves whose scores are in memory at once.
 const MOVES_PER_WAVE: u64 = 1 << 22;
 
-/// What an agent does in one unfinished position.
-pub(super) struct Answer {
-    pub choice: Choice,
-    /// Whether the player to move wins with perfect play.
-    pub is_won: bool,
-    /// Set if the position is won, and the agent may play a losing move.
-    pub error: Option<LosingChoice>,
-    /// Why the agent might also play other moves here.
-    pub doubt: Option<&'static str>,
-}
-
 pub(super) struct Verifier<'a> {
     pub game: &'a Game,
     pub oracle: Oracle,
@@ -31,13 +22,21 @@ pub(super) struct Verifier<'a> {
     pub stop: &'a Stop,
     /// One position in this many is asked twice, to notice an agent with a source of chance of its own.
     repeat_period: u64,
+    pub interrogation: Interrogation,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(agent: &(dyn Agent + 'a), game: &'a Game, seed: u64, stop: &'a Stop) -> Result<Self> {
+    pub fn new(
+        agent: &(dyn Agent + 'a),
+        game: &'a Game,
+        seed: u64,
+        interrogation: Interrogation,
+        stop: &'a Stop,
+    ) -> Result<Self> {
         let (oracle, workers) = (Oracle::new(game)?, Workers::new(dyn_clone::clone_box(agent)));
         let repeat_period = (game.size().positions / 1_000.0).clamp(1.0, 64.0) as u64;
-        Ok(Self { game, oracle, seed, workers, stop, repeat_period })
+
+        Ok(Self { game, oracle, seed, workers, stop, repeat_period, interrogation })
     }
 
     pub fn start_is_won(&self) -> bool {
@@ -55,6 +54,16 @@ impl<'a> Verifier<'a> {
         let key = fingerprint(position);
         let fresh = || Rng::stream(self.seed, Purpose::Scoring, key);
         let mut rng = fresh();
+        let can_list_moves = || self.game.rules().move_count(position) <= MAX_LISTED_MOVES.into();
+        if let Some(respondent) = agent.respondent().filter(|_| can_list_moves()) {
+            return self.interrogation.ask(
+                respondent,
+                (self.game, &self.oracle),
+                position,
+                &mut rng,
+                self.stop,
+            );
+        }
         let choice = Choice::of(agent, self.game, position, &mut rng)?;
         let doubt = match &choice {
             Choice::Played(_) => Some("some positions have too many moves to list the agent's ties"),
@@ -74,7 +83,7 @@ impl<'a> Verifier<'a> {
         };
         let is_won = self.oracle.mover_wins(position);
         let error = if is_won { choice.error(self.game, &self.oracle, position) } else { None };
-        Ok(Answer { choice, is_won, error, doubt })
+        Ok(Answer { choice, is_won, error, shown: None, varies: false, doubt })
     }
 
     pub fn ask_one(&self, position: &Position) -> Result<Answer> {

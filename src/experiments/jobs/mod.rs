@@ -3,3 +3,4 @@
 pub(crate) mod execute;
 pub(crate) mod slurm;
 pub(crate) mod store;
+pub(crate) mod unversioned;

@@ -17,10 +17,10 @@ use crate::{brain, files};
 
 const SUMMARY: &str = "summary.json";
 
-/// Every kind of plan starts with its format version.
 /// Everything that runs a plan shares a lock on this file, and a plan is replaced only with that lock alone.
 const LOCK: &str = ".plan.lock";
 
+/// Every kind of plan starts with its format version.
 fn format_version(plan: &str) -> Option<u64> {
     let line = plan.split_once("format_version")?.1.lines().next()?;
     line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().ok()
@@ -171,7 +171,7 @@ impl Store {
         Ok(stored)
     }
 
-    fn path(&self, id: &str, kind: &str) -> PathBuf {
+    pub(super) fn path(&self, id: &str, kind: &str) -> PathBuf {
         self.folder.join("runs").join(format!("{id}.{kind}"))
     }
 

@@ -59,6 +59,9 @@ pub(crate) fn recipe(name: &str, brain: Option<&Brain>) -> Result<Recipe> {
 /// What the version of a custom learner starts with, if it is a named agent that learns nothing.
 pub(super) const FIXED: &str = "agent:";
 
+/// What it starts with, if nobody stated one.
+pub(crate) const UNVERSIONED: &str = "no version of ";
+
 pub(super) struct Fixed(pub Recipe);
 
 impl CustomLearner for Fixed {

@@ -109,6 +109,14 @@ impl<'a> StudyResults<'a> {
         self.plan.warnings().into_iter().chain(unfinished.take(MAX_CELLS_NAMED)).collect()
     }
 
+    /// How many runs of the calling program's own learners were stored, and not trained in this call.
+    pub fn reused_runs(&self) -> usize {
+        let of_cell = |(cell, outcome): (_, &CellResults)| {
+            outcome.finished().filter(|record| self.plan.is_reused(cell, record)).count()
+        };
+        self.plan.cells.iter().zip(&self.outcomes).map(of_cell).sum()
+    }
+
     /// The version and the commit of each program that made runs.
     pub fn builds(&self) -> BTreeSet<(&str, Option<&str>)> {
         let records = self.outcomes.iter().flat_map(CellResults::finished);

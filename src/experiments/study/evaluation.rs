@@ -246,8 +246,7 @@ impl EvaluateSpec {
         let share = match measure {
             Measure::Accuracy => return Ok(Some(evaluate_until(agent, game, &options, stop)?.score())),
             Measure::SmallAccuracy => {
-                score_small_positions(agent, game, &Oracle::new(game)?, u64::MAX, &options, stop)?
-                    .map(|small| small.accuracy)
+                score_small_positions(agent, game, &options, stop)?.map(|small| small.accuracy)
             }
             Measure::BlunderRate => {
                 let result = battle(

@@ -1,7 +1,7 @@
 //! A study expanded in full: a cell for each variant at each point of the grid, and a run for each seed of a cell.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 use serde_json::json;
@@ -34,6 +34,8 @@ pub(crate) struct StudyPlan {
     pub left_out: Vec<(String, Error)>,
     /// For each of the spec's custom learners that the calling program has given.
     pub starters: HashMap<String, Starter>,
+    /// The ids of the runs of those learners that this call has trained.
+    pub trained: Arc<Mutex<HashSet<String>>>,
 }
 
 type Start = dyn Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync;
@@ -159,7 +161,7 @@ impl StudyPlan {
         if cells.is_empty() {
             return Err(left_out.swap_remove(0).1);
         }
-        Ok(Self { spec, cells, left_out, starters: HashMap::new() })
+        Ok(Self { spec, cells, left_out, starters: HashMap::new(), trained: Arc::default() })
     }
 
     /// What a report leads with: the primary measure, or else how well the whole agent plays and what it cost to get there.

@@ -1,7 +1,9 @@
 //! Doing the runs of a study.
 
 use std::collections::BTreeMap;
+use std::sync::PoisonError;
 
+use super::agents::UNVERSIONED;
 use super::kept_files::KeptFiles;
 use super::plan::{Cell, RunName, StudyPlan, StudyRun};
 use super::record::RunRecord;
@@ -10,6 +12,7 @@ use crate::agents::Agent;
 use crate::error::Result;
 use crate::experiments::jobs::execute::{self, JobBatch, Shard};
 use crate::experiments::jobs::store::{Jobs, Store};
+use crate::experiments::jobs::unversioned::Model;
 use crate::game::Game;
 use crate::parallel::Stop;
 use crate::training::schedule::expected_rows;
@@ -29,12 +32,38 @@ impl StudyPlan {
             files::prepare_folder(brains.folder())?;
             files::remove_partial_files(brains.folder());
         }
+        for model in self.unversioned().filter(|model| self.starters.contains_key(&model.name)) {
+            store.begin_call(self, &model, |stored| {
+                let Some((run, record)) = stored.first() else { return Ok(true) };
+                let fresh = self.work(*run, None, batch.stop)?;
+                Ok((fresh.history, fresh.evaluation) == (record.history.clone(), record.evaluation.clone()))
+            })?;
+        }
         let work = |run| {
             let fresh = self.work(run, wanted.brains.as_ref(), batch.stop)?;
             // A run that was repeated only for its brain keeps the timings that it first reported.
             Ok(store.load(self, run).filter(|stored| stored.history == fresh.history).unwrap_or(fresh))
         };
         execute::execute(&wanted, self.runs(), work, store, batch)
+    }
+
+    pub fn end_call(&self, store: &Store) -> Result<()> {
+        self.unversioned().try_for_each(|model| store.end_call(self, &model))
+    }
+
+    fn unversioned(&self) -> impl Iterator<Item = Model<StudyRun>> {
+        let learners =
+            self.spec.custom_learners.iter().filter(|(_, version)| version.starts_with(UNVERSIONED));
+        learners.map(|(name, _)| {
+            let jobs = self.runs().filter(|run| self.cells[run.cell].variant == *name).collect();
+            Model { name: name.clone(), jobs }
+        })
+    }
+
+    /// Whether `record` is of a learner that the calling program gave, and was not trained in this call.
+    pub fn is_reused(&self, cell: &Cell, record: &RunRecord) -> bool {
+        self.starters.contains_key(&cell.variant)
+            && !self.trained.lock().unwrap_or_else(PoisonError::into_inner).contains(&record.id)
     }
 
     fn wanted_in(&self, store: &Store) -> Wanted<'_> {
@@ -74,6 +103,7 @@ impl StudyPlan {
             })
         };
         let (history, costs, evaluation, converged) = if cell.is_custom {
+            self.trained.lock().unwrap_or_else(PoisonError::into_inner).insert(self.id(run));
             let mut learner = (self.starter(cell)?.0)(config.game(), run.seed)?;
             let is_exact = |other: &Cell| {
                 let own = &other.config;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::protocol::{EPISODES, Task};
 use crate::agents::Agent;
+use crate::arena::dataset::{NamedGame, Row};
 use crate::config::{Config, FROM_KEY};
 use crate::error::{Error, Result, bad_input, require};
 use crate::experiments::study::agents::{RUN_BRAIN, recipe};
@@ -15,7 +16,7 @@ use crate::files;
 use crate::game::Game;
 use crate::learners::kinds;
 use crate::parallel::Stop;
-use crate::roster::{Recipe, file_in, is_command};
+use crate::roster::{Recipe, file_in, is_command, stated_version};
 use crate::theory::{Oracle, SolvedPosition};
 use crate::training::sources::run_identity;
 use crate::training::{custom, launch};
@@ -68,6 +69,9 @@ pub(crate) struct Entry {
     pub tasks: Vec<String>,
     /// Whether it is a program's, and so must run alone.
     pub is_outside: bool,
+    /// Whether it is a program's, and nobody stated its version.
+    #[serde(skip)]
+    pub is_unversioned: bool,
     /// A stored plan has none, and can only be reported on.
     #[serde(skip)]
     pub player: Option<Player>,
@@ -90,7 +94,7 @@ impl Entry {
         };
         let is_outside =
             matches!(player, Player::Made(..) | Player::Custom(_)) || identity.starts_with("cmd:");
-        Self { entrant, identity, tasks: Vec::new(), is_outside, player: Some(player) }
+        Self { entrant, identity, tasks: Vec::new(), is_outside, is_unversioned: false, player: Some(player) }
     }
 
     /// An agent's name, in which a config may stand for the brain that it trains.
@@ -98,11 +102,11 @@ impl Entry {
         let Some(parts) = file_in(name).filter(|parts| !is_command(name) && Config::is_named_by(parts.path))
         else {
             let recipe: Recipe = name.parse()?;
-            let mut identity = Recipe::identity(name)?;
-            if is_command(name) {
-                identity += &script_checksums(identity.trim_start_matches("cmd:"))?;
-            }
-            return Ok(Self::new(row, EntrantKind::Fixed, identity, Player::Named(recipe)));
+            let version = stated_version(name);
+            let identity =
+                version.iter().fold(Recipe::identity(name)?, |own, version| format!("{own} #{version}"));
+            let entry = Self::new(row, EntrantKind::Fixed, identity, Player::Named(recipe));
+            return Ok(Self { is_unversioned: entry.is_outside && version.is_none(), ..entry });
         };
         let (config, plays_as) = (Config::from_file(parts.path)?, parts.with(RUN_BRAIN));
         require!(
@@ -168,27 +172,14 @@ impl Entry {
     }
 }
 
-/// Of the program and the scripts that a command names, so that an edited one is asked again. Other files are left
-/// out, because the command may write to them.
-fn script_checksums(command: &str) -> Result<String> {
-    const SCRIPTS: [&str; 9] = ["py", "sh", "js", "mjs", "ts", "rb", "pl", "jl", "R"];
-    let words = shlex::split(command).unwrap_or_default();
-    let is_script =
-        |path: &Path| path.extension().is_some_and(|ending| SCRIPTS.iter().any(|known| ending == *known));
-    let code = words.iter().map(Path::new).enumerate().filter(|&(place, path)| place == 0 || is_script(path));
-    code.filter(|(_, path)| path.is_file())
-        .map(|(_, path)| Ok(format!(" #{}", files::checksum_of_file(path)?)))
-        .collect()
-}
-
 /// Every unfinished position that a task's training may show, as `dataset` writes them.
 fn write_training_rows(task: &Task, path: &Path) -> Result<()> {
     let (game, held_out, mut lines) = (&task.train, task.held_out(), String::new());
-    let (oracle, index) = (Oracle::new(game)?, game.index()?);
+    let (oracle, index, named) = (Oracle::new(game)?, game.index()?, NamedGame::of(game));
     for position in index.ids().filter(|&id| !index.is_over(id)).map(|id| index.position(id)) {
         if held_out.is_none_or(|held_out| !held_out.contains(&position)) {
-            lines +=
-                &format!("{}\n", serde_json::json!(SolvedPosition::new(&oracle, game.arrange(&position))?));
+            let solved = SolvedPosition::new(&oracle, game.arrange(&position))?;
+            lines += &format!("{}\n", serde_json::json!(Row { solved, split: "train", game: &named }));
         }
     }
     files::write_replaceable(path, lines.as_bytes())

@@ -16,14 +16,18 @@ const BASELINES: [&str; 2] =
     [include_str!("../../../results/suite/full.json"), include_str!("../../../results/suite/quick.json")];
 
 impl TaskScore {
-    fn of(task: &Task, records: &[SuiteRecord]) -> Self {
+    fn of(task: &Task, records: &[SuiteRecord], reused: u64) -> Self {
         let mean =
             |figure: fn(&SuiteRecord) -> f64| records.iter().map(figure).sum::<f64>() / records.len() as f64;
         let accuracy = mean(|record| record.accuracy);
+        let order_matters = records.iter().any(|record| record.sorted_accuracy.is_some());
+        let exact = task.is_exact && !order_matters;
         Self {
             accuracy,
-            exact: task.is_exact,
-            interval: (!task.is_exact).then(|| wilson(accuracy, task.positions.len() as u64)),
+            sorted_accuracy: order_matters
+                .then(|| mean(|record| record.sorted_accuracy.unwrap_or(record.accuracy))),
+            exact,
+            interval: (!exact).then(|| wilson(accuracy, task.positions.len() as u64)),
             seeds: records.iter().map(|record| record.accuracy).collect(),
             carried_through: mean(|record| record.games_won as f64) / task.starts.len() as f64,
             smallest_mistake: records
@@ -33,6 +37,7 @@ impl TaskScore {
                 .map(|(_, position)| position),
             illegal: records.iter().map(|record| record.illegal).sum(),
             overlaps: records[0].overlaps,
+            reused,
         }
     }
 }
@@ -43,13 +48,14 @@ impl SuiteResults {
         let of_task = |(number, task): (usize, &Task)| {
             let (mut scores, mut skipped) = (BTreeMap::new(), BTreeMap::new());
             for (entry, own) in plan.spec.entries.iter().enumerate() {
-                let jobs = plan.jobs().filter(|job| (job.entry, job.task) == (entry, number));
+                let jobs = || plan.jobs().filter(|job| (job.entry, job.task) == (entry, number));
                 let records: Vec<_> =
-                    jobs.map(|job| store.load(plan, job)).collect::<Option<_>>().unwrap_or_default();
+                    jobs().map(|job| store.load(plan, job)).collect::<Option<_>>().unwrap_or_default();
                 if let Some(reason) = records.iter().find_map(|record| record.skipped.clone()) {
                     skipped.insert(own.entrant.name.clone(), reason);
                 } else if !records.is_empty() {
-                    scores.insert(own.entrant.name.clone(), TaskScore::of(task, &records));
+                    let reused = jobs().map(|job| plan.reused(job)).sum();
+                    scores.insert(own.entrant.name.clone(), TaskScore::of(task, &records, reused));
                 }
             }
             Ok(TaskResults {
@@ -74,9 +80,12 @@ impl SuiteResults {
             runs: plan.jobs().count() - missing.len(),
             jobs_checksum: plan.checksum(plan.jobs()),
             missing,
+            reused: 0,
             entrants: plan.spec.entries.iter().map(|entry| entry.entrant.clone()).collect(),
             tasks: plan.tasks.iter().enumerate().map(of_task).collect::<Result<_>>()?,
         };
+        results.reused =
+            results.tasks.iter().flat_map(|task| task.scores.values()).map(|score| score.reused).sum();
         plan.spec.merged.iter().for_each(|other| results.merge(other, ""));
         let baselines = BASELINES
             .iter()
@@ -100,8 +109,12 @@ impl SuiteResults {
                 let Some(theirs) = other.tasks.iter().find(|theirs| theirs.name == task.name) else {
                     continue;
                 };
-                task.scores
-                    .extend(theirs.scores.get(&entrant.name).map(|score| (name.clone(), score.clone())));
+                task.scores.extend(
+                    theirs
+                        .scores
+                        .get(&entrant.name)
+                        .map(|score| (name.clone(), TaskScore { reused: 0, ..score.clone() })),
+                );
                 task.skipped
                     .extend(theirs.skipped.get(&entrant.name).map(|reason| (name.clone(), reason.clone())));
             }

@@ -5,3 +5,4 @@ mod gather;
 pub(crate) mod plan;
 pub(crate) mod protocol;
 pub(crate) mod results;
+mod running;

@@ -1,17 +1,17 @@
 //! The suite's jobs: one for each entrant, task and seed.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::entrants::{EntrantKind, Entry, Player};
+use super::entrants::{EntrantKind, Entry};
 use super::protocol::{self, FULL, QUICK, Size, TASKS, Task};
 use super::results::{FORMAT_VERSION, MAX_FILE_BYTES, SuiteResults};
-use crate::arena::own_games::carried_through;
-use crate::arena::score::accuracy::EvalOptions;
 use crate::error::{Result, bad_input, require};
-use crate::experiments::jobs::execute::{self, JobBatch, Shard};
+use crate::experiments::jobs::execute::Shard;
 use crate::experiments::jobs::store::{Jobs, Store};
-use crate::parallel::Stop;
 use crate::{files, text};
 
 const MAX_ENTRANTS: usize = 200;
@@ -34,26 +34,33 @@ pub(crate) struct SuitePlan {
     pub size: Size,
     pub tasks: Vec<Task>,
     pub hash: String,
+    /// For each job that this call has asked anything in, how many of its answers it did not ask for.
+    pub(super) reused: Mutex<HashMap<String, u64>>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct SuiteJob {
     pub entry: usize,
     pub task: usize,
-    seed: u64,
+    pub seed: u64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SuiteRecord {
-    id: String,
+    pub id: String,
     /// Why the entrant cannot take the task. The rest then means nothing.
     pub skipped: Option<String>,
     pub accuracy: f64,
+    /// Set if the order of the piles matters to it, so that the accuracy is over random orders.
+    pub sorted_accuracy: Option<f64>,
     pub illegal: u64,
     /// With its size.
     pub smallest_mistake: Option<(u64, String)>,
     pub games_won: u64,
     pub overlaps: bool,
+    /// What some of a fixed program's moves left.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spot_checks: Vec<Option<Vec<u64>>>,
 }
 
 impl SuitePlan {
@@ -91,7 +98,7 @@ impl SuitePlan {
             ));
         }
         tasks.retain(|task| takes(&spec.tasks, task));
-        Ok(Self { spec, size, tasks, hash })
+        Ok(Self { spec, size, tasks, hash, reused: Mutex::default() })
     }
 
     pub fn read(store: &Store) -> Result<Self> {
@@ -121,11 +128,6 @@ impl SuitePlan {
         })
     }
 
-    pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
-        store.adopt(&self.to_stored())?;
-        execute::execute(self, self.jobs(), |job| self.work(job, store, batch.stop), store, batch)
-    }
-
     /// The jobs of `shard` that have no result, each with any error.
     pub fn missing(&self, store: &Store, shard: Shard) -> Vec<String> {
         let name = |job: SuiteJob| {
@@ -135,39 +137,6 @@ impl SuitePlan {
             format!("{entrant} on {task}, seed {}{}", job.seed, failure.unwrap_or_default())
         };
         shard.pick(self.jobs()).into_iter().filter(|&job| store.load(self, job).is_none()).map(name).collect()
-    }
-
-    fn work(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<SuiteRecord> {
-        let (entry, task, id) = (&self.spec.entries[job.entry], &self.tasks[job.task], self.id(job));
-        let file = |name: String| store.folder.join("runs").join(name);
-        let dataset = file(format!("training-{}.jsonl", task.spec.name));
-        let model = format!("{}-{}-seed-{}", text::slug(&entry.entrant.name), task.spec.name, job.seed);
-        let mut agent =
-            match entry.ready(task, job.seed, [&dataset, &store.folder.join("models").join(model)], stop)? {
-                Ok(agent) => agent,
-                Err(reason) => {
-                    return Ok(SuiteRecord { id, skipped: Some(reason), ..SuiteRecord::default() });
-                }
-            };
-        // A question may have been paid for, so a fixed program's answers are kept one by one.
-        let log = (entry.is_outside && entry.entrant.kind == EntrantKind::Fixed)
-            .then(|| (file(format!("{id}.jsonl")), id.clone()));
-        let batch = if let Some(Player::Made(_, batch)) = entry.player { batch } else { 1 };
-        let scored =
-            task.score(&*agent, EvalOptions { seed: job.seed, log, batch, ..EvalOptions::default() }, stop)?;
-        let rules = task.test.rules();
-        Ok(SuiteRecord {
-            id,
-            skipped: None,
-            accuracy: scored.accuracy,
-            illegal: scored.illegal,
-            smallest_mistake: scored
-                .mistakes
-                .first()
-                .map(|first| (rules.size(&rules.position_of(&first.piles)) as u64, first.position.clone())),
-            games_won: carried_through(&mut *agent, &task.test, &task.oracle, &task.starts, job.seed, stop)?,
-            overlaps: entry.overlaps(task),
-        })
     }
 }
 

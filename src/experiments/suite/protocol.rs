@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
-use crate::agents::Agent;
 use crate::agents::random::Random;
 use crate::arena::positions::candidates::fingerprint;
 use crate::arena::positions::source::PositionSource;
 use crate::arena::positions::stratified::after_random_play;
-use crate::arena::score::accuracy::{EvalOptions, Evaluation, OnIllegal, Sampling};
-use crate::arena::score::evaluation::score;
+use crate::arena::score::accuracy::{EvalOptions, OnIllegal, Sampling};
+use crate::arena::score::examiner::Examiner;
 use crate::config::Config;
 use crate::error::Result;
 use crate::game::{Game, Play, Position};
@@ -230,16 +229,27 @@ impl Task {
         HeldOut::new(&self.training(&Config::default(), 0))
     }
 
-    /// An illegal answer counts as wrong, and the first mistake is the smallest.
-    pub fn score(&self, agent: &dyn Agent, options: EvalOptions, stop: &Stop) -> Result<Evaluation> {
-        let options =
-            EvalOptions { mistakes: 1, on_illegal: OnIllegal::Wrong, check_order: false, ..options };
-        let source = PositionSource::listed(&self.test, &self.oracle, self.positions.clone());
-        score(agent, &self.test, &source, &options, stop, |_, _| ())
+    pub fn source(&self) -> PositionSource<'_> {
+        PositionSource::listed(&self.test, &self.oracle, self.positions.clone())
+    }
+
+    /// An illegal answer counts as wrong, and the first mistake is the smallest. Where the order of the piles matters,
+    /// each position is asked in one random order.
+    pub fn options(&self) -> EvalOptions {
+        let probes = self.positions.len().div_ceil(4);
+        EvalOptions {
+            mistakes: 1,
+            on_illegal: OnIllegal::Wrong,
+            probes,
+            most_orders: 0,
+            ..EvalOptions::default()
+        }
     }
 
     pub fn chance(&self) -> Result<f64> {
-        Ok(self.score(&Random, EvalOptions::default(), &Stop::default())?.accuracy)
+        let (options, stop) = (self.options(), Stop::default());
+        let mut examiner = Examiner::new(&Random, &self.test, &options, &stop)?;
+        Ok(examiner.score(&self.source(), &options, &|_, _| ())?.accuracy)
     }
 }
 

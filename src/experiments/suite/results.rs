@@ -34,6 +34,9 @@ pub struct SuiteResults {
     pub jobs_checksum: String,
     /// The others, each with any error.
     pub missing: Vec<String>,
+    /// How many answers of outside models were stored, and not asked for in this call.
+    #[serde(default)]
+    pub reused: u64,
     /// The rows.
     pub entrants: Vec<Entrant>,
     /// The columns.
@@ -70,6 +73,9 @@ pub struct TaskResults {
 pub struct TaskScore {
     /// The share of the positions in which its move wins.
     pub accuracy: f64,
+    /// Its accuracy in the sorted order alone, if the order of the piles matters to it. The other figures are then
+    /// over random orders.
+    pub sorted_accuracy: Option<f64>,
     /// Whether those are all that the task could ask, and not a sample.
     pub exact: bool,
     /// The 95% interval of a sample. It takes no account of the seeds.
@@ -84,6 +90,9 @@ pub struct TaskScore {
     pub illegal: u64,
     /// Whether it is a brain whose own board reaches some of the positions.
     pub overlaps: bool,
+    /// How many of these answers were stored, and not asked for in this call.
+    #[serde(default)]
+    pub reused: u64,
 }
 
 impl SuiteResults {

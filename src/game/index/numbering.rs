@@ -75,8 +75,13 @@ impl Index {
         Ok(Self { size, numbering: Numbering::Ranked(ranking, graph) })
     }
 
-    /// Which limit a board of this size is past.
-    pub(in crate::game) fn limit_passed(rules: &Rules, start: &Position, size: Size) -> String {
+    /// Which limit a board of this size is past. `too_little` is any memory that a listing has been tried with.
+    pub(in crate::game) fn limit_passed(
+        rules: &Rules,
+        start: &Position,
+        size: Size,
+        too_little: f64,
+    ) -> String {
         let sticks = start.sticks();
         match rules.reaches_all_below() {
             true if sticks > MAX_COUNTED_STICKS => format!(
@@ -91,9 +96,17 @@ impl Index {
                 text::count(Id::MAX.into())
             ),
             false => format!(
-                "it has more than {} positions and {} moves, and a list of them would pass the memory limit",
+                "it has more than {} positions and {} moves, {}",
                 text::big_count(size.positions),
-                text::big_count(size.moves)
+                text::big_count(size.moves),
+                // The listing of a game of texts is given up for its time.
+                match too_little > 0.0 && !rules.is_textual() {
+                    true => format!(
+                        "and a list of them would pass the memory limit of {}",
+                        text::bytes(too_little)
+                    ),
+                    false => "which is past the limit for listing a board of these rules".to_owned(),
+                }
             ),
         }
     }

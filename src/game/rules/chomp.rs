@@ -118,6 +118,10 @@ impl Ruleset for Chomp {
         position.piles().to_vec()
     }
 
+    fn keeps_order(&self) -> bool {
+        true
+    }
+
     /// Equal rows are filled from the top.
     fn arrange(&self, board: &[u64], position: &Position) -> Vec<u64> {
         arranged(board, position, (0..board.len()).rev().collect())

@@ -52,12 +52,39 @@ pub(crate) enum Heaps {
     Nim,
     /// Octal and subtraction games, largest take first.
     Octal(Arc<[Take]>),
+    /// A subtraction game whose set never ends, by its name, with the takes as far as a pile may go.
+    Endless(&'static str, Arc<[Take]>),
     /// Split a pile into two unequal ones.
     Grundy,
 }
 
+/// A set that has no end, and its members up to [`MAX_TAKE`].
+type EndlessSet = (&'static str, fn() -> Vec<u64>);
+const ENDLESS_SETS: [EndlessSet; 3] = [
+    ("squares", || (1..=MAX_TAKE.isqrt()).map(|root| root * root).collect()),
+    ("primes", || (2..=MAX_TAKE).filter(|n| (2..=n.isqrt()).all(|divisor| n % divisor != 0)).collect()),
+    ("fibonacci", || {
+        let pairs = std::iter::successors(Some((1, 2)), |&(one, next)| Some((next, one + next)));
+        pairs.map(|(one, _)| one).take_while(|&number| number <= MAX_TAKE).collect()
+    }),
+];
+
+fn subtractions(ascending: &[u64]) -> Arc<[Take]> {
+    let digit = Take::LEAVES_NOTHING | Take::LEAVES_ONE_PILE;
+    ascending.iter().rev().map(|&sticks| Take { sticks, digit }).collect()
+}
+
 fn subtraction(typed: &str) -> Result<Named> {
-    let mut takes = parse_runs(typed, MAX_TAKES, "takes")?;
+    if typed.starts_with(char::is_alphabetic) {
+        let (name, members) = text::choose(typed, &ENDLESS_SETS.map(|set| (set.0, set)))?;
+        return Ok((format!("subtract:{name}"), Arc::new(Heaps::Endless(name, subtractions(&members())))));
+    }
+    let mut takes = parse_runs(typed, MAX_TAKES, "takes").map_err(|cause| match cause.to_string() {
+        unclear if unclear.contains("not clear") => {
+            bad_input!("{unclear}. The sets squares, primes and fibonacci have names")
+        }
+        _ => cause,
+    })?;
     takes.sort_unstable();
     takes.dedup();
     require!(!takes.is_empty(), "it needs the numbers that a move may take");
@@ -66,8 +93,7 @@ fn subtraction(typed: &str) -> Result<Named> {
         takes.iter().all(|take| (1..=MAX_TAKE).contains(take)),
         "each take must be from 1 to {MAX_TAKE}"
     );
-    let digit = Take::LEAVES_NOTHING | Take::LEAVES_ONE_PILE;
-    let heaps = Heaps::Octal(takes.iter().rev().map(|&sticks| Take { sticks, digit }).collect());
+    let heaps = Heaps::Octal(subtractions(&takes));
     Ok((format!("subtract:{}", text::join(&takes, ",")), Arc::new(heaps)))
 }
 
@@ -92,21 +118,35 @@ fn octal(code: &str) -> Result<Named> {
 
 impl Heaps {
     pub fn takes(&self) -> &[Take] {
-        if let Self::Octal(takes) = self { takes } else { &[] }
+        if let Self::Octal(takes) | Self::Endless(_, takes) = self { takes } else { &[] }
     }
 
-    /// The most that a move takes, in an octal or a subtraction game.
+    /// The most that a move takes, if there is a most.
     pub fn largest_take(&self) -> Option<u64> {
-        self.takes().first().map(|take| take.sticks)
+        self.takes().first().map(|take| take.sticks).filter(|_| !matches!(self, Self::Endless(..)))
+    }
+
+    /// Refuses a pile that has moves beyond the takes that are listed.
+    pub fn check_pile(&self, pile: u64) -> Result<()> {
+        require!(
+            pile <= MAX_TAKE || !matches!(self, Self::Endless(..)),
+            "a pile of {pile} is too large for a set of takes that has no end; the limit is {}",
+            text::count(MAX_TAKE)
+        );
+        Ok(())
     }
 
     /// The moves of a pile of this size, largest take first.
     #[inline]
     pub fn ranges(&self, size: u64) -> impl DoubleEndedIterator<Item = MoveRange> + '_ {
-        let count = if let Self::Octal(takes) = self { takes.len() } else { 1 };
-        (0..count).map(move |number| match self {
+        let numbers = match self {
+            Self::Octal(takes) => 0..takes.len(),
+            Self::Endless(_, takes) => takes.partition_point(|take| take.sticks > size)..takes.len(),
+            Self::Nim | Self::Grundy => 0..1,
+        };
+        numbers.map(move |number| match self {
             Self::Nim => MoveRange { rest: None, parts: 0..size },
-            Self::Octal(takes) => takes[number].range(size),
+            Self::Octal(takes) | Self::Endless(_, takes) => takes[number].range(size),
             Self::Grundy => MoveRange { rest: Some(size), parts: 1..size.div_ceil(2).max(1) },
         })
     }
@@ -188,7 +228,7 @@ impl Ruleset for Heaps {
                 };
                 start.piles().iter().map(distinct).sum()
             }
-            Self::Octal(takes) => {
+            Self::Octal(takes) | Self::Endless(_, takes) => {
                 let splits =
                     |take: &Take| if take.digit & Take::LEAVES_TWO_PILES != 0 { sticks / 2 } else { 0 };
                 takes
@@ -216,7 +256,11 @@ impl Ruleset for Heaps {
     }
 
     fn identity(&self) -> Option<String> {
-        Some(format!("{self:?}"))
+        Some(if let Self::Endless(name, _) = self { (*name).to_owned() } else { format!("{self:?}") })
+    }
+
+    fn admit(&self, piles: &[u64]) -> Result<()> {
+        piles.iter().try_for_each(|&pile| self.check_pile(pile))
     }
 
     fn placement_to(&self, piles: &[u64], result: &[u64]) -> Option<Placement> {

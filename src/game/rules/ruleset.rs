@@ -164,6 +164,11 @@ pub(crate) trait Ruleset: Any + Send + Sync + RefUnwindSafe {
         arranged(board, position, (0..board.len()).collect())
     }
 
+    /// Whether play keeps the piles in the order of [`Ruleset::arrange`], so that an agent never meets another.
+    fn keeps_order(&self) -> bool {
+        false
+    }
+
     /// The move that leaves `result`, if the game can find it without trying every move.
     fn placement_to(&self, _piles: &[u64], _result: &[u64]) -> Option<Placement> {
         None

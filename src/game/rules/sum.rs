@@ -101,6 +101,11 @@ impl TextRules for Sum {
         if rules.is_over(&position) { 0 } else { rules.level(&position).try_into().unwrap_or(u64::MAX) }
     }
 
+    fn most_parts(&self, component: &str) -> u64 {
+        let (_, rules, piles, _) = self.inside(component);
+        rules.texts().map_or(1, |texts| texts.most_parts(&piles))
+    }
+
     fn move_cost(&self, component: &str) -> u64 {
         let (_, rules, piles, _) = self.inside(component);
         30 + rules.texts().map_or(0, |texts| texts.move_cost(&piles))

@@ -19,6 +19,11 @@ pub(crate) trait TextRules: Any + Send + Sync + RefUnwindSafe {
     /// A measure whose sum over the components falls with every move. It is 0 only where there is no move.
     fn size(&self, component: &str) -> u64;
 
+    /// The most components that it can fall into, for a game in which they may grow past any limit.
+    fn most_parts(&self, _component: &str) -> u64 {
+        1
+    }
+
     /// About how long it takes to make one of its moves, in tenths of a microsecond. A board is listed only so far.
     fn move_cost(&self, component: &str) -> u64 {
         5 * self.size(component)

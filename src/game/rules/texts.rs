@@ -77,6 +77,11 @@ impl Texts {
         self.texts(piles).iter().map(|text| self.rules().move_cost(text)).max().unwrap_or(0)
     }
 
+    /// The most components that these piles can fall into.
+    pub fn most_parts(&self, piles: &[u64]) -> u64 {
+        self.texts(piles).iter().map(|text| self.rules().most_parts(text)).sum()
+    }
+
     /// The position of these components.
     pub fn position(&self, components: impl IntoIterator<Item = impl AsRef<str>>) -> Position {
         let all = components.into_iter().map(|text| Component::new(&self.source, text.as_ref()));

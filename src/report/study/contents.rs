@@ -65,8 +65,15 @@ fn notes(results: &StudyResults) -> Vec<String> {
         _ => format!(", run by {}", text::join(builds, " and ")),
     };
     let reporter = build_info::describe(build_info::VERSION, build_info::COMMIT);
+    let reused = match results.reused_runs() {
+        0 => String::new(),
+        runs => format!(
+            ", of which {} of your own learners' were stored and not trained again",
+            text::count(runs as u64)
+        ),
+    };
     let notes = [
-        format!("{finished} of {planned} runs. Reported by nim-arena {reporter}{run_by}."),
+        format!("{finished} of {planned} runs{reused}. Reported by nim-arena {reporter}{run_by}."),
         format!(
             "Figures are interquartile means over seeds, with 95% percentile bootstrap intervals from {} resamples, \
              which the plots show as bands or bars. A score reads 100.0% only if no error was found. One that is marked as sampled \

@@ -58,7 +58,7 @@ fn unconverged(results: &StudyResults, places: &[(&Panel, &str)]) -> Option<Find
             _ if !plan.cells[cell].learner_votes() => return None,
             some if some == outcome.finished().count() => "every seed".to_owned(),
             1 => format!("seed {}", seeds[0]),
-            ..=MAX_DETAILS => format!("seeds {}", text::join(seeds, ", ")),
+            2..=MAX_DETAILS => format!("seeds {}", text::join(seeds, ", ")),
             some => format!("{some} of {} seeds", outcome.finished().count()),
         };
         let place = if has_one_panel { String::new() } else { format!("{}; ", places[cell].0.title) };

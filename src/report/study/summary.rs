@@ -75,6 +75,7 @@ pub(super) fn write(
         "run_versions": versions,
         "run_commits": commits,
         "runs": results.finished_runs(),
+        "reused": results.reused_runs(),
         "jobs_checksum": plan.checksum(plan.runs()),
         "findings": findings,
         "warnings": warnings(results),

@@ -35,11 +35,15 @@ fn read_side(typed: &str, noun: &str) -> Result<usize> {
 
 fn read_drawing(typed: &str) -> Result<Grid> {
     let mut grid = Grid::default();
-    for (row, line) in typed.split_terminator(['/', '\n']).enumerate() {
+    for (row, line) in typed
+        .trim_start_matches('|')
+        .split_terminator(if typed.contains('\n') { &['\n', '/'][..] } else { &['/', '|'] })
+        .enumerate()
+    {
         require!(row < MAX_SIDE, "a board has at most {MAX_SIDE} rows");
         let mut cells = 0;
         let mut width = 0;
-        for cell in line.chars().filter(|cell| !cell.is_whitespace()) {
+        for cell in line.chars().filter(|&cell| !cell.is_whitespace() && cell != '|') {
             require!(
                 matches!(cell, '.' | '#'),
                 "row {row}, column {width}: {} is not a cell; {FORMS}",

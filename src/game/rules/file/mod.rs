@@ -86,6 +86,10 @@ impl TextRules for GameFile {
         self.states.states[self.states.number(component)].height
     }
 
+    fn most_parts(&self, component: &str) -> u64 {
+        self.states.states[self.states.number(component)].width.into()
+    }
+
     fn move_cost(&self, _: &str) -> u64 {
         10
     }

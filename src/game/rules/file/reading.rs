@@ -1,8 +1,10 @@
 //! Reads the lines of a game file, and checks that every game in it ends.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::states::{Shown, State, States, written};
 use crate::error::{Error, Result, bad_input, require};
@@ -20,7 +22,6 @@ const MAX_FEATURES: usize = 4_096;
 const HEADER: &str = r#"{"game": "NAME", "start": ["STATE"]}"#;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Line {
     game: Option<String>,
     start: Option<OneOrMore>,
@@ -29,6 +30,9 @@ struct Line {
     picture: Option<String>,
     moves: Option<Vec<String>>,
     features: Option<Vec<f32>>,
+    /// The author's own keys.
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -111,6 +115,11 @@ impl States {
                 false => bad_input!("{cause}; each line must be one JSON object"),
             }
         })?;
+        // A network would go without them in silence.
+        if let Some(key) = line.others.keys().find(|key| ["feature", "features"].contains(&&*text::fold(key)))
+        {
+            return Err(bad_input!("{} is not a key of a game file; write \"features\"", text::quote(key)));
+        }
         let (name, options) = match (line.state, line.options, line.start) {
             (Some(name), Some(options), None) => (name, options),
             (None, None, Some(start)) => {
@@ -172,7 +181,7 @@ impl States {
         }
         let shown = (shown != Shown::default()).then(|| Box::new(shown));
         self.states[state] =
-            State { line: number, options: first..self.edges.len() as u32 - 1, height: 0, shown };
+            State { line: number, options: first..self.edges.len() as u32 - 1, height: 0, width: 0, shown };
         Ok(())
     }
 
@@ -229,6 +238,14 @@ impl States {
                             .fold(1, u64::saturating_add)
                     };
                     self.states[open].height = self.options(open).map(height).max().unwrap_or(0);
+                    let width = |option: &[u32]| {
+                        option
+                            .iter()
+                            .map(|&left| self.states[left as usize].width)
+                            .fold(0, u32::saturating_add)
+                    };
+                    self.states[open].width =
+                        self.options(open).map(|option| width(option).max(1)).max().unwrap_or(0);
                     marks[open] = Mark::Done;
                     self.order.push(open as u32);
                 }

@@ -33,6 +33,8 @@ pub(super) struct State {
     pub(super) options: Range<u32>,
     /// The most moves that a game from here can take.
     pub(super) height: u64,
+    /// The most unfinished states that a game from here can have side by side.
+    pub(super) width: u32,
     pub(super) shown: Option<Box<Shown>>,
 }
 

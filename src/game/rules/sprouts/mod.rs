@@ -30,7 +30,7 @@ use super::description::Description;
 use super::part_move::PartMove;
 use super::text_rules::TextRules;
 use super::texts::named;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::text::{join, quote};
 
 pub(super) static GAME: Description = Description {
@@ -90,6 +90,16 @@ impl TextRules for Sprouts {
 
 /// The lands of a typed position, tidied, with the letters that they were given.
 pub(crate) fn read(typed: &str) -> Result<Vec<String>> {
+    let is_numbered = |(position, last): (&str, &str)| {
+        !position.trim_end().ends_with(['.', '|', '+', '*', '}', ']'])
+            && last.bytes().all(|digit| digit.is_ascii_digit())
+    };
+    require!(
+        !typed.trim().rsplit_once(char::is_whitespace).is_some_and(is_numbered),
+        "the number after the space in {} may be a nimber or more spots; leave out the one or the other, or give a \
+         database's lines to `solve FILE`",
+        quote(typed.trim())
+    );
     // GLOP's files end every land with `]` and a position with `!`.
     let lands = typed.trim().trim_end_matches('!').trim_end().trim_end_matches(']');
     if lands.is_empty() {
