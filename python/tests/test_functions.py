@@ -29,7 +29,8 @@ def test_a_function_is_scored_exactly_and_battles():
 def test_a_function_sees_each_position_once_in_the_boards_places():
     seen = []
     evaluation = nim_arena.evaluate(lambda piles: seen.append(piles) or by_nim_sum(piles), Game([7, 1, 5, 3]))
-    assert len({tuple(sorted(piles)) for piles in seen}) == len(seen) == evaluation.positions == 122
+    assert len(set(seen)) == len(seen) == 122 + evaluation.order_check.orders
+    assert len({tuple(sorted(piles)) for piles in seen[:122]}) == evaluation.positions == 122
     assert np.array(seen).max(axis=0).tolist() == [7, 1, 5, 3]
 
 
@@ -59,7 +60,7 @@ def test_shuffling_exposes_a_function_that_depends_on_the_order_of_the_piles():
         return by_nim_sum(piles) if list(piles) == sorted(piles) else (piles.index(max(piles)), 1)
 
     game = Game(play="normal")
-    assert nim_arena.evaluate(sorted_only, game).accuracy == 1
+    assert nim_arena.evaluate(sorted_only, game, check_order=False).accuracy == 1
     assert nim_arena.evaluate(nim_arena.shuffled(sorted_only), game).accuracy < 0.6
     assert nim_arena.evaluate(nim_arena.shuffled(by_nim_sum), game).accuracy == 1
 

@@ -26,7 +26,8 @@ def test_the_environment_passes_gymnasiums_check(game, opponent, starts, first):
 
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_perfect_play_against_optimal_wins_just_the_won_games_and_the_masks_are_the_legal_moves(game):
-    env, chance = NimVectorEnv(16, game, "optimal", starts="random", first="random"), np.random.default_rng(1)
+    env = NimVectorEnv(16, game, "optimal", starts="random", first="random", autoreset_mode="SameStep")
+    chance = np.random.default_rng(1)
     (observations, info), results = env.reset(seed=1), set()
     for _ in range(20):
         actions, is_won = [], []

@@ -37,10 +37,11 @@ class Taker:
 
 class Careful(Taker):
     def hold_out(self, positions):
-        self.unseen = set(positions)
+        self.unseen = {tuple(sorted(piles)) for piles in positions}
 
     def act(self, piles):
-        return bouton(piles) if piles in getattr(self, "unseen", ()) and bouton(piles)[1] else super().act(piles)
+        is_unseen = tuple(sorted(piles)) in getattr(self, "unseen", ())
+        return bouton(piles) if is_unseen and bouton(piles)[1] else super().act(piles)
 
 
 class Student(Taker):

@@ -62,7 +62,12 @@ test("another sweep of the same size makes the report out of date, and a suite o
 });
 
 test("Runs follows the folder, keeps warnings and long seeds, and extends any run", () => {
-  train("a", "--seed", "9007199254740993", ...sets("net.width=8"));
+  train(
+    "a",
+    "--seed",
+    "9007199254740993",
+    ...sets("net.width=8", "training.starts=random", "ensemble.share_proofs=false"),
+  );
   train("b");
   return visit("runs", async ({ page, field, press, see }) => {
     await see("net.width has no effect");
@@ -111,7 +116,7 @@ test("a reload keeps what was typed and plays the thousand games, and presets ke
     await press("Start training");
     await see("Episode 77 of 77");
     await press("Reset to the preset");
-    assert.equal(await field("episodes").inputValue(), "2000");
+    assert.equal(await field("episodes").inputValue(), "auto");
     await go("Play");
     await field("Piles").fill("2, 9");
     await page.reload();

@@ -13,7 +13,7 @@ let arena, browser;
 before(async () => {
   [arena, browser] = await Promise.all([startArena(), startBrowser()]);
   arena.run("train", "--out", "runs/full");
-  arena.run("train", "--out", "runs/half", "--set", "training.episodes=70");
+  arena.run("train", "--out", "runs/half", "--config", "plain", "--set", "training.episodes=300");
 });
 after(() => Promise.all([browser.close(), arena.close()]));
 

@@ -1,4 +1,4 @@
-// A client of the released routes, which uses each one's every field. Later versions must pass it unchanged.
+// A client of the routes that the manual shows, which uses each one's every field.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";

@@ -168,7 +168,7 @@ test("boards, budgets and requests have limits", async () => {
     "20,000 simulations",
   );
   await refused(
-    send("api/turn", { game: { ...GAME, piles: "1,3,...,19" }, agent: "minimax" }),
+    send("api/turn", { game: { ...GAME, piles: "1,3,...,19" }, agent: "minimax:depth=10" }),
     400,
     "depth 3",
   );
