@@ -1,4 +1,4 @@
-"""Remakes the suite's baselines in results/suite. It needs this package, sb3-contrib and transformers.
+"""Remakes the suite's baselines and their page in results/suite. It needs this package, sb3-contrib and transformers.
 
 The program holds the two JSON files, so build it again afterwards.
 """
@@ -18,6 +18,7 @@ import language_model  # noqa: E402
 from sb3_learners import Dqn, Ppo  # noqa: E402
 from transformer import Transformer  # noqa: E402
 
+BASELINES = ROOT / "crates" / "experiments" / "baselines"
 # A config in the place of a brain's path is trained for each task.
 OURS = {
     "random": "random",
@@ -36,13 +37,21 @@ OURS = {
 LEARNERS = {"DQN": Dqn, "maskable PPO": Ppo, "transformer": Transformer}
 
 
+def in_own_order(text: str, piles: tuple[int, ...]) -> str:
+    places = {f"[{rank}": f"[{place}" for rank, place in enumerate(sorted(range(len(piles)), key=piles.__getitem__))}
+    pile, space, take = text.partition(" ")
+    return places.get(pile, pile) + space + take
+
+
 class LanguageModel:
     # Its prompt describes normal-play Nim.
     tasks = ("held-out", "more-piles", "larger-piles", "more-and-larger")
     version = language_model.NAME
 
     def __call__(self, positions: list[tuple[int, ...]]) -> list[str]:
-        return list(language_model.answers(positions))
+        """It is shown the piles sorted, and the pile that it names is found again in their own order."""
+        texts = language_model.answers([tuple(sorted(piles)) for piles in positions])
+        return [in_own_order(text, piles) for text, piles in zip(texts, positions, strict=True)]
 
 
 if __name__ == "__main__":
@@ -53,6 +62,6 @@ if __name__ == "__main__":
         agents = {**OURS, **({"SmolLM2-135M": nim_arena.Batched(LanguageModel(), 10)} if size == "quick" else {})}
         folder = WORK / f"suite-{size}"
         print(nim_arena.suite(agents, folder, learners=LEARNERS, quick=size == "quick", baselines=False))
-        shutil.copy(folder / "summary.json", f"{size}.json")
+        shutil.copy(folder / "summary.json", BASELINES / f"{size}.json")
     for file in ("tables.md", "accuracy.svg"):
         shutil.copy(WORK / "suite-full" / file, file)

@@ -33,79 +33,53 @@
 //! Parallel work runs on the current rayon pool, and no result depends on its size. The default features `cli`
 //! and `web` are the program and its `serve` command; without them the crate needs no clap, axum or tokio.
 
-// Much of the crate's own interface serves only the program.
-#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
-
-mod agents;
-mod arena;
-mod brain;
-mod build_info;
 #[cfg(feature = "cli")]
 mod cli;
-mod clock;
-mod config;
-mod error;
-mod experiments;
-mod explain;
-mod files;
-mod game;
-mod learners;
-mod monoid;
-mod outputs;
-mod parallel;
-mod report;
-mod rng;
-mod roster;
-mod simd;
-mod text;
-mod theory;
-mod training;
 #[cfg(feature = "web")]
 mod web;
-mod workflows;
 
+pub use agents::config::Config;
 pub use agents::outside::outside_agent;
-pub use agents::reply_text::move_numbers;
-pub use agents::respondent::{Reply, Respondent};
-pub use agents::{Agent, Decision};
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
 pub use arena::battle::{Battle, BattleOptions, battle};
 pub use arena::blunders::Blunder;
+pub use arena::brain::streamlit::ImportedEntries;
+pub use arena::brain::{Brain, Measurement, load_config};
 pub use arena::dataset::{DatasetOptions, DatasetSummary, write_dataset};
+pub use arena::explain::explanation::Explanation;
+pub use arena::explain::monoid::{LearnedMonoid, MonoidExplanation};
+pub use arena::roster::{Recipe, load_agent};
 pub use arena::score::accuracy::{
     Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, OrderCheck, Orders, Sampling,
     SmallPositions, Split, Stratum,
 };
 pub use arena::score::evaluation::evaluate;
+pub use arena::training::custom::CustomLearner;
+pub use arena::training::{Training, import_streamlit, train};
 pub use arena::trials::Trials;
 pub use arena::verify::report::{Attempt, Exploit, Verdict, Verification};
 pub use arena::verify::{VerifyOptions, verify};
-pub use brain::streamlit::ImportedEntries;
-pub use brain::{Brain, Measurement};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use config::Config;
-pub use error::{Error, Result};
+pub use experiments::report::compared_runs::{ComparedRun, RunComparison};
 pub use experiments::statistics::{Bound, Estimate};
 pub use experiments::suite::entrants::{Entrant, EntrantKind};
 pub use experiments::suite::results::{SuiteResults, TaskResults, TaskScore};
 pub use experiments::tournament::results::Standing;
-pub use explain::explanation::Explanation;
-pub use explain::monoid::explanation::{LearnedMonoid, MonoidExplanation};
-pub use game::{Game, Move, PlacedMove, Play, Position, PositionList, Rules};
-pub use report::compared_runs::{ComparedRun, RunComparison};
-pub use rng::Rng;
-pub use roster::{Recipe, load_agent};
-pub use theory::{
+pub use experiments::workflows::compare::compare;
+pub use experiments::workflows::explain::{explain, explain_monoid};
+pub use experiments::workflows::run::{Existing, train_in_folder};
+pub use experiments::workflows::study::{Study, StudyCell, StudyReport};
+pub use experiments::workflows::suite::Suite;
+pub use experiments::workflows::tournament::{Tournament, TournamentReport};
+pub use games::agent::reply_text::move_numbers;
+pub use games::agent::respondent::{Reply, Respondent};
+pub use games::agent::{Agent, Decision};
+pub use games::error::{Error, Result};
+pub use games::rng::Rng;
+pub use games::{Game, Move, PlacedMove, Play, Position, PositionList, Rules};
+pub use solver::{
     GrundyValues, Outcome, Quotient, Solution, grundy_values, misere_quotient, solve, solve_piles,
     solve_with_progress,
 };
-pub use training::custom::CustomLearner;
-pub use training::{Training, import_streamlit, train};
-pub use workflows::compare::compare;
-pub use workflows::explain::{explain, explain_monoid};
-pub use workflows::run::{Existing, train_in_folder};
-pub use workflows::study::{Study, StudyCell, StudyReport};
-pub use workflows::suite::Suite;
-pub use workflows::tournament::{Tournament, TournamentReport};

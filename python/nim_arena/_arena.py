@@ -66,6 +66,8 @@ def _listed(positions: Positions | None) -> tuple[_core.PositionList | None, lis
     """A file or the rows of a dataset, which name their game and their splits; or else plain positions."""
     if isinstance(positions, str | os.PathLike):
         return _core.PositionList.from_file(positions), None
+    if hasattr(positions, "columns") and (to_csv := getattr(positions, "to_csv", None)):
+        return _core.PositionList.from_lines(to_csv()), None
     given: list[Any] | None = None if positions is None else list(positions)
     if given and isinstance(given[0], Mapping):
         lines = (json.dumps(dict(row), default=lambda value: value.tolist()) for row in given)
@@ -123,7 +125,7 @@ def evaluate(
     `stratify` spreads the sample evenly over sizes. `orders` is "sorted", "all", "random" or "auto", which is sorted
     unless `check_order` finds that the order matters. `on_illegal` is "stop" or "wrong". The file `log` gets a row for
     each answer, from which an interrupted call goes on. `exclude` leaves out what a board reaches. `positions` are the
-    only ones to score: boards, a file, or a dataset's rows, whose splits are scored apart.
+    only ones to score: boards, a file, a data frame or a dataset's rows, whose splits are scored apart.
     """
     if exact and sample is not None:
         raise _core.InputError("give exact=True or a sample, not both")

@@ -1,6 +1,7 @@
 """Makes an agent of any Python callable."""
 
 import functools
+import pathlib
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,13 +29,25 @@ def name_of(function: object) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
+def _is_plain(value: object) -> bool:
+    """Whether its `repr` says all of it, as that of an array or of most objects does not."""
+    if isinstance(value, dict):
+        return _is_plain(list(value.items()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, int | float | str | bytes | pathlib.PurePath)
+
+
 def version_of(model: object) -> str:
     """What its `version` attribute states, with the arguments of any `partial`. It is empty if nothing is stated."""
-    if (stated := getattr(model, "version", None)) is not None:
-        return f"{name_of(model)} {stated}"
-    if isinstance(model, functools.partial) and (inner := version_of(model.func)):
-        return f"{inner} {model.args!r} {sorted(model.keywords.items())!r}"
-    return version_of(model.function) if isinstance(model, Batched) else ""
+    stated = getattr(model, "version", None)
+    own = "" if stated is None else f"{name_of(model)} {stated}"
+    if isinstance(model, Batched):
+        return own or version_of(model.function)
+    if not isinstance(model, functools.partial):
+        return own
+    arguments, version = (model.args, sorted(model.keywords.items())), own or version_of(model.func)
+    return f"{version} {arguments!r}" if version and _is_plain(arguments) else own
 
 
 @dataclass(frozen=True)

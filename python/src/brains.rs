@@ -204,7 +204,7 @@ pub fn train(
     threads: usize,
 ) -> PyResult<Brain> {
     job::run(py, threads, move |caller| {
-        let mut config = file.map_or_else(|| Ok(Config::default()), Config::from_file)?;
+        let mut config = file.map_or_else(|| Ok(Config::default()), nim_arena::load_config)?;
         config.set_all(&Vec::from_iter(settings.iter().map(|(key, value)| (&**key, &**value))))?;
         if let Some((name, maker)) = opponent {
             config.set_opponent(&name, Maker::new(maker).agent(config.game(), caller)?)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nim_arena::{Config, Error, Result};
+use nim_arena::{Error, Result};
 use pyo3::prelude::*;
 
 use crate::job::{self, Caller};
@@ -47,7 +47,7 @@ impl Study {
     /// With `may_be_training`, a training config is taken as the base of a sweep.
     #[staticmethod]
     fn from_file(path: PathBuf, may_be_training: bool) -> PyResult<Self> {
-        match Config::from_file(&path) {
+        match nim_arena::load_config(&path) {
             Ok(base) if may_be_training => Self::of(Ok(nim_arena::Study::new(base))),
             _ => Self::of(nim_arena::Study::from_file(path)),
         }

@@ -3,6 +3,7 @@ import itertools
 import operator
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -75,6 +76,16 @@ def test_a_second_function_of_the_same_name_gets_its_own_score(tmp_path):
     assert [(result.accuracy == 1, result.reused) for result in results] == [(True, 0), (False, 0)]
 
 
+def test_a_version_is_not_lent_to_a_partial_whose_arguments_cannot_be_compared(tmp_path):
+    def model(weights, piles):
+        return perfect_move(piles) if weights[2500] else (piles.index(max(piles)), 1)
+
+    model.version, weights = 1, np.zeros(5000)
+    for weights[2500] in (0, 1):
+        result = nim_arena.evaluate(functools.partial(model, weights), GAME, log=tmp_path / "log.jsonl")
+        assert (result.accuracy == 1) == weights[2500]
+
+
 def test_a_memoriser_is_scored_on_a_datasets_test_rows_first(tmp_path):
     path = tmp_path / "nim.jsonl"
     nim_arena.dataset(GAME, path, test_share=0.3)
@@ -84,7 +95,7 @@ def test_a_memoriser_is_scored_on_a_datasets_test_rows_first(tmp_path):
     def memoriser(piles):
         return perfect_move(piles) if tuple(sorted(piles)) in seen else (piles.index(max(piles)), 1)
 
-    for positions in (path, str(path), rows):
+    for positions in (path, str(path), rows, pd.DataFrame(rows).drop(columns="winning_moves")):
         result = nim_arena.evaluate(memoriser, positions=positions)
         assert [(split.split, split.accuracy == 1) for split in result.splits] == [("test", False), ("train", True)]
         assert (result.game, result.accuracy) == (GAME, result.splits[0].accuracy)

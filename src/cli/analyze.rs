@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use super::options::{GameFlags, heading};
 use super::output::Output;
-use crate::arena::analysis::{Analysis, analyze};
-use crate::arena::trials::Trials;
-use crate::error::Result;
-use crate::parallel::Stop;
-use crate::rng::Rng;
-use crate::roster::agent_help;
-use crate::text;
-use crate::theory::Oracle;
+use arena::analysis::{Analysis, analyze};
+use arena::roster::agent_help;
+use arena::trials::Trials;
+use games::error::Result;
+use games::parallel::Stop;
+use games::rng::Rng;
+use games::text;
+use solver::Oracle;
 
 #[derive(Args)]
 pub(super) struct AnalyzeCommand {

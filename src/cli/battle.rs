@@ -9,17 +9,17 @@ use serde::Serialize;
 
 use super::options::{GameFlags, heading};
 use super::output::Output;
-use crate::arena::battle::{self, BattleEvent, BattleOptions, replay_battle, watched_battle};
-use crate::brain::Knowledge;
-use crate::error::Result;
-use crate::experiments::folders::TOURNAMENT_FOLDER;
-use crate::experiments::jobs::store::Store;
-use crate::experiments::tournament::lookup::games_between;
-use crate::experiments::tournament::plan::TournamentPlan;
-use crate::game::Game;
-use crate::parallel::Stop;
-use crate::roster::agent_help;
-use crate::text::{self, count, percent};
+use arena::battle::{self, BattleEvent, BattleOptions, replay_battle, watched_battle};
+use arena::brain::Knowledge;
+use arena::roster::agent_help;
+use experiments::folders::TOURNAMENT_FOLDER;
+use experiments::jobs::store::Store;
+use experiments::tournament::lookup::games_between;
+use experiments::tournament::plan::TournamentPlan;
+use games::Game;
+use games::error::Result;
+use games::parallel::Stop;
+use games::text::{self, count, percent};
 
 #[derive(Args)]
 pub(super) struct BattleCommand {

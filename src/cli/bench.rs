@@ -6,9 +6,9 @@ use clap::Args;
 use serde_json::{Map, Value, json};
 
 use super::output::Output;
-use crate::error::{Result, require};
-use crate::text;
-use crate::workflows::bench;
+use experiments::workflows::bench;
+use games::error::{Result, require};
+use games::text;
 
 #[derive(Args)]
 pub(super) struct BenchCommand {

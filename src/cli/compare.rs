@@ -6,10 +6,10 @@ use clap::Args;
 use serde::Serialize;
 
 use super::output::{Output, warn};
-use crate::error::Result;
-use crate::report::compare::{differences, final_figures};
-use crate::report::compared_runs::RunComparison;
-use crate::workflows::compare::compare;
+use experiments::report::compare::{differences, final_figures};
+use experiments::report::compared_runs::RunComparison;
+use experiments::workflows::compare::compare;
+use games::error::Result;
 
 #[derive(Args)]
 pub(super) struct CompareCommand {

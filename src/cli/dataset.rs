@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::options::GameFlags;
 use super::output::Output;
 use super::signals::catch_signals;
-use crate::arena::dataset::{DatasetOptions, DatasetSummary, write_until};
-use crate::error::Result;
-use crate::game::Game;
-use crate::parallel::Stop;
-use crate::text::count;
+use arena::dataset::{DatasetOptions, DatasetSummary, write_until};
+use games::Game;
+use games::error::Result;
+use games::parallel::Stop;
+use games::text::count;
 
 #[derive(Args)]
 pub(super) struct DatasetCommand {

@@ -6,19 +6,19 @@ use clap::Args;
 
 use super::options::{GameFlags, heading};
 use super::output::{Output, Progress, warn};
-use crate::arena::score::accuracy::Sampling;
-use crate::arena::score::accuracy::{
+use arena::brain::Knowledge;
+use arena::roster::{Recipe, agent_help};
+use arena::score::accuracy::Sampling;
+use arena::score::accuracy::{
     Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, Orders, Split, Stratum,
 };
-use crate::arena::score::evaluation::evaluate_with_progress;
-use crate::brain::Knowledge;
-use crate::error::{Error, Result};
-use crate::game::{Game, PositionList, Rules};
-use crate::parallel::Stop;
-use crate::report::canvas::{self, Picture};
-use crate::report::strata;
-use crate::roster::{Recipe, agent_help};
-use crate::text::{self, count, percent};
+use arena::score::evaluation::evaluate_with_progress;
+use experiments::report::canvas::{self, Picture};
+use experiments::report::strata;
+use games::error::{Error, Result};
+use games::parallel::Stop;
+use games::text::{self, count, percent};
+use games::{Game, PositionList, Rules};
 
 #[derive(Args)]
 pub(super) struct EvalCommand {
@@ -174,7 +174,7 @@ fn describe(rules: &Rules, agent: &str, evaluation: &Evaluation, by: Option<Brea
     verdict += match evaluation.orders {
         Orders::All => "\nEach order of a position's piles counts as a position.",
         Orders::Random => "\nEach was shown with its piles in a random order.",
-        Orders::Auto | Orders::Sorted => "",
+        _ => "",
     };
     if let Some(sorted) = evaluation.sorted_accuracy {
         verdict +=
@@ -238,9 +238,11 @@ fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
 fn breakdown(rules: &Rules, by: Option<Breakdown>, strata: &Option<Vec<Stratum>>) -> String {
     let Some((by, strata)) = by.zip(strata.as_ref()) else { return String::new() };
     let mut rows = vec![[by.unit(rules), "positions", "wrong", "accuracy"].map(str::to_owned).to_vec()];
-    rows.extend(strata.iter().map(|&Stratum { least, most, accuracy, positions, wrong_positions }| {
-        let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        vec![range, count(positions), count(wrong_positions), percent(accuracy)]
-    }));
+    rows.extend(strata.iter().map(
+        |&Stratum { least, most, accuracy, positions, wrong_positions, .. }| {
+            let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
+            vec![range, count(positions), count(wrong_positions), percent(accuracy)]
+        },
+    ));
     format!("\nBy {}:\n{}", by.unit(rules), text::columns(&rows))
 }

@@ -8,12 +8,12 @@ use clap::{Args, value_parser};
 use super::options::{apply_settings, heading};
 use super::output::{Output, note, progress_bar, warn};
 use super::signals::catch_signals;
-use crate::config::plain;
-use crate::error::{Error, Result};
-use crate::experiments::evolve::spec::{EvolutionSpec, Strategy};
-use crate::parallel::Stop;
-use crate::text::{self};
-use crate::workflows::evolution::run_evolution;
+use agents::config::plain;
+use experiments::evolve::spec::{EvolutionSpec, Strategy};
+use experiments::workflows::evolution::run_evolution;
+use games::error::{Error, Result};
+use games::parallel::Stop;
+use games::text;
 
 #[derive(Args)]
 pub(super) struct EvolveCommand {

@@ -6,13 +6,13 @@ use clap::{Args, value_parser};
 use serde::Serialize;
 
 use super::output::Output;
-use crate::error::Result;
-use crate::game::Heaps;
-use crate::game::{Play, Rules};
-use crate::report::canvas::{self, Picture};
-use crate::report::rules::grundy_plot;
-use crate::text;
-use crate::theory::{GrundyValues, MAX_VALUES, grundy_values};
+use experiments::report::canvas::{self, Picture};
+use experiments::report::rules::grundy_plot;
+use games::Heaps;
+use games::error::Result;
+use games::text;
+use games::{Play, Rules};
+use solver::{GrundyValues, MAX_VALUES, grundy_values};
 
 /// The terminal gets a sketch of this many values, if they are no higher than this.
 const SKETCH: (usize, u64) = (100, 16);
@@ -41,7 +41,7 @@ impl GrundyCommand {
     pub fn run(self, output: &Output) -> Result<()> {
         self.plot.as_deref().map(canvas::prepare).transpose()?;
         let found = grundy_values(&self.rules, self.upto)?;
-        let GrundyValues { values, period, preperiod } = &found;
+        let GrundyValues { values, period, preperiod, .. } = &found;
         let verdict = match period.zip(*preperiod) {
             Some((period, preperiod)) => {
                 format!("Period {period} from a pile of {preperiod} on, proved by the periodicity theorem.")

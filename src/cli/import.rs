@@ -8,14 +8,15 @@ use serde_json::json;
 use super::options::heading;
 use super::output::{Output, note};
 use super::train::describe_summary;
-use crate::brain::streamlit::ImportedEntries;
-use crate::error::{Result, require};
-use crate::text::{self, count};
-use crate::training::costs::Costs;
-use crate::training::import_streamlit;
-use crate::training::summary::Summary;
-use crate::workflows::run_folder;
-use crate::{brain, files};
+use arena::brain;
+use arena::brain::streamlit::ImportedEntries;
+use arena::training::costs::Costs;
+use arena::training::import_streamlit;
+use arena::training::summary::Summary;
+use experiments::workflows::run_folder;
+use games::error::{Result, require};
+use games::files;
+use games::text::{self, count};
 
 #[derive(Args)]
 pub(super) struct ImportCommand {

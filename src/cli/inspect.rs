@@ -8,14 +8,14 @@ use serde_json::json;
 use super::options::heading;
 use super::output::Output;
 use super::train::describe_summary;
-use crate::brain::Brain;
-use crate::config::Config;
-use crate::config::presets::{PRESETS, Preset};
-use crate::error::Result;
-use crate::text::count;
-use crate::training::convergence;
-use crate::training::costs::Costs;
-use crate::training::summary::Summary;
+use agents::config::Config;
+use agents::config::presets::{PRESETS, Preset};
+use arena::brain::Brain;
+use arena::training::convergence;
+use arena::training::costs::Costs;
+use arena::training::summary::Summary;
+use games::error::Result;
+use games::text::count;
 
 #[derive(Args)]
 pub(super) struct InspectCommand {

@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::output::{Output, note, progress_bar};
 use super::signals::catch_signals;
-use crate::error::{Error, Result};
-use crate::experiments::jobs::execute::{JobBatch, JobProgress, Shard};
-use crate::experiments::jobs::store::Store;
-use crate::parallel::Stop;
-use crate::text::{self, count};
+use experiments::jobs::execute::{JobBatch, JobProgress, Shard};
+use experiments::jobs::store::Store;
+use games::error::{Error, Result};
+use games::parallel::Stop;
+use games::text::{self, count};
 
 /// More than this many jobs are named only in the files and the JSON.
 pub(super) const MAX_NAMED: usize = 20;

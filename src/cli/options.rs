@@ -7,16 +7,17 @@ use serde::Serialize;
 
 use super::output::note;
 use super::signals::catch_signals;
-use crate::agents::{Agent, outside};
-use crate::brain::Knowledge;
-use crate::config::{is_several_values, split_assignment};
-use crate::error::{Result, require};
-use crate::game::rules::{registry, sum};
-use crate::game::{Game, MAX_PILES, Play, PositionList, Rules};
-use crate::learners::Label;
-use crate::parallel::Stop;
-use crate::roster::{Recipe, is_command};
-use crate::text;
+use agents::config::{is_several_values, split_assignment};
+use agents::learners::Label;
+use agents::outside;
+use arena::brain::Knowledge;
+use arena::roster::{Recipe, is_command};
+use games::agent::Agent;
+use games::error::{Result, require};
+use games::parallel::Stop;
+use games::rules::{registry, sum};
+use games::text;
+use games::{Game, MAX_PILES, Play, PositionList, Rules};
 
 pub(super) const MAX_THREADS: i64 = 1_024;
 

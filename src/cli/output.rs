@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::text::count;
+use games::error::{Error, Result};
+use games::text::count;
 
 /// How often progress is logged where no bar can be drawn.
 const LOG_SECONDS: u64 = 10;

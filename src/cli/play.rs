@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::options::{GameFlags, heading};
 use super::output::{Output, note};
-use crate::arena::live_game::LiveGame;
-use crate::error::{Error, Result, bad_input};
-use crate::game::{PlacedMove, Rules};
-use crate::rng::Rng;
-use crate::roster::agent_help;
-use crate::text;
-use crate::theory::solve_with_progress;
+use arena::live_game::LiveGame;
+use arena::roster::agent_help;
+use games::error::{Error, Result, bad_input};
+use games::rng::Rng;
+use games::text;
+use games::{PlacedMove, Rules};
+use solver::solve_with_progress;
 
 const HINT_TIME: Duration = Duration::from_secs(5);
 

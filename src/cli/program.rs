@@ -27,8 +27,8 @@ use super::suite::SuiteCommand;
 use super::tournament::TournamentCommand;
 use super::train::TrainCommand;
 use super::verify::VerifyCommand;
-use crate::error::{Error, Result};
-use crate::parallel::{self, Stop};
+use games::error::{Error, Result};
+use games::parallel::{self, Stop};
 
 /// Train agents on Nim and other impartial games, and score each against perfect play
 #[derive(Parser)]

@@ -4,11 +4,11 @@ use clap::Args;
 use serde::Serialize;
 
 use super::output::Output;
-use crate::error::Result;
-use crate::game::{Play, Rules};
-use crate::monoid::presentation::Presentation;
-use crate::text;
-use crate::theory::{MAX_ORDER, Quotient, misere_quotient};
+use games::error::Result;
+use games::monoid::presentation::Presentation;
+use games::text;
+use games::{Play, Rules};
+use solver::{MAX_ORDER, Quotient, misere_quotient};
 
 const LINE_WIDTH: usize = 100;
 /// Of each list, in the terminal.

@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::output::{Output, note};
 use super::signals::catch_signals;
-use crate::error::{Error, Result, bad_input};
-use crate::parallel::Stop;
 use crate::web;
+use games::error::{Error, Result, bad_input};
+use games::parallel::Stop;
 
 #[derive(Args)]
 pub(super) struct ServeCommand {

@@ -1,8 +1,8 @@
 //! Stopping cleanly on Ctrl-C and SIGTERM.
 
 use super::output::note;
-use crate::error::{Error, Result};
-use crate::parallel::Stop;
+use games::error::{Error, Result};
+use games::parallel::Stop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

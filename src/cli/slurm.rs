@@ -9,11 +9,11 @@ use super::options::MAX_THREADS;
 use super::output::{Output, note, warn};
 use super::study::StudyFlags;
 use super::tournament::TournamentFlags;
-use crate::error::Result;
-use crate::experiments::jobs::slurm::{self, ArrayWork, SlurmRequest};
-use crate::experiments::jobs::store::Store;
-use crate::text::count;
-use crate::workflows;
+use experiments::jobs::slurm::{self, ArrayWork, SlurmRequest};
+use experiments::jobs::store::Store;
+use experiments::workflows;
+use games::error::Result;
+use games::text::count;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]

@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::options::{GameFlags, heading};
 use super::output::{Output, Progress, note};
-use crate::error::{Result, bad_input, require};
-use crate::game::{Game, ListedPosition, MAX_PILES, Play, PositionList};
-use crate::text;
-use crate::theory::{ListSolver, Outcome, Solution, SolvedPosition, solve_with_progress};
+use games::error::{Result, bad_input, require};
+use games::text;
+use games::{Game, ListedPosition, MAX_PILES, Play, PositionList};
+use solver::{ListSolver, Outcome, Solution, SolvedPosition, solve_with_progress};
 
 const MAX_POSITIONS: usize = 2_000_000;
 /// Of all the lines together, since a short line can stand for a million, and of those that are in memory at once.

@@ -9,22 +9,22 @@ use serde::Serialize;
 use super::jobs::{self, JobCounts, MAX_NAMED, describe_missing};
 use super::options::{GameFlags, apply_settings};
 use super::output::{Output, note, warn};
-use crate::config::{Config, parse_grid_values, parse_value, split_assignment};
-use crate::error::{Result, require};
-use crate::experiments::folders::SUITE_FOLDER;
-use crate::experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
-use crate::experiments::jobs::execute::Shard;
-use crate::experiments::jobs::store::Store;
-use crate::experiments::study::analysis::StudyResults;
-use crate::experiments::study::plan::{RunName, StudyPlan};
-use crate::experiments::study::power::Power;
-use crate::experiments::study::spec::read_seeds;
-use crate::experiments::suite::plan::SuitePlan;
-use crate::experiments::tournament::plan::TournamentPlan;
-use crate::parallel::Stop;
-use crate::report;
-use crate::text::{self, count};
-use crate::workflows::study::{Study, cautions, prepare_folder, report_study};
+use agents::config::{Config, parse_grid_values, parse_value, split_assignment};
+use experiments::folders::SUITE_FOLDER;
+use experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
+use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Store;
+use experiments::report;
+use experiments::study::analysis::StudyResults;
+use experiments::study::plan::{RunName, StudyPlan};
+use experiments::study::power::Power;
+use experiments::study::spec::read_seeds;
+use experiments::suite::plan::SuitePlan;
+use experiments::tournament::plan::TournamentPlan;
+use experiments::workflows::study::{Study, cautions, prepare_folder, report_study};
+use games::error::{Result, require};
+use games::parallel::Stop;
+use games::text::{self, count};
 
 #[derive(Args)]
 pub(super) struct StudyFlags {
@@ -101,7 +101,7 @@ impl StudyFlags {
 
     fn read(&self) -> Result<Study> {
         let Some(path) = &self.config else { return Ok(Study::new(Config::default())) };
-        match Config::from_file(path) {
+        match arena::brain::load_config(path) {
             Ok(base) if !self.grid.is_empty() => Ok(Study::new(base)),
             _ => Study::from_file(path),
         }

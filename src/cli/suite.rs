@@ -6,16 +6,17 @@ use clap::Args;
 
 use super::jobs::{self, describe_missing};
 use super::output::{Output, warn};
-use crate::error::{Result, require};
-use crate::experiments::jobs::execute::Shard;
-use crate::experiments::jobs::store::Store;
-use crate::experiments::suite::plan::SuitePlan;
-use crate::experiments::suite::protocol::TASKS;
-use crate::experiments::suite::results::BASELINE;
-use crate::parallel::Stop;
-use crate::roster::agent_help;
-use crate::workflows::suite::{Suite, report_suite};
-use crate::{report, text};
+use arena::roster::agent_help;
+use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Store;
+use experiments::report;
+use experiments::suite::plan::SuitePlan;
+use experiments::suite::protocol::TASKS;
+use experiments::suite::results::BASELINE;
+use experiments::workflows::suite::{Suite, report_suite};
+use games::error::{Result, require};
+use games::parallel::Stop;
+use games::text;
 
 #[derive(Args)]
 pub(super) struct SuiteCommand {

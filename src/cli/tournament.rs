@@ -8,16 +8,16 @@ use serde_json::json;
 use super::jobs::{self, describe_missing};
 use super::options::GameFlags;
 use super::output::{Output, warn};
-use crate::error::{Result, require};
-use crate::experiments::folders::TOURNAMENT_FOLDER;
-use crate::experiments::jobs::execute::Shard;
-use crate::experiments::jobs::store::Store;
-use crate::experiments::tournament::collections::names_a_study;
-use crate::experiments::tournament::plan::TournamentPlan;
-use crate::parallel::Stop;
-use crate::roster::agent_help;
-use crate::text;
-use crate::workflows::tournament::{Tournament, prepare_folder, report_tournament};
+use arena::roster::agent_help;
+use experiments::folders::TOURNAMENT_FOLDER;
+use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Store;
+use experiments::tournament::collections::names_a_study;
+use experiments::tournament::plan::TournamentPlan;
+use experiments::workflows::tournament::{Tournament, prepare_folder, report_tournament};
+use games::error::{Result, require};
+use games::parallel::Stop;
+use games::text;
 
 /// What `tournament` and `slurm tournament` share.
 #[derive(Args)]
@@ -120,7 +120,8 @@ pub(super) fn write_report(plan: &TournamentPlan, store: &Store, output: &Output
     summary["folder"] = json!(store.folder.display().to_string());
     output.finish(&summary, || {
         format!(
-            "{}\n\n{}The tables, the plot and the games are in {}. To watch two agents' games:\n  \
+            "{}\n\n{}Each game starts from a random opening, so the scores differ from those of `battle`, which starts from the board.\n\
+             The tables, the plot and the games are in {}. To watch two agents' games:\n  \
              nim-arena battle {} --watch --replay {}",
             text::join(tables.iter().map(|table| table.plain()), "\n\n"),
             describe_missing(&results.missing),

@@ -7,21 +7,21 @@ use clap::Args;
 use super::options::{GameFlags, apply_settings, is_of_piles};
 use super::output::{Output, Progress, note, warn};
 use super::signals::catch_signals;
-use crate::arena::score::Score;
-use crate::brain::Brain;
-use crate::brain::Measurement;
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::parallel::Stop;
-use crate::text::{self, count, percent};
-use crate::training::convergence;
-use crate::training::costs::Costs;
-use crate::training::snapshots::{SnapshotEstimate, SnapshotRequest};
-use crate::training::sources;
-use crate::training::summary::Summary;
-use crate::workflows::rebuild::RunOfStudy;
-use crate::workflows::run::{Existing, Run, RunReport, continue_brain_in};
+use agents::config::Config;
+use arena::brain::Brain;
+use arena::brain::Measurement;
+use arena::score::Score;
+use arena::training::convergence;
+use arena::training::costs::Costs;
+use arena::training::snapshots::{SnapshotEstimate, SnapshotRequest};
+use arena::training::sources;
+use arena::training::summary::Summary;
+use experiments::workflows::rebuild::RunOfStudy;
+use experiments::workflows::run::{Existing, Run, RunReport, continue_brain_in};
+use games::Game;
+use games::error::{Error, Result};
+use games::parallel::Stop;
+use games::text::{self, count, percent};
 
 #[derive(Args)]
 pub(super) struct TrainCommand {
@@ -69,7 +69,7 @@ impl TrainCommand {
             (_, true) => Existing::Replace,
             _ => Existing::Refuse,
         };
-        let given = self.config.as_ref().map(Config::from_file).transpose()?;
+        let given = self.config.as_ref().map(arena::brain::load_config).transpose()?;
         let given = given.or(of_study.as_ref().map(|run| run.config.clone()));
         if let Some(brain) = self.config.as_deref().filter(|_| self.resume) {
             continue_brain_in(&folder, brain)?;

@@ -4,13 +4,13 @@ use clap::Args;
 
 use super::options::{GameFlags, heading};
 use super::output::{Output, Progress};
-use crate::arena::verify::report::{Exploit, Verdict, Verification};
-use crate::arena::verify::{VerifyOptions, verify_until};
-use crate::error::Result;
-use crate::game::Game;
-use crate::parallel::Stop;
-use crate::roster::agent_help;
-use crate::text::{self, count, percent};
+use arena::roster::agent_help;
+use arena::verify::report::{Exploit, Verdict, Verification};
+use arena::verify::{VerifyOptions, verify_until};
+use games::Game;
+use games::error::Result;
+use games::parallel::Stop;
+use games::text::{self, count, percent};
 
 /// A longer game is shown only this many moves to each side of the error.
 const MOVES_SHOWN: usize = 12;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::folder;
-use crate::error::{Result, bad_input};
-use crate::experiments::folders::{FolderFormat, STUDY_FOLDER, SUITE_FOLDER, TOURNAMENT_FOLDER};
-use crate::experiments::jobs::store::Store;
-use crate::report::study::PAGE;
-use crate::text;
+use experiments::folders::{FolderFormat, STUDY_FOLDER, SUITE_FOLDER, TOURNAMENT_FOLDER};
+use experiments::jobs::store::Store;
+use experiments::report::study::PAGE;
+use games::error::{Result, bad_input};
+use games::text;
 
 pub(super) const SUMMARY: &str = "summary.json";
 /// The folders that a report writes into, beside the experiment's own.

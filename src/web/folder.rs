@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::limits;
-use crate::brain::{self, Brain};
-use crate::error::{Result, bad_input, require};
-use crate::{files, text};
+use arena::brain::{self, Brain};
+use games::error::{Result, bad_input, require};
+use games::{files, text};
 
 const MAX_NAME: usize = 100;
 /// Most file systems take 255, and an upload's name grows.

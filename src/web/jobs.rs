@@ -6,8 +6,8 @@ use axum::http::StatusCode;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use super::reply::{Refusal, Reply};
-use crate::error::{Error, Result};
-use crate::parallel::{self, Stop};
+use games::error::{Error, Result};
+use games::parallel::{self, Stop};
 
 /// A request is dropped when its client leaves, and its work then has no one to answer.
 #[derive(Default)]

@@ -1,15 +1,15 @@
 //! What the browser may ask for. These are tighter than the command line's limits, so that one request
 //! cannot take the machine from the others.
 
-use crate::agents::Agent;
-use crate::agents::mcts::MctsSettings;
-use crate::agents::minimax::MinimaxSettings;
-use crate::config::Config;
-use crate::error::{Result, bad_input, require};
-use crate::game::Game;
-use crate::game::rules::description::Description;
-use crate::text::{self, count};
-use crate::theory::may_need_listing;
+use agents::config::Config;
+use agents::mcts::MctsSettings;
+use agents::minimax::MinimaxSettings;
+use games::Game;
+use games::agent::Agent;
+use games::error::{Result, bad_input, require};
+use games::rules::description::Description;
+use games::text::{self, count};
+use solver::may_need_listing;
 
 pub(super) const JOBS: usize = 4;
 /// Brains and reports that are read at once, so that a large one does not hold up the others.

@@ -10,8 +10,8 @@ use super::arena::SharedArena;
 use super::reply::Reply;
 use super::search::Found;
 use super::{folder, uploads};
-use crate::brain;
-use crate::error::Result;
+use arena::brain;
+use games::error::Result;
 
 /// Each `also` in the query is a brain to list though the search passes it over, such as a study's.
 pub(super) async fn list(arena: SharedArena, Query(query): Query<Vec<(String, String)>>) -> Reply {

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::limits;
-use crate::error::{Error, Result};
-use crate::text;
+use games::error::{Error, Result};
+use games::text;
 
 pub(super) type Reply<T = Json<Value>> = Result<T, Refusal>;
 

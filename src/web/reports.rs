@@ -9,17 +9,17 @@ use super::experiment::{Experiment, Kind, SUBFOLDERS, SUMMARY};
 use super::limits;
 use super::reply::{Named, Posted, Reply};
 use super::search::Found;
-use crate::error::{Result, require};
-use crate::experiments::jobs::store::{Jobs, Store};
-use crate::experiments::study::kept_files::{self, KeptFiles};
-use crate::experiments::study::plan::{StudyPlan, StudyRun};
-use crate::experiments::study::spec::StudySpec;
-use crate::experiments::suite::plan::SuitePlan;
-use crate::experiments::tournament::plan::TournamentPlan;
-use crate::files;
-use crate::workflows::study::report_study;
-use crate::workflows::suite::report_suite;
-use crate::workflows::tournament::report_tournament;
+use experiments::jobs::store::{Jobs, Store};
+use experiments::study::kept_files::{self, KeptFiles};
+use experiments::study::plan::{StudyPlan, StudyRun};
+use experiments::study::spec::StudySpec;
+use experiments::suite::plan::SuitePlan;
+use experiments::tournament::plan::TournamentPlan;
+use experiments::workflows::study::report_study;
+use experiments::workflows::suite::report_suite;
+use experiments::workflows::tournament::report_tournament;
+use games::error::{Result, require};
+use games::files;
 
 pub(super) async fn list(arena: SharedArena) -> Reply {
     let work = || {

@@ -11,9 +11,10 @@ use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
 use super::training_slot::thinned;
 use super::{folder, limits};
-use crate::error::{Result, require};
-use crate::workflows::compare::compare;
-use crate::{brain, files};
+use arena::brain;
+use experiments::workflows::compare::compare;
+use games::error::{Result, require};
+use games::files;
 
 #[derive(Deserialize)]
 pub(super) struct Chosen {

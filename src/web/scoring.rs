@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
-use super::{games, limits};
-use crate::agents::Agent;
-use crate::arena::score::accuracy::{Breakdown, Coverage, EvalOptions};
-use crate::arena::score::evaluation::evaluate;
-use crate::arena::verify::{self, VerifyOptions};
-use crate::error::Result;
-use crate::game::Game;
+use super::{limits, matches};
+use arena::score::accuracy::{Breakdown, Coverage, EvalOptions};
+use arena::score::evaluation::evaluate;
+use arena::verify::{self, VerifyOptions};
+use games::Game;
+use games::agent::Agent;
+use games::error::Result;
 
 #[derive(Deserialize)]
 pub(super) struct ScoringRequest {
@@ -27,9 +27,9 @@ impl ScoringRequest {
     /// The result of `score`, with the game and the warnings about the agent.
     fn answer(&self, score: impl FnOnce(&dyn Agent) -> Result<Value>) -> Result<Json<Value>> {
         limits::game(&self.game)?;
-        let (agent, recipe) = games::agent(&self.agent, &self.game, 1)?;
+        let (agent, recipe) = matches::agent(&self.agent, &self.game, 1)?;
         let mut result = score(&*agent)?;
-        result["warnings"] = json!(games::warnings(&self.agent, &recipe, &self.game));
+        result["warnings"] = json!(matches::warnings(&self.agent, &recipe, &self.game));
         result["game"] = json!(self.game);
         Ok(Json(result))
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
 use super::experiment::Kind;
-use crate::brain;
-use crate::text::{self, count};
+use arena::brain;
+use games::text::{self, count};
 
 const MAX_DEPTH: usize = 3;
 /// A huge working folder is listed only this far.

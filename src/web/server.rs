@@ -15,11 +15,12 @@ use super::jobs::RequestPool;
 use super::reply::Refusal;
 use super::training_slot::TrainingSlot;
 use super::{
-    brains, games, guard, limits, listing, reports, runs, scoring, settings, stored_files, training, uploads,
+    brains, guard, limits, listing, matches, reports, runs, scoring, settings, stored_files, training,
+    uploads,
 };
-use crate::error::{Error, Result, bad_input};
-use crate::game::rules::carried;
-use crate::parallel::Stop;
+use games::error::{Error, Result, bad_input};
+use games::parallel::Stop;
+use games::rules::carried;
 
 macro_rules! page_files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/page/", $name)))),*] };
@@ -137,8 +138,8 @@ fn routes(arena: Arc<Arena>, address: SocketAddr) -> Router {
         .route("/api/training", get(training::status).post(training::start))
         .route("/api/training/resume", post(training::resume))
         .route("/api/training/stop", post(training::stop))
-        .route("/api/turn", post(games::turn))
-        .route("/api/battle", post(games::battle))
+        .route("/api/turn", post(matches::turn))
+        .route("/api/battle", post(matches::battle))
         .route("/api/eval", post(scoring::eval))
         .route("/api/verify", post(scoring::verify))
         .route("/api/brains", get(listing::list))

@@ -9,14 +9,14 @@ use serde_json::{Map, Value, json};
 use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
 use super::{folder, limits};
-use crate::brain::Brain;
-use crate::config::presets::{PRESETS, Preset};
-use crate::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
-use crate::error::Result;
-use crate::game::rules::{registry, sum};
-use crate::roster::{NAMED_AGENTS, Parser};
-use crate::training::warnings::shared_warnings;
-use crate::training::{launch, sources};
+use agents::config::presets::{PRESETS, Preset};
+use agents::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
+use arena::brain::Brain;
+use arena::roster::{NAMED_AGENTS, Parser};
+use arena::training::warnings::shared_warnings;
+use arena::training::{launch, sources};
+use games::error::Result;
+use games::rules::{registry, sum};
 
 /// Each setting with the words that it may be, each preset with its values, and the agents that need no file.
 pub(super) async fn settings() -> Reply {
@@ -51,7 +51,7 @@ pub(super) struct Form {
 
 impl Form {
     pub fn check_typed_limits(&self) -> Result<()> {
-        self.settings.iter().try_for_each(|(key, value)| limits::typed(key, &crate::config::plain(value)))
+        self.settings.iter().try_for_each(|(key, value)| limits::typed(key, &agents::config::plain(value)))
     }
 
     pub fn config(&self) -> Result<Config> {

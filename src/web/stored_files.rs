@@ -9,7 +9,7 @@ use super::arena::SharedArena;
 use super::experiment::Experiment;
 use super::limits;
 use super::reply::{Refusal, Reply};
-use crate::error::{Error, require};
+use games::error::{Error, require};
 
 /// Anyone may have written a stored page or picture, so it gets no script, no form and nothing to fetch. It keeps
 /// the arena's origin only so that the guard lets its links to the other files through.

@@ -11,12 +11,12 @@ use super::arena::{Arena, SharedArena};
 use super::reply::{Posted, Refusal, Reply};
 use super::settings::Form;
 use super::training_slot::{Phase, Status, lock};
-use super::{folder, games, limits, uploads};
-use crate::config::{Config, OPPONENT_KEY, Opponent};
-use crate::error::{Error, Result, require};
-use crate::parallel::{self, Stop};
-use crate::text;
-use crate::workflows::run::{Existing, Run};
+use super::{folder, limits, matches, uploads};
+use agents::config::{Config, OPPONENT_KEY, Opponent};
+use experiments::workflows::run::{Existing, Run};
+use games::error::{Error, Result, require};
+use games::parallel::{self, Stop};
+use games::text;
 
 /// Opens a run and trains it on a thread of its own.
 async fn launch(
@@ -149,7 +149,7 @@ pub(super) async fn stop(arena: SharedArena) -> Reply {
 fn check_training(config: &Config) -> Result<()> {
     limits::training(config)?;
     if let Opponent::Agent(name) = config.opponent() {
-        games::agent(name, config.game(), 1).map_err(|cause| cause.within(OPPONENT_KEY))?;
+        matches::agent(name, config.game(), 1).map_err(|cause| cause.within(OPPONENT_KEY))?;
     }
     Ok(())
 }

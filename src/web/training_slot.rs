@@ -1,11 +1,11 @@
 //! The one training that may run at a time. It lives here and not in the page, so a reload loses nothing.
 
-use crate::brain::{Brain, Measurement};
-use crate::game::Game;
-use crate::learners::Label;
-use crate::parallel::Stop;
-use crate::training::convergence;
+use agents::learners::Label;
+use arena::brain::{Brain, Measurement};
+use arena::training::convergence;
 use axum::Json;
+use games::Game;
+use games::parallel::Stop;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -12,10 +12,11 @@ use super::arena::SharedArena;
 use super::folder;
 use super::limits::{self};
 use super::reply::{Named, Reply, read_body};
-use crate::brain::streamlit;
-use crate::error::{Error, Result};
-use crate::training::import_streamlit;
-use crate::{brain, files};
+use arena::brain;
+use arena::brain::streamlit;
+use arena::training::import_streamlit;
+use games::error::{Error, Result};
+use games::files;
 
 pub(super) const FOLDER: &str = "uploads";
 

@@ -140,8 +140,7 @@ fn an_agent_is_as_strong_as_first_or_second_player() {
     // The first player wins [3,4,5] and the second wins [2,4,6].
     for (piles, wins_when_starting) in [([3, 4, 5], [50, 50]), ([2, 4, 6], [0, 0])] {
         let (game, brain) = (nim(&piles, Play::Normal), trained(&piles, Play::Normal, 1_000));
-        let mut options = BattleOptions::default();
-        options.games = 100;
+        let options = BattleOptions { games: 100, ..BattleOptions::default() };
         for agent in [brain.agent(), brain.learned_agent(), load_agent("minimax:depth=12", &game).unwrap()] {
             let result = battle(&*agent, &*load_agent("optimal", &game).unwrap(), &game, &options).unwrap();
             assert_eq!((result.wins, result.wins_when_starting), ([50, 50], wins_when_starting));

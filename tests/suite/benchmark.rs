@@ -149,6 +149,19 @@ fn an_edited_script_is_asked_again_and_its_illegal_answers_are_named() {
 }
 
 #[test]
+fn a_brain_is_starred_for_what_its_sources_trained_on() {
+    let desk = Desk::new();
+    let train = |flags: &str| desk.succeed(&format!("train --play normal --set training.episodes=1 {flags}"));
+    train("--piles 1,3,...,11 --out wide");
+    train("--piles 1,2 --out narrow");
+    train("--piles 1,2 --set training.from=wide --out heir");
+    train("--piles 1,2 --set training.from=heir --out grandchild");
+    let summary = desk.json("suite q:narrow q:grandchild --quick --task held-out --no-baselines");
+    let stars = ["q:narrow", "q:grandchild"].map(|row| tasks(&summary)[0]["scores"][row]["overlaps"].clone());
+    assert_eq!(stars, [false, true]);
+}
+
+#[test]
 fn a_stored_suite_of_format_version_1_is_reported_on_whole() {
     let desk = Desk::new();
     desk.copy_folder(&project("tests/fixtures/suite-v1"), "old");

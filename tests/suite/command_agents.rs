@@ -154,9 +154,11 @@ fn a_finished_log_is_reused_only_under_a_stated_version_and_an_unfinished_one_by
     assert_eq!(scored("cmd:version=1:", "--log stated.jsonl"), (true, false));
     let finished = desk.text("plain.jsonl");
     desk.write("cut.jsonl", String::from_iter(finished.split_inclusive('\n').take(20)));
+    desk.write("first.jsonl", finished.replace(r#","seed":1"#, "").replace(r#","finished":true"#, ""));
+    assert_eq!(scored("cmd:", "--log first.jsonl"), (true, false));
     spoil(&desk);
     assert_eq!(scored("cmd:", "--log plain.jsonl"), (false, false));
-    assert_eq!(desk.text(".earlier/1/plain.jsonl"), finished);
+    assert_eq!(desk.text(".earlier/2/plain.jsonl"), finished);
     desk.refuse(&format!("{EVAL} --log cut.jsonl"), &["another model"]);
     desk.write("asked", "");
     assert_eq!(scored("cmd:timeout=9:version=1:", "--log stated.jsonl"), (true, true));
@@ -185,7 +187,11 @@ fn the_suite_asks_a_program_again_unless_it_finishes_a_call_of_the_same_model_or
     }
     assert_eq!(scored("cmd:", "--out same"), (true, 35.0));
     assert!(desk.text("same/tables.md").contains("not asked for again: 35 in more-piles"));
+    desk.write("fault", "20 exit 3\n");
+    failure(&desk, &suite("cmd:", "--out crashed"));
+    desk.write("fault", "");
     spoil(&desk);
+    assert_eq!(scored("cmd:", "--out crashed"), (false, 0.0));
     assert_eq!([scored("cmd:", "--out plain"), scored("cmd:", "--out same")], [(false, 0.0); 2]);
     assert!(desk.path("plain/.earlier/1/scores.csv").exists());
     desk.refuse(&suite("cmd:", "--out mixed"), &["another model"]);

@@ -82,6 +82,8 @@ fn a_list_of_positions_reads_the_same_however_it_was_saved() {
         "name;Pile 1;Pile 2;Pile 3\na;1;2;3\nb;3;4;5\nc;1;;".into(),
         ",0,1,2\n0,1,2,3\n1,3,4,5\n2,1.0,,\nTotal,5,6,8".into(),
         "name,pile_0,pile_1,pile_2\na,1,2,3\nb,3,4,5\nc,1,0,0\nTOTAL,5,6,8".into(),
+        "[[1, 2, 3],\n [3, 4, 5], [1]]".into(),
+        r#"[{"piles": [1, 2, 3]}, {"piles": [3, 4, 5]}, {"piles": [1]}]"#.into(),
         "piles\n1,2,3\n\"3,4,5\"\n1".into(),
         utf_16,
     ] {
@@ -91,6 +93,8 @@ fn a_list_of_positions_reads_the_same_however_it_was_saved() {
     }
     desk.write("list", "1,2\nthree\n");
     desk.refuse("solve list", &["line 2", "`three`"]);
+    desk.write("list", "[(1, 2), (3, 4)]");
+    desk.refuse("solve list", &["several positions"]);
     desk.write("list", "0,1,2\n3,4,5\n");
     desk.refuse("solve list", &["line 1", "pandas"]);
 }

@@ -22,8 +22,7 @@ fn strata_agree_with_brute_force() {
                     if by == Breakdown::Sticks { at.piles().iter().sum() } else { at.piles().len() as u64 };
                 expected.entry(size.into()).or_default().push(*share);
             }
-            let mut options = EvalOptions::default();
-            options.by = Some(by);
+            let options = EvalOptions { by: Some(by), ..EvalOptions::default() };
             let strata = evaluate(&agent, &game, &options).unwrap().strata.unwrap();
             assert_eq!(strata.len(), expected.len());
             for (stratum, (size, shares)) in strata.iter().zip(expected) {
@@ -42,8 +41,7 @@ fn a_sample_is_followed_by_the_small_positions_that_it_misses() {
     let game = game(&[13; 19], Play::Misere, "nim");
     let agent =
         Flawed::new(&game, |piles| piles == [12; 3] || piles == [1; 10] || piles == [2, 1, 1, 1, 1, 1, 1, 1]);
-    let mut options = EvalOptions::default();
-    options.coverage = Coverage::Sample(500);
+    let options = EvalOptions { coverage: Coverage::Sample(500), ..EvalOptions::default() };
     let mut checked = evaluate(&agent, &game, &options).unwrap();
     let small = checked.small_positions.take().unwrap();
     let wrong = Vec::from_iter(small.mistakes.iter().map(|mistake| &mistake.piles[..]));

@@ -53,8 +53,7 @@ fn every_agent_conforms_on_every_game() {
         let (game, brain) = (config.game(), path.to_str().unwrap());
         let agent = |name: &str| load_agent(name, game).unwrap();
         let accuracy = |name: &str| evaluate(&*agent(name), game, &EvalOptions::default()).unwrap().accuracy;
-        let mut options = BattleOptions::default();
-        options.games = 10;
+        let options = BattleOptions { games: 10, ..BattleOptions::default() };
         let verdict = |name: &str| verify(&*agent(name), game, &VerifyOptions::default()).unwrap().verdict;
         assert_eq!(
             [verdict(&format!("q:{brain}")), verdict("random")],

@@ -131,8 +131,7 @@ impl BruteForce {
 }
 
 fn verified(agent: &dyn Agent, game: &Game, budget: Option<u64>) -> Verification {
-    let mut options = VerifyOptions::default();
-    options.budget = budget;
+    let options = VerifyOptions { budget: budget, ..VerifyOptions::default() };
     verify(agent, game, &options).unwrap()
 }
 

@@ -1,0 +1,58 @@
+//! Transposition tables: what earlier searches established about each position.
+
+use foldhash::HashMap;
+
+use super::bounds::Bounds;
+use games::{Graph, Id, Play, Rules, Space, Unindexed};
+
+/// A hashed table is emptied at this many entries, which is about 200 MiB.
+pub(super) const MAX_HASHED_ENTRIES: usize = 7_000_000;
+
+pub(super) trait Cache<S: Space> {
+    fn get(&self, space: &S, play: Play, state: &S::State) -> Bounds;
+    fn put(&mut self, state: &S::State, bounds: Bounds);
+}
+
+/// One entry for each position of a graph.
+#[derive(Default)]
+pub(super) struct Dense(Vec<Bounds>);
+
+impl Dense {
+    pub fn fit(&mut self, graph: &Graph, play: Play) {
+        if self.0.is_empty() {
+            self.0.extend((0..graph.len() as Id).map(|id| Bounds::unsearched(graph.count(id).min(1), play)));
+        }
+    }
+}
+
+impl Cache<Graph> for Dense {
+    #[inline]
+    fn get(&self, _: &Graph, _: Play, &id: &Id) -> Bounds {
+        self.0[id as usize]
+    }
+
+    #[inline]
+    fn put(&mut self, &id: &Id, bounds: Bounds) {
+        self.0[id as usize] = bounds;
+    }
+}
+
+/// Entries by 128-bit fingerprint, for boards without a graph.
+#[derive(Default)]
+pub(super) struct Hashed(HashMap<<Rules as Space>::Key, Bounds>);
+
+impl Cache<Rules> for Hashed {
+    #[inline]
+    fn get(&self, rules: &Rules, play: Play, state: &Unindexed) -> Bounds {
+        let stored = self.0.get(&Rules::key(state)).copied();
+        // The game cannot end before each live pile has been moved in, which cuts off much of a wide search.
+        stored.unwrap_or_else(|| Bounds::unsearched(rules.fewest_moves_left(&state.position), play))
+    }
+
+    fn put(&mut self, state: &Unindexed, bounds: Bounds) {
+        if self.0.len() >= MAX_HASHED_ENTRIES {
+            self.0.clear();
+        }
+        self.0.insert(Rules::key(state), bounds);
+    }
+}

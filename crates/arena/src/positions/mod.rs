@@ -1,0 +1,5 @@
+//! Which positions an agent is scored on.
+
+pub mod candidates;
+pub mod source;
+pub mod stratified;

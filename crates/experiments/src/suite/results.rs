@@ -1,0 +1,111 @@
+//! The suite's result file, which merges with any other of the same positions.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::entrants::Entrant;
+use games::error::{Result, bad_input, require};
+use games::files;
+
+pub(crate) const FORMAT_VERSION: u64 = 1;
+pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
+/// It begins the name of each shipped row.
+pub const BASELINE: &str = "baseline: ";
+
+/// The result of `Suite::run`, as its `summary.json` has it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SuiteResults {
+    /// The version of this file's format.
+    pub format_version: u64,
+    /// The protocol's id.
+    pub suite: String,
+    /// Of all the protocol's positions at this size.
+    pub hash: String,
+    /// `full` or `quick`.
+    pub size: String,
+    /// That of the program that reported it.
+    pub version: String,
+    /// The finished jobs.
+    pub runs: usize,
+    /// A hash of all the jobs that it is about.
+    pub jobs_checksum: String,
+    /// The others, each with any error.
+    pub missing: Vec<String>,
+    /// How many answers of outside models were stored, and not asked for in this call.
+    #[serde(default)]
+    pub reused: u64,
+    /// The rows.
+    pub entrants: Vec<Entrant>,
+    /// The columns.
+    pub tasks: Vec<TaskResults>,
+}
+
+/// Every entrant's result on one task.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TaskResults {
+    /// Such as `more-piles`.
+    pub name: String,
+    /// What it asks, in a sentence.
+    pub question: String,
+    /// The game that a learner trains on, for people.
+    pub trained_on: String,
+    /// The board that the positions are from.
+    pub tested_on: String,
+    /// How many positions are scored.
+    pub positions: u64,
+    /// From how many of them a whole game is played.
+    pub games: u64,
+    /// The accuracy of a player who moves at random.
+    pub chance: f64,
+    /// By entrant.
+    pub scores: BTreeMap<String, TaskScore>,
+    /// Why an entrant could not take it.
+    pub skipped: BTreeMap<String, String>,
+}
+
+/// One entrant's result on one task. A learner's is a mean over its seeds.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TaskScore {
+    /// The share of the positions in which its move wins.
+    pub accuracy: f64,
+    /// Its accuracy in the sorted order alone, if the order of the piles matters to it. The other figures are then
+    /// over random orders.
+    pub sorted_accuracy: Option<f64>,
+    /// Whether those are all that the task could ask, and not a sample.
+    pub exact: bool,
+    /// The 95% interval of a sample. It takes no account of the seeds.
+    pub interval: Option<[f64; 2]>,
+    /// The accuracy on each seed.
+    pub seeds: Vec<f64>,
+    /// The share of the games, each from a won position, that it wins against perfect play.
+    pub carried_through: f64,
+    /// The smallest position in which it may play a legal move that loses, on any seed.
+    pub smallest_mistake: Option<String>,
+    /// Its answers that were not legal moves, which count as wrong.
+    pub illegal: u64,
+    /// Whether it is a brain whose own board reaches some of the positions.
+    pub overlaps: bool,
+    /// How many of these answers were stored, and not asked for in this call.
+    #[serde(default)]
+    pub reused: u64,
+}
+
+impl SuiteResults {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let results: Self =
+            serde_json::from_str(&files::read_text(path, MAX_FILE_BYTES)?).map_err(|cause| {
+                bad_input!("{}: {cause}; give the summary.json that `suite` wrote", path.display())
+            })?;
+        require!(
+            results.format_version <= FORMAT_VERSION,
+            "{} has a newer format; upgrade nim-arena",
+            path.display()
+        );
+        Ok(results)
+    }
+}

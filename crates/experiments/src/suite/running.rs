@@ -1,0 +1,151 @@
+//! Doing the suite's jobs.
+
+use std::sync::PoisonError;
+
+use super::entrants::{EntrantKind, Player, Readied};
+use super::plan::{SuiteJob, SuitePlan, SuiteRecord};
+use crate::jobs::execute::{self, JobBatch};
+use crate::jobs::store::{Jobs, Store};
+use crate::jobs::unversioned::Model;
+use agents::outside::in_random_orders;
+use arena::own_games::carried_through;
+use arena::score::accuracy::EvalOptions;
+use arena::score::examiner::Examiner;
+use games::agent::Agent;
+use games::error::Result;
+use games::parallel::Stop;
+use games::text;
+
+/// How many of a finished task's questions are asked again, before a call goes on from it.
+const SPOT_CHECKS: usize = 5;
+
+impl SuitePlan {
+    pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
+        store.adopt(&self.to_stored())?;
+        for (entry, model) in self.outside_models() {
+            if self.spec.entries[entry].is_unversioned {
+                store.begin_call(self, &model, |stored, is_alone| {
+                    let mut failed =
+                        model.jobs.iter().filter(|&&job| is_alone && store.load(self, job).is_none());
+                    Ok(self.confirms(&stored, store, batch.stop)?
+                        && failed.try_fold(true, |same, &job| {
+                            Result::<_>::Ok(same && self.confirms_log(job, store, batch.stop)?)
+                        })?)
+                })?;
+            }
+        }
+        execute::execute(self, self.jobs(), |job| self.work(job, store, batch.stop), store, batch)
+    }
+
+    pub fn end_call(&self, store: &Store) -> Result<()> {
+        self.outside_models().try_for_each(|(_, model)| store.end_call(self, &model))
+    }
+
+    fn outside_models(&self) -> impl Iterator<Item = (usize, Model<SuiteJob>)> {
+        let outside = self.spec.entries.iter().enumerate().filter(|(_, entry)| entry.is_outside);
+        outside.map(|(number, entry)| {
+            let jobs = self.jobs().filter(|job| job.entry == number).collect();
+            (number, Model { name: entry.entrant.name.clone(), jobs })
+        })
+    }
+
+    /// How many answers in a finished job of an outside model were not asked for in this call.
+    pub fn reused(&self, job: SuiteJob) -> u64 {
+        let counted = self.reused.lock().unwrap_or_else(PoisonError::into_inner).get(&self.id(job)).copied();
+        let all = self.tasks[job.task].positions.len() as u64;
+        if self.spec.entries[job.entry].is_outside { counted.unwrap_or(all) } else { 0 }
+    }
+
+    fn count_reused(&self, job: SuiteJob, answers: u64) {
+        self.reused.lock().unwrap_or_else(PoisonError::into_inner).insert(self.id(job), answers);
+    }
+
+    /// A fixed entrant is asked a few questions of each finished task again, and a learner does one job again.
+    fn confirms(&self, stored: &[(SuiteJob, SuiteRecord)], store: &Store, stop: &Stop) -> Result<bool> {
+        let still_holds = |job: SuiteJob, record: &SuiteRecord| {
+            let task = &self.tasks[job.task];
+            if self.spec.entries[job.entry].entrant.kind != EntrantKind::Fixed {
+                return Ok(self.work(job, store, stop)? == *record);
+            }
+            let Ok(agent) = self.ready(job, store, stop)? else { return Ok(false) };
+            let options = self.options(job);
+            self.count_reused(job, task.positions.len().saturating_sub(SPOT_CHECKS) as u64);
+            let mut examiner = Examiner::new(&*agent, &task.test, &options, stop)?;
+            Ok(examiner.spot_check(&task.source(), &options, SPOT_CHECKS)? == record.spot_checks)
+        };
+        for (job, record) in stored.iter().filter(|(_, record)| record.skipped.is_none()) {
+            let holds: Result<bool> = still_holds(*job, record);
+            if !holds? {
+                return Ok(false);
+            } else if record.spot_checks.is_empty() {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    fn confirms_log(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<bool> {
+        let (task, options) = (&self.tasks[job.task], self.options_with_log(job, store));
+        let has_log = options.log.as_ref().is_some_and(|(path, _)| path.exists());
+        let Some(Ok(agent)) = has_log.then(|| self.ready(job, store, stop)).transpose()? else {
+            return Ok(true);
+        };
+        Examiner::new(&*agent, &task.test, &options, stop)?.confirms_log(&task.source(), &options)
+    }
+
+    /// A question may have been paid for, so a fixed program's answers are kept one by one.
+    fn options_with_log(&self, job: SuiteJob, store: &Store) -> EvalOptions {
+        let (entry, id) = (&self.spec.entries[job.entry], self.id(job));
+        let log = (entry.is_outside && entry.entrant.kind == EntrantKind::Fixed)
+            .then(|| (store.folder.join("runs").join(format!("{id}.jsonl")), id));
+        EvalOptions { log, ..self.options(job) }
+    }
+
+    fn ready(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<Readied> {
+        let (entry, task) = (&self.spec.entries[job.entry], &self.tasks[job.task]);
+        let dataset = store.folder.join("runs").join(format!("training-{}.jsonl", task.spec.name));
+        let model = format!("{}-{}-seed-{}", text::slug(&entry.entrant.name), task.spec.name, job.seed);
+        entry.ready(task, job.seed, [&dataset, &store.folder.join("models").join(model)], stop)
+    }
+
+    fn options(&self, job: SuiteJob) -> EvalOptions {
+        let batch =
+            if let Some(Player::Made(_, batch)) = self.spec.entries[job.entry].player { batch } else { 1 };
+        EvalOptions { seed: job.seed, batch, ..self.tasks[job.task].options() }
+    }
+
+    fn work(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<SuiteRecord> {
+        let (entry, task, id) = (&self.spec.entries[job.entry], &self.tasks[job.task], self.id(job));
+        let mut agent = match self.ready(job, store, stop)? {
+            Ok(agent) => agent,
+            Err(reason) => return Ok(SuiteRecord { id, skipped: Some(reason), ..SuiteRecord::default() }),
+        };
+        let (options, source) = (self.options_with_log(job, store), task.source());
+        let mut examiner = Examiner::new(&*agent, &task.test, &options, stop)?;
+        let scored = examiner.score(&source, &options, &|_, _| ())?;
+        let spot_checks = options.log.as_ref().map(|_| examiner.spot_check(&source, &options, SPOT_CHECKS));
+        self.count_reused(job, examiner.reused());
+        drop(examiner);
+        let (game, rules) = (&task.test, task.test.rules());
+        let play =
+            |agent: &mut dyn Agent| carried_through(agent, game, &task.oracle, &task.starts, job.seed, stop);
+        let games_won = match agent.respondent().filter(|_| scored.sorted_accuracy.is_some()) {
+            Some(respondent) => play(&mut in_random_orders(respondent))?,
+            None => play(&mut *agent)?,
+        };
+        Ok(SuiteRecord {
+            id,
+            skipped: None,
+            accuracy: scored.accuracy,
+            sorted_accuracy: scored.sorted_accuracy,
+            illegal: scored.illegal,
+            smallest_mistake: scored
+                .mistakes
+                .first()
+                .map(|first| (rules.size(&rules.position_of(&first.piles)) as u64, first.position.clone())),
+            games_won,
+            overlaps: entry.overlaps(task),
+            spot_checks: spot_checks.transpose()?.unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! Moore's Nim: take from at least one pile, and from at most `k`.
+
+mod counting;
+
+use std::sync::Arc;
+
+use super::description::{Description, Named};
+use super::lists::Lists;
+use super::lowering::{self, after_takes, largest_lowered};
+use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits, rank};
+use crate::action::{Change, Coding, Move, Piles};
+use crate::error::{Result, bad_input};
+use crate::limits::MAX_PILES;
+use crate::piles::parse_numbers;
+use crate::position::Position;
+
+pub(super) static GAME: Description = Description {
+    names: &["moore", "moores-nim"],
+    detail: Some("2"),
+    make,
+    rule: "A move takes any numbers from up to {} of the piles.",
+    notation: "The number after moore: is the most piles that a move may take from.",
+    typing: "Type a pile and how many to take, for each pile that you take from: `0 1 2 3` takes 1 from pile 0\n\
+             and 3 from pile 2.",
+    units: ["sticks", "piles"],
+    drawing: "several-heaps",
+    ..Description::BASE
+};
+
+pub struct Moore {
+    pub k: usize,
+    /// The moves that no code holds, of positions with more than 2^118 of them. Only those that are played come here.
+    huge_moves: Arc<Lists>,
+}
+
+fn make(most: &str) -> Result<Named> {
+    match most.parse() {
+        Ok(k @ 1..=MAX_PILES) => Ok((format!("moore:{k}"), Arc::new(Moore { k, huge_moves: Lists::new() }))),
+        _ => Err(bad_input!("it needs the most piles that a move may take from, 1 to {MAX_PILES}")),
+    }
+}
+
+const K_BITS: u32 = MAX_PILES.ilog2() + 1;
+
+fn bits(pile: u64) -> u32 {
+    u64::BITS - pile.leading_zeros()
+}
+
+fn joined([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// The code is what is left of each pile, in as many bits as that pile has, with the first pile lowest.
+static PACKED: Coding = Coding(|piles, _, code| {
+    let mut code = joined(code);
+    let next = |&pile: &u64| {
+        let left = code as u64 & ((1 << bits(pile)) - 1);
+        code >>= bits(pile);
+        left
+    };
+    (piles.iter().map(next).collect(), None)
+});
+
+/// The code is the move's number, and then `k`.
+static NUMBERED: Coding = Coding(|piles, _, code| {
+    (counting::nth(piles, code[0] as usize % (1 << K_BITS), joined(code) >> K_BITS), None)
+});
+
+fn lefts(piles: &[u64], action: Move) -> Piles {
+    let Change::Coded(coding, code) = action.change else { return Piles::new() };
+    coding.0(piles, action.size(), code).0
+}
+
+impl Moore {
+    fn lowering(&self, piles: &[u64], lefts: &[u64]) -> Move {
+        let size = largest_lowered(piles, lefts);
+        let (coding, code) = if piles.iter().map(|&pile| bits(pile)).sum::<u32>() <= u128::BITS {
+            (
+                &PACKED,
+                piles
+                    .iter()
+                    .zip(lefts)
+                    .rfold(0, |code, (&pile, &left)| code << bits(pile) | u128::from(left)),
+            )
+        } else if counting::count(piles, self.k) < u128::MAX >> K_BITS {
+            (&NUMBERED, counting::number(piles, self.k, lefts) << K_BITS | self.k as u128)
+        } else {
+            return self.huge_moves.move_to(size, self.huge_moves.number(lefts), false);
+        };
+        Move::coded(size, coding, [code as u64, (code >> 64) as u64])
+    }
+
+    fn legal(&self, piles: &[u64], lefts: &[u64]) -> Option<Move> {
+        let pairs = || piles.iter().zip(lefts);
+        let is_lower = piles.len() == lefts.len() && pairs().all(|(pile, left)| left <= pile);
+        let lowered = pairs().filter(|(pile, left)| left < pile).count();
+        (is_lower && (1..=self.k).contains(&lowered)).then(|| self.lowering(piles, lefts))
+    }
+}
+
+impl Ruleset for Moore {
+    fn traits(&self) -> Traits {
+        lowering::TRAITS
+    }
+
+    fn move_count(&self, position: &Position) -> u128 {
+        counting::count(position.piles(), self.k)
+    }
+
+    fn nth_move(&self, position: &Position, number: u128) -> Option<Move> {
+        let piles = position.piles();
+        (number < self.move_count(position))
+            .then(|| self.lowering(piles, &counting::nth(piles, self.k, number)))
+    }
+
+    fn moves(&self, position: &Position) -> Vec<Move> {
+        let (piles, mut moves) = (position.piles(), Vec::new());
+        counting::for_each(piles, self.k, &mut |lefts| moves.push(self.lowering(piles, lefts)));
+        moves
+    }
+
+    fn most_moves(&self, start: &Position) -> u128 {
+        // The ways to lower 0, 1, ... of the piles, as if no two were equal.
+        let mut ways = vec![0u128; self.k.min(start.piles().len()) + 1];
+        ways[0] = 1;
+        for &pile in start.piles() {
+            for lowered in (1..ways.len()).rev() {
+                ways[lowered] = ways[lowered].saturating_add(ways[lowered - 1].saturating_mul(pile.into()));
+            }
+        }
+        ways[1..].iter().copied().fold(0, u128::saturating_add)
+    }
+
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        lowering::placements(piles, lefts(Position::new(piles).piles(), action), action)
+    }
+
+    fn is_legal(&self, position: &Position, action: Move) -> bool {
+        let is_own = match action.code(&NUMBERED) {
+            Some(code) => {
+                code[0] as usize % (1 << K_BITS) == self.k
+                    && joined(code) >> K_BITS < self.move_count(position)
+            }
+            None => action.code(&PACKED).is_some() || Lists::is_whole_position(action),
+        };
+        let usual = || self.legal(position.piles(), &lefts(position.piles(), action));
+        is_own && usual().is_some_and(|usual| usual.size() == action.size())
+    }
+
+    fn placement_to(&self, piles: &[u64], result: &[u64]) -> Option<Placement> {
+        lowering::placement_to(piles, result, |piles, lefts| self.legal(piles, lefts))
+    }
+
+    fn taking(&self, piles: &[u64], [pile, take, _]: [u64; 3]) -> Result<Placement> {
+        Ok(self
+            .placement_to(piles, &after_takes(piles, &[pile, take])?)
+            .expect("any take from one pile is legal"))
+    }
+
+    fn typed_move(&self, piles: &[u64], typed: &str) -> Result<Option<Placement>> {
+        let placed = self.placement_to(piles, &after_takes(piles, &parse_numbers(typed)?)?);
+        placed.map(Some).ok_or_else(|| bad_input!("take from at most {} of the piles", self.k))
+    }
+
+    fn slot_count(&self, pile: u64, _: &[u64]) -> usize {
+        pile as usize * self.k.min(EQUAL_PILE_RANKS)
+    }
+
+    /// A move's logit is the sum of those for lowering each of its piles.
+    fn list_slots(&self, position: &Position, PolicySlots { slots, members, ends }: &mut PolicySlots) {
+        let mut runs = Vec::new();
+        for run in position.piles().chunk_by(|a, b| a == b) {
+            runs.push((run[0], run.len(), slots.len()));
+            let count = run[0] as usize * run.len().min(self.k).min(EQUAL_PILE_RANKS);
+            slots.extend((0..count).map(|slot| (run[0], slot)));
+        }
+        counting::for_each(position.piles(), self.k, &mut |lefts| {
+            let mut lefts = lefts.iter();
+            for &(size, length, first) in &runs {
+                let lowered = lefts.by_ref().take(length).filter(|&&left| left < size).enumerate();
+                members.extend(lowered.map(|(rank, &left)| {
+                    first + rank.min(EQUAL_PILE_RANKS - 1) * size as usize + left as usize
+                }));
+            }
+            ends.push(members.len());
+        });
+    }
+
+    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
+        let mut sorted = Piles::from_slice(position.piles());
+        let sorted = sorted.as_mut_slice();
+        counting::for_each(position.piles(), self.k, &mut |lefts| {
+            // Only the lowered piles are out of order, so an insertion sort has little to do.
+            for (mut slot, &left) in lefts.iter().enumerate() {
+                while slot > 0 && sorted[slot - 1] < left {
+                    sorted[slot] = sorted[slot - 1];
+                    slot -= 1;
+                }
+                sorted[slot] = left;
+            }
+            ranks.push(rank(sorted.iter().take_while(|&&size| size > 0), terms));
+        });
+    }
+}

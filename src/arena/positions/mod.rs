@@ -1,5 +1,0 @@
-//! Which positions an agent is scored on.
-
-pub(crate) mod candidates;
-pub(crate) mod source;
-pub(crate) mod stratified;
