@@ -29,7 +29,7 @@ def _text(board: Board, game: Game) -> str:
 def _load(agent: Agent) -> _core.Recipe | Function:
     if isinstance(agent, Brain | Learned):
         brain = agent if isinstance(agent, Brain) else agent.brain
-        return _core.Recipe.of_brain(brain._core, brain is agent)
+        return brain._core.recipe(brain is agent)
     if isinstance(agent, str | os.PathLike):
         return _core.Recipe.named(agent_name(agent))
     if callable(agent):

@@ -9,7 +9,6 @@ use nim_arena::{
 };
 use pyo3::prelude::*;
 
-use crate::brains::Brain;
 use crate::games::Game;
 use crate::job::{self, Caller};
 use crate::json;
@@ -30,12 +29,6 @@ impl Recipe {
     #[staticmethod]
     fn named(py: Python<'_>, name: String) -> PyResult<Self> {
         job::run(py, 1, move |_| Ok(Self(Kind::Ours(Arc::new(name.parse()?)))))
-    }
-
-    #[staticmethod]
-    fn of_brain(brain: &Brain, searches: bool) -> Self {
-        let recipe = if searches { nim_arena::Recipe::whole } else { nim_arena::Recipe::learned };
-        Self(Kind::Ours(Arc::new(recipe(brain.0.clone()))))
     }
 
     #[staticmethod]

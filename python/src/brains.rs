@@ -8,7 +8,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
 
-use crate::agents::Maker;
+use crate::agents::{Kind, Maker, Recipe};
 use crate::games::Game;
 use crate::job::{self, Caller};
 use crate::json;
@@ -70,6 +70,11 @@ impl Brain {
             nim_arena::Error::Input(_) => crate::raised(cause),
             _ => PyOSError::new_err(cause.to_string()),
         })
+    }
+
+    fn recipe(&self, searches: bool) -> Recipe {
+        let recipe = if searches { nim_arena::Recipe::whole } else { nim_arena::Recipe::learned };
+        Recipe(Kind::Ours(std::sync::Arc::new(recipe(self.0.clone()))))
     }
 
     fn checksum(&self) -> String {

@@ -15,6 +15,7 @@ use arena::training::convergence;
 use arena::training::costs::Costs;
 use arena::training::summary::Summary;
 use games::error::Result;
+use games::text;
 use games::text::count;
 
 #[derive(Args)]
@@ -33,16 +34,21 @@ pub(super) struct InspectCommand {
 impl InspectCommand {
     pub fn run(self, output: &Output) -> Result<()> {
         let Some(path) = &self.brain else {
-            let rows = Vec::from_iter(PRESETS.iter().map(|preset| (preset.name, preset.about())));
-            let listed =
-                Vec::from_iter(rows.iter().map(|(name, about)| json!({ "name": name, "about": about })));
-            return output.finish(&json!({ "presets": listed }), || {
+            let listed = PRESETS
+                .iter()
+                .map(|preset| json!({ "name": preset.name, "about": preset.about(), "group": preset.group }));
+            return output.finish(&json!({ "presets": Vec::from_iter(listed) }), || {
+                let of_group = |presets: &[Preset]| {
+                    let lines =
+                        presets.iter().map(|preset| format!("  {:16} {}.\n", preset.name, preset.about()));
+                    format!("{}\n{}", presets[0].group, String::from_iter(lines))
+                };
                 let lines =
-                    String::from_iter(rows.iter().map(|(name, about)| format!("{name:16} {about}.\n")));
+                    text::join(PRESETS.chunk_by(|one, next| one.group == next.group).map(of_group), "\n");
                 lines + "\nTo edit one: nim-arena inspect net > mine.toml"
             });
         };
-        if let Some(Preset { name, toml }) = Preset::at(path).filter(|_| !path.exists()) {
+        if let Some(Preset { name, toml, .. }) = Preset::at(path).filter(|_| !path.exists()) {
             return output.finish(&json!({ "name": name, "toml": toml }), || toml.trim_end().to_owned());
         }
         let brain = Brain::load(path)?;

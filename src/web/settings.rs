@@ -25,7 +25,7 @@ pub(super) async fn settings() -> Reply {
         let mut config = Config::default();
         config.merge(&parse_text(preset.toml).ok()?).ok().filter(|()| limits::is_offered(&config))?;
         Some(
-            json!({ "name": preset.name, "about": preset.about(), "settings": Map::from_iter(flatten(&json!(config))) }),
+            json!({ "name": preset.name, "group": preset.group, "about": preset.about(), "settings": Map::from_iter(flatten(&json!(config))) }),
         )
     };
     let keys = all_keys().iter().map(|(key, kind)| json!({ "key": key, "words": kind.words() }));

@@ -23,9 +23,13 @@ fn the_report_leads_with_the_agent_that_plays_and_a_battle_agrees() {
         better.starts_with("Accuracy of the whole agent")
             && better.contains("ensemble (100.0%) is better than mcts (")
     );
-    assert!(others.contains("not significantly different from q (100.0%)"), "{others}");
+    assert!(others.contains("level on every seed with q (100.0%)"), "{others}");
     assert!(statement(1).starts_with("Episodes to converge") && statement(1).contains("better than q ("));
-    assert!(statement(3).starts_with("Not converged: plain (every seed)"), "{}", statement(3));
+    assert!(
+        statement(3).starts_with("Not converged: plain (every seed, stopped at 2,000 episodes)"),
+        "{}",
+        statement(3)
+    );
     assert_eq!(
         (&report["figures"][0], &report["tables"][0]),
         (&json!("acting-accuracy-vs-variant"), &json!("summary"))
@@ -64,7 +68,7 @@ fn the_variant_plain_is_the_preset_and_is_left_out_where_it_cannot_run() {
     desk.succeed("train --study s --run plain~seed=1 --out rebuilt");
     let mut preset = Config::from_file("plain").unwrap();
     preset.set_all(&[("game.piles", "2,3"), ("training.round_size", "8")]).unwrap();
-    assert_eq!(Config::from_file(desk.path("rebuilt")).unwrap(), preset);
+    assert_eq!(nim_arena::load_config(desk.path("rebuilt")).unwrap(), preset);
     let (planned, _) = desk.succeed("study --config ablation --piles 300,400,500 --dry-run");
     assert!(planned.contains("70 runs") && planned.contains("Left out as impossible: `plain`"), "{planned}");
 }

@@ -41,7 +41,7 @@ fn a_sample_is_followed_by_the_small_positions_that_it_misses() {
     let game = game(&[13; 19], Play::Misere, "nim");
     let agent =
         Flawed::new(&game, |piles| piles == [12; 3] || piles == [1; 10] || piles == [2, 1, 1, 1, 1, 1, 1, 1]);
-    let options = EvalOptions { coverage: Coverage::Sample(500), ..EvalOptions::default() };
+    let mut options = EvalOptions { coverage: Coverage::Sample(500), ..EvalOptions::default() };
     let mut checked = evaluate(&agent, &game, &options).unwrap();
     let small = checked.small_positions.take().unwrap();
     let wrong = Vec::from_iter(small.mistakes.iter().map(|mistake| &mistake.piles[..]));

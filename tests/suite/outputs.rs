@@ -34,10 +34,13 @@ fn a_users_file_is_refused_before_any_work() {
 
 #[test]
 fn a_users_file_with_the_name_of_a_plot_stops_the_report_and_costs_no_run() {
-    let desk = desk_with("d/plots/learned-1.png");
-    desk.refuse(&format!("{STUDY} --out d"), &["learned-1.png", "move it"]);
-    assert!(desk.text("d/plots/learned-1.png") == "mine" && !desk.path("d/runs.csv").exists());
-    fs::remove_file(desk.path("d/plots/learned-1.png")).unwrap();
+    let desk = desk_with("d/figures/learned-accuracy-vs-episodes.png");
+    desk.refuse(&format!("{STUDY} --out d"), &["learned-accuracy-vs-episodes.png", "move it"]);
+    assert!(
+        desk.text("d/figures/learned-accuracy-vs-episodes.png") == "mine"
+            && !desk.path("d/runs.csv").exists()
+    );
+    fs::remove_file(desk.path("d/figures/learned-accuracy-vs-episodes.png")).unwrap();
     assert_eq!(desk.json("report d")["runs"], 2);
 }
 

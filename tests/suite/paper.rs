@@ -143,9 +143,7 @@ fn figures_are_named_for_what_they_show_and_only_outdated_ones_are_removed() {
     desk.write("studies/s/figures/mine.pdf", "mine");
     desk.succeed("ablate --config s.toml --seeds 2");
     assert!(exists("mine.pdf") && exists("moves-per-game-vs-variant.pdf"));
-    assert!(
-        !exists("learned-accuracy-vs-board-size.svg") && !desk.path("studies/s/plots/learned-2.svg").exists()
-    );
+    assert!(!exists("learned-accuracy-vs-board-size.svg"));
     let page = desk.text("studies/s/report.html");
     for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         let leads_somewhere = match link.strip_prefix('#') {
@@ -160,7 +158,7 @@ fn figures_are_named_for_what_they_show_and_only_outdated_ones_are_removed() {
 fn runs_and_reports_record_the_commit() {
     let desk = desk_with("");
     desk.succeed("ablate --config s.toml --seeds 1");
-    let commit = json!(option_env!("NIM_ARENA_COMMIT"));
+    let commit = json!(arena::build_info::COMMIT);
     assert_eq!((&summary(&desk)["commit"], &summary(&desk)["run_commits"]), (&commit, &json!([commit])));
     assert_eq!(sheet(&desk, "studies/s/runs.csv")[0]["commit"], commit.as_str().unwrap_or(""));
 }
@@ -187,7 +185,7 @@ fn a_name_that_the_font_lacks_is_warned_of() {
     let desk = Desk::new();
     desk.write("s.toml", format!("{STUDY}'字' = {{ training.episodes = 1 }}"));
     assert!(desk.succeed("ablate --config s.toml --seeds 1").1.contains("font"));
-    assert!(desk.text("studies/s/plots/learned-1.svg").contains("[U+5B57]"));
+    assert!(desk.text("studies/s/figures/learned-accuracy-vs-episodes.svg").contains("[U+5B57]"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // Set up a run, and watch it. The run itself lives in the server.
 
 import { ask, listBrains, named, onReconnect } from "./api.js";
-import { box, button, choice, el, enable, faint, field, fill, form, warningList } from "./dom.js";
+import { box, button, el, enable, faint, field, fill, form, warningList } from "./dom.js";
 import { count, describeGame, percent, standing } from "./format.js";
 import { guarded, showProblem } from "./problems.js";
 import { progressOf } from "./progress.js";
@@ -12,7 +12,7 @@ import { withoutThousands } from "./typed.js";
 
 /**
  * @typedef {import("./progress.js").Status} Status
- * @typedef {{name: string, about: string, settings: Record<string, unknown>}} Preset
+ * @typedef {{name: string, group: string, about: string, settings: Record<string, unknown>}} Preset
  * @typedef {{run: string, goal: number | "auto", settings: string}} Started The run that the form last started.
  */
 
@@ -33,10 +33,13 @@ export async function trainView(signal) {
   /** The form as each preset was left, so that looking through them loses nothing. */
   const edited = new Map([[saved.preset, saved.settings]]);
   const settings = settingsForm(keys, presets[0].settings);
-  const preset = choice(
-    presets.map((/** @type {Preset} */ { name }) => [name, name]),
-    saved.preset,
-  );
+  const preset = el("select", {});
+  for (const { name, group } of /** @type {Preset[]} */ (presets)) {
+    if (preset.lastElementChild?.getAttribute("label") !== group)
+      preset.append(el("optgroup", { label: group }));
+    preset.lastElementChild?.append(el("option", { value: name }, name));
+    if (name === saved.preset) preset.value = name;
+  }
   const about = faint("");
   const name = el("input", { autocomplete: "off" });
   /** @type {Set<string | null>} */

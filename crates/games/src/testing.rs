@@ -1,6 +1,6 @@
 //! Seeded boards and answers by brute force, for the tests of every crate.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::rng::Rng;
 use crate::{Game, Play, Position, Rules};
@@ -11,12 +11,20 @@ pub fn nim(piles: &[u64], play: Play) -> Game {
 
 /// By brute force.
 pub fn mover_wins(game: &Game, position: &Position) -> bool {
-    let next = children(game, position);
-    if next.is_empty() {
-        game.play() == Play::Misere
-    } else {
-        next.iter().any(|child| !mover_wins(game, child))
+    fn wins(game: &Game, position: &Position, known: &mut BTreeMap<Position, bool>) -> bool {
+        if let Some(&wins) = known.get(position) {
+            return wins;
+        }
+        let next = children(game, position);
+        let result = if next.is_empty() {
+            game.play() == Play::Misere
+        } else {
+            next.iter().any(|child| !wins(game, child, known))
+        };
+        known.insert(position.clone(), result);
+        result
     }
+    wins(game, position, &mut BTreeMap::new())
 }
 
 pub const OTHER_RULES: [&str; 8] = [

@@ -2,9 +2,9 @@
 
 mod beside;
 mod grid_values;
-mod identity;
 mod inert;
 mod keys;
+pub mod migrations;
 mod named_file;
 mod opponent;
 mod overrides;
@@ -12,15 +12,14 @@ pub mod presets;
 mod proving;
 mod schema;
 mod settings;
-pub mod stored_names;
 pub mod sweep;
 mod toml_text;
 mod value_kind;
 
 pub use grid_values::{expand_ranges, is_several_values, parse_grid_values};
-pub use identity::STORED_HEADER;
 pub use inert::describe_inert;
 pub use keys::{flatten, plain, recognise, split_assignment, split_options};
+pub use migrations::STORED_HEADER;
 pub use named_file::NamedFile;
 pub use opponent::{OPPONENT_KEY, Opponent};
 pub use overrides::clean_setting;

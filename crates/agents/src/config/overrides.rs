@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::identity::STORED_HEADER;
 use super::keys::{flatten, plain, recognise, split_options};
+use super::migrations::STORED_HEADER;
 use super::presets::Preset;
 use super::schema::all_keys;
 use super::settings::{Config, GivenGame, Sections};

@@ -6,37 +6,29 @@ use games::text;
 
 #[derive(Clone, Copy)]
 pub struct Preset {
+    /// What it is listed under.
+    pub group: &'static str,
     pub name: &'static str,
     pub toml: &'static str,
 }
 
 macro_rules! presets {
-    ($($name:literal),*) => { &[$(Preset { name: $name, toml: include_str!(concat!("../../../../configs/", $name, ".toml")) }),*] };
+    ($($group:literal: $($name:literal),*;)*) => {
+        &[$($(Preset {
+            group: $group,
+            name: $name,
+            toml: include_str!(concat!("../../../../configs/", $name, ".toml")),
+        }),*),*]
+    };
 }
 
 pub const PRESETS: &[Preset] = presets![
-    "default",
-    "guided",
-    "fast",
-    "research",
-    "plain",
-    "normal",
-    "taught",
-    "seven-piles",
-    "ten-piles",
-    "net-small",
-    "net",
-    "net-misere",
-    "net-hunt",
-    "net-moore",
-    "net-digits",
-    "net-chomp-value",
-    "net-large",
-    "net-chomp",
-    "chomp",
-    "components",
-    "ablation",
-    "evolve"
+    "Start here": "default", "plain", "net-small", "ablation";
+    "The ensemble on other boards": "normal", "seven-piles", "ten-piles", "chomp", "components";
+    "The ensemble with other budgets": "fast", "research", "evolve";
+    "Networks on Nim": "net", "net-misere", "net-hunt", "net-large", "net-digits";
+    "Networks on other games": "net-moore", "net-chomp-value", "net-chomp";
+    "Other names": "guided", "taught";
 ];
 
 impl Preset {

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::keys::recognise;
+use super::migrations::agent_names;
 use super::overrides::{clean_setting, is_evolution};
 use super::presets::Preset;
 use super::settings::Config;
-use super::stored_names;
 use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
 use games::error::{Result, bad_input, require};
@@ -109,7 +109,7 @@ fn upgrade_agents(key: &str, value: &mut Value) {
         Value::String(name) if names_agents => {
             let (prefix, agent) =
                 name.strip_prefix("agent:").map_or(("", &**name), |agent| ("agent:", agent));
-            *name = format!("{prefix}{}", stored_names::upgraded(agent));
+            *name = format!("{prefix}{}", agent_names::upgraded(agent));
         }
         Value::Array(items) => items.iter_mut().for_each(|item| upgrade_agents(key, item)),
         Value::Object(inner) => inner

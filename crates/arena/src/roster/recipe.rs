@@ -8,7 +8,8 @@ use super::brains::{self, LearnerAlone, WholeBrain, split_settings};
 use super::command;
 use super::names::{NAMED_AGENTS, NamedAgent, Parser, agent_help, look_up};
 use crate::brain::{self, Brain};
-use agents::config::{Opponent, stored_names};
+use agents::config::Opponent;
+use agents::config::migrations::agent_names;
 use agents::mcts::MctsSettings;
 use agents::minimax::MinimaxSettings;
 use games::agent::Agent;
@@ -144,7 +145,7 @@ impl Recipe {
                 parts.with(format!("#{}", files::checksum_of_file(&brain::file_of(parts.path))?))
             }
             (_, Some((Parser::Command(_), typed))) => format!("cmd:{}", command::split(typed).line),
-            _ => stored_names::identity(name.trim()),
+            _ => agent_names::identity(name.trim()),
         })
     }
 

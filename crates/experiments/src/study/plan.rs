@@ -14,8 +14,9 @@ use super::spec::{FORMAT_VERSION, MAX_RUNS, StudySpec};
 use crate::folders::STUDY_FOLDER;
 use crate::jobs::store::{Jobs, Store};
 use crate::study::named_agents;
+use agents::config::Config;
+use agents::config::migrations::agent_names;
 use agents::config::sweep::Overrides;
-use agents::config::{Config, stored_names};
 use arena::brain::Measurement;
 use arena::training::custom::{CustomLearner, relevant_settings};
 use arena::training::launch;
@@ -102,7 +103,7 @@ impl StudyPlan {
                     config.measure.thresholds.push(spec.threshold);
                 }
                 let custom = spec.custom_learners.get(variant).map(|version| {
-                    let fixed = version.strip_prefix(named_agents::FIXED).map(stored_names::identity);
+                    let fixed = version.strip_prefix(named_agents::FIXED).map(agent_names::identity);
                     format!(
                         " learner={}",
                         json!(fixed.map_or(version.clone(), |name| named_agents::FIXED.to_owned() + &name))

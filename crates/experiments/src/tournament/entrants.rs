@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::collections::{self, Member, SnapshotOf};
-use agents::config::stored_names;
+use agents::config::migrations::agent_names;
 use arena::brain::Brain;
 use arena::roster::{FileKind, Loader, Recipe, file_in, is_command};
 use games::Game;
@@ -41,8 +41,8 @@ impl Entrant {
     /// Loads it from its source, which must still be the file that was entered.
     pub fn load(&self, game: &Game) -> Result<Box<dyn Agent>> {
         let stored = self.source.as_deref().unwrap_or(&self.name);
-        let is_current = self.identity.starts_with(&stored_names::identity(stored));
-        let source = &if is_current { stored.to_owned() } else { stored_names::upgraded(stored) };
+        let is_current = self.identity.starts_with(&agent_names::identity(stored));
+        let source = &if is_current { stored.to_owned() } else { agent_names::upgraded(stored) };
         let recipe = Recipe::load(source, &Loader::sharing(Some(game)))?;
         // Checked after loading, in case a run replaces the file in between.
         let found = Recipe::identity(source)?;

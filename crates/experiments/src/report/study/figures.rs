@@ -89,7 +89,7 @@ impl Figures<'_> {
     pub fn against_axes(&self, metric: &Metric) -> Vec<Series> {
         let spec = &self.results.plan.spec;
         let axes = spec.grid.iter().filter(|(_, values)| values.len() > 1);
-        axes.map(|(key, values)| self.against(metric, key, values, spec.variants.len() == 1)).collect()
+        axes.map(|(key, values)| self.against(metric, key, values)).collect()
     }
 
     /// A measure of the runs' histories against their episodes, with a plot for each panel.
@@ -123,8 +123,9 @@ impl Figures<'_> {
 
     /// A plot for each point of the other axes, with a line for each variant. With `merged`, those points are the
     /// lines of one plot.
-    pub fn against(&self, metric: &Metric, key: &str, values: &[Value], merged: bool) -> Series {
+    fn against(&self, metric: &Metric, key: &str, values: &[Value]) -> Series {
         let plan = self.results.plan;
+        let merged = plan.spec.variants.len() == 1;
         let (mut groups, mut places) = (Vec::<((String, String), Vec<CellLine>)>::new(), HashMap::new());
         for (number, cell) in plan.cells.iter().enumerate() {
             let elsewhere = self.varying(cell, |other| other != key);

@@ -4,7 +4,6 @@ mod chance;
 mod contents;
 mod figures;
 mod findings;
-mod numbered;
 mod numbers;
 mod page;
 mod panels;
@@ -56,7 +55,6 @@ pub(crate) fn write(results: &StudyResults, plotted: &[Metric], outputs: &Output
     write_tables(results, &contents, outputs)?;
     let save = |figure: &&Figure| figure.chart.save_all(outputs, &format!("figures/{}", figure.name));
     all_figures.par_iter().try_for_each(save)?;
-    numbered::write(&figures, &contents.series, outputs)?;
     summary::write(results, &contents.findings, &drawn, outputs)?;
     outputs.add(PAGE, || page::render(results, &contents))
 }

@@ -1,4 +1,7 @@
-//! The settings that stored work is named by.
+//! What the settings that an earlier version stored mean today, and the names that stored work is found by. Brains, runs,
+//! studies, tournaments and evolutions all read their settings through this, and `tests/release` opens a fixture of each.
+
+pub mod agent_names;
 
 use std::sync::LazyLock;
 
@@ -6,7 +9,6 @@ use serde_json::{Map, Value, json};
 
 use super::keys::flatten;
 use super::settings::Config;
-use super::stored_names;
 use super::toml_text::parse_text;
 
 /// What a stored config means by a key that it does not mention. Unlike the defaults, these never change.
@@ -41,7 +43,7 @@ impl Config {
         let mut config = if is_old { Self::implied() } else { Self::default() };
         config.merge(settings)?;
         if is_old {
-            config.training.opponent.name = stored_names::upgraded(&config.training.opponent.name);
+            config.training.opponent.name = agent_names::upgraded(&config.training.opponent.name);
         }
         Ok(config)
     }
@@ -51,7 +53,7 @@ impl Config {
     #[doc(hidden)]
     pub fn identity(&self) -> String {
         let mut config = self.clone();
-        config.training.opponent.name = stored_names::identity(&self.training.opponent.name);
+        config.training.opponent.name = agent_names::identity(&self.training.opponent.name);
         let mut settings = config.settings();
         settings.retain(|(key, value)| {
             !matches!(&**key, "seed" | "training.checkpoint_seconds" | "training.memory_limit_mib")
