@@ -61,7 +61,8 @@ def test_a_learner_of_ones_own_is_measured_on_our_schedule_and_its_figures_are_i
     assert measured["mine"] <= measured["table"] and len(measured["mine"]) > 12
     mine = runs[runs.variant == "mine"]
     assert (mine.learned_accuracy == 1).all() and (mine.unrefuted == 1).all() and mine.search_nodes.isna().all()
-    assert {row["variant"] for row in result.comparisons} == {"mine"} and "Too few seeds" in result.findings[0]
+    assert {row["variant"] for row in result.comparisons} == {"mine"}
+    assert any("Too few seeds" in finding for finding in result.findings)
 
     run, learner = mine.iloc[-1], Afterstates(Game([2, 3, 4], "normal"), 3)
     learner.train(int(run.episodes_to_threshold))

@@ -174,7 +174,7 @@ impl Vote {
         }
         let tied = &mut self.tied;
         match (self.weights[0] > 0.0, &mut self.mcts, &mut self.minimax) {
-            (false, Some(mcts), None) => best_moves(mcts.preferences(), tied),
+            (false, Some(mcts), None) => mcts.best_moves(game, root, tied),
             (false, None, Some(minimax)) => minimax.best_moves(game, root, tied),
             _ if self.trust_proofs && is_proved => {
                 best_open_moves(&self.totals, &self.proofs, tied);

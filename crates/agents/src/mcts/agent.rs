@@ -215,18 +215,25 @@ impl Mcts {
     }
 }
 
+impl Mcts {
+    /// What MCTS alone chooses from, after a search of the same root.
+    pub fn best_moves(&self, game: &Game, root: Root, tied: &mut Vec<usize>) {
+        // The visits of moves that are all proved lost say only how soon each was refuted.
+        if self.proofs().next().is_some() && self.proofs().all(|proof| proof == LOST) {
+            *tied = (0..self.scores().len()).collect();
+            return keep_most_resistant(game, root, tied);
+        }
+        best_moves(self.preferences(), tied);
+    }
+}
+
 impl Agent for Mcts {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         self.check(game)?;
         moves_to_score(game, position)?;
         let (root, mut tied) = (game.root_for(position, self.settings.simulations), Vec::new());
         self.search(game, root, None, None, rng);
-        best_moves(self.preferences(), &mut tied);
-        // The visits of moves that are all proved lost say only how soon each was refuted.
-        if self.proofs().next().is_some() && self.proofs().all(|proof| proof == LOST) {
-            tied = (0..self.scores().len()).collect();
-            keep_most_resistant(game, root, &mut tied);
-        }
+        self.best_moves(game, root, &mut tied);
         let mut decision = Decision::of_one("mcts", self.scores(), tied, rng);
         (decision.nodes, decision.proofs) = (self.take_nodes(), self.proofs().collect());
         Ok(decision)

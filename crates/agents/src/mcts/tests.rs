@@ -219,3 +219,10 @@ fn a_playout_sees_the_end_of_a_long_game_and_a_longer_one_stays_within_the_budge
     assert!(decide(301).scores().iter().all(|&score| score == 1.0));
     assert!(decide(20_001).nodes < 70_000);
 }
+
+#[test]
+fn in_a_position_that_it_proves_lost_it_leaves_the_opponent_the_most_moves() {
+    let game = nim(&[3, 3], Play::Normal);
+    let decision = Mcts::new(MctsSettings::default()).decide(&game, &game.start(), &mut Rng::new(1)).unwrap();
+    assert_eq!(game.start().after(decision.chosen_move(&game, &game.start())), Position::new(&[2, 3]));
+}
