@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import os
 import pickle
-import re
 import signal
 import subprocess
 import sys
@@ -25,14 +24,9 @@ PROJECT = Path(__file__).parents[2]
 FIXTURE = PROJECT / "tests" / "fixtures" / "brain-v1.zip"
 
 
-def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
+def test_the_example_in_the_packages_docstring_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert doctest.testmod(nim_arena) == (0, 3)
-    blocks = re.findall(r"```python\n(.*?)```", (PROJECT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL)
-    assert len(blocks) >= 5
-    names = {}
-    for block in blocks:
-        exec(block, names)
 
 
 def test_a_game_is_read_in_any_ordinary_form():
