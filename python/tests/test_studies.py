@@ -207,10 +207,8 @@ def test_explain_and_compare_take_brains_and_folders(tmp_path, perfect):
     subprocess.run([COMMAND, "train", "--seed=7", "--out", tmp_path / "run"], check=True, capture_output=True)
     comparison = nim_arena.compare([tmp_path / "run", brain := nim_arena.train()], out=tmp_path / "plots")
     assert comparison.differences == {"seed": [7, 1]} and list((tmp_path / "plots").glob("*.pdf"))
-    assert (
-        pd.DataFrame(comparison.curves).groupby("run").episodes.max().isin([brain.episodes]).any()
-    assert brain.converged
-    )
+    lengths = pd.DataFrame(comparison.curves).groupby("run").episodes.max()
+    assert brain.converged and brain.episodes in lengths.tolist()
 
 
 def test_the_installed_command_has_the_programs_exit_codes_and_writes_scripts_that_run(tmp_path):
