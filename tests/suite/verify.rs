@@ -131,7 +131,7 @@ impl BruteForce {
 }
 
 fn verified(agent: &dyn Agent, game: &Game, budget: Option<u64>) -> Verification {
-    let options = VerifyOptions { budget: budget, ..VerifyOptions::default() };
+    let options = VerifyOptions { budget, ..VerifyOptions::default() };
     verify(agent, game, &options).unwrap()
 }
 
