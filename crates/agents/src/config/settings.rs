@@ -24,6 +24,7 @@ const MAX_MEASURED_WITHOUT_NEED: f64 = 250_000.0;
 /// The settings of a training run, by the dotted keys that `docs/config.md` lists.
 ///
 /// ```
+/// # mod nim_arena { pub use {agents::config::Config, games::error::Error}; }
 /// let mut config = nim_arena::Config::default();
 /// config.set("game.piles", "3, 4, 5")?;
 /// assert_eq!(config.get("game.piles")?, "[3,4,5]");
