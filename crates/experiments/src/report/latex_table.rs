@@ -10,6 +10,8 @@ const TEXT_WIDTH: f64 = 345.0;
 /// The padding on each side of a cell, and the width of a digit at `\footnotesize`.
 const PADDING: f64 = 3.0;
 const DIGIT: f64 = 4.3;
+/// How wide a table is at `\scriptsize`, as a share of that.
+const SMALLER: f64 = 0.93;
 /// A float cannot run over pages, so a table with more lines than this goes on in another.
 const MAX_LINES: usize = 30;
 /// The least width of the first column and of a header, in digits. Longer ones wrap.
@@ -20,6 +22,12 @@ pub(super) fn table(table: &TextTable, label: &str) -> String {
     let widths = widths(table);
     let points = widths.iter().map(|width| width * DIGIT + 2.0 * PADDING).sum::<f64>();
     let float = if points > COLUMN_WIDTH { "table*" } else { "table" };
+    // Where even small type is too wide, each interval goes under its figure.
+    let is_stacked = points * SMALLER > TEXT_WIDTH;
+    let cell = |cell: &String| match cell.split_once(" [").filter(|_| is_stacked) {
+        Some((figure, rest)) => format!(r"\shortstack[r]{{{}\\{{}}[{}}}", escape(figure), escape(rest)),
+        None => escape(cell),
+    };
     let columns = format!("p{{{:.0}pt}}{}", widths[0] * DIGIT, "r".repeat(widths.len() - 1));
     let header =
         table.header.iter().zip(&widths).skip(1).map(|(name, &width)| match wrapped(name, width)[..] {
@@ -39,7 +47,7 @@ pub(super) fn table(table: &TextTable, label: &str) -> String {
         None => format!(
             "\\raggedright {} & {} \\\\\n",
             breakable(&row[0], widths[0]),
-            text::join(row[1..].iter().map(|cell| escape(cell)), " & ")
+            text::join(row[1..].iter().map(cell), " & ")
         ),
     };
     let part = |(number, rows): (usize, Vec<&Vec<String>>)| {
@@ -59,10 +67,10 @@ pub(super) fn table(table: &TextTable, label: &str) -> String {
             String::from_iter(rows.into_iter().map(line))
         )
     };
-    parts(table, widths[0]).into_iter().enumerate().map(part).collect()
+    parts(table, widths[0], 1 + usize::from(is_stacked)).into_iter().enumerate().map(part).collect()
 }
 
-/// Each column's width in digits. No figure ever wraps, and the names get the room that is left.
+/// Each column's width in digits. The names get the room that is left.
 fn widths(table: &TextTable) -> Vec<f64> {
     let body = || table.rows.iter().filter(|row| table.heading(row).is_none());
     let widest = |(column, header): (usize, &String)| {
@@ -76,11 +84,12 @@ fn widths(table: &TextTable) -> Vec<f64> {
 }
 
 /// The rows of each float. One that starts within a group repeats the group's heading.
-fn parts(table: &TextTable, name_width: f64) -> Vec<Vec<&Vec<String>>> {
+fn parts(table: &TextTable, name_width: f64, least_height: usize) -> Vec<Vec<&Vec<String>>> {
     let (mut parts, mut lines, mut heading) = (vec![Vec::new()], 0, None);
     for row in &table.rows {
         let is_heading = table.heading(row).is_some();
-        let height = if is_heading { 2 } else { (digits(&row[0]) / name_width).ceil().max(1.0) as usize };
+        let height =
+            if is_heading { 2 } else { least_height.max((digits(&row[0]) / name_width).ceil() as usize) };
         if lines > 0 && lines + height + usize::from(is_heading) > MAX_LINES {
             parts.push(Vec::from_iter(heading.filter(|_| !is_heading)));
             lines = 0;
