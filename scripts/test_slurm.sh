@@ -71,11 +71,14 @@ slurmd -D -N localhost >slurmd.log 2>&1 &
 node_is_idle() { grep -qx idle <(sinfo --noheader --format %T 2>/dev/null); }
 wait_for node_is_idle
 
-# On a fast CPU, shorter runs would all end before the urgent job arrives.
+# The parts share no proofs, since quicker runs would all end before the urgent job arrives.
 cat >study.toml <<EOF
 seeds = 24
 [base]
-training.episodes = 3000
+training = { episodes = 3000, starts = "random" }
+ensemble.share_proofs = false
+mcts.proofs = false
+minimax.depth = 10
 [variants]
 hybrid = {}
 shallow = { minimax.depth = 3 }
