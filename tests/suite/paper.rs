@@ -201,7 +201,9 @@ fn the_tables_keep_every_row_in_one_column_or_two_and_the_figures_are_legible() 
         let references = String::from_iter(
             listed("tables").iter().map(|name| format!("Table \\ref{{tab:s-{name}}}.\n\n")),
         );
-        let figure = "studies/s/figures/learned-accuracy-vs-episodes.pdf";
+        let curve =
+            listed("figures").into_iter().find(|name| name.starts_with("learned-accuracy-vs-episodes"));
+        let figure = format!("studies/s/figures/{}.pdf", curve.unwrap());
         let source = desk.text("studies/s/tables.tex");
         let rows = source.lines().filter(|line| line.starts_with(r"\raggedright longer")).count();
         assert!(rows >= cells && !source.contains(r"\penalty"));
