@@ -171,6 +171,11 @@ pub fn remove_partial_files(folder: &Path) {
     }
 }
 
+/// Waits until no other process holds `folder`, and holds it while the file lives. None where a folder cannot be locked.
+pub fn wait_for_folder(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// Whether `text` starts with `header`, or did before a crash cut it short, even to nothing.
 pub fn starts_like(text: &str, header: &str) -> bool {
     text.starts_with(header) || header.starts_with(text.trim_matches(['\0', '\n', ' ']))

@@ -111,7 +111,7 @@ impl Outputs {
 
     /// Takes the file of this name as the job's own, for a caller that has read it and builds on it.
     pub fn adopt(&self, name: &str) -> Result<()> {
-        let (_lock, mut record) = (self.lock(), self.record());
+        let (_lock, mut record) = (files::wait_for_folder(&self.folder), self.record());
         let checksum = files::checksum_of_file(&self.folder.join(name))?;
         record.entry(self.job.clone()).or_default().insert(name.to_owned(), vec![checksum]);
         self.store(&record)
@@ -140,7 +140,7 @@ impl Outputs {
             return self.check(pending.iter().map(|(name, _)| name)).map(|()| Vec::new());
         }
         files::prepare_folder(&self.folder)?;
-        let (_lock, mut record) = (self.lock(), self.record());
+        let (_lock, mut record) = (files::wait_for_folder(&self.folder), self.record());
         let (mut entries, mut foreign) = (BTreeMap::new(), Vec::new());
         for (name, contents) in &pending {
             let checksum = match contents {
@@ -233,11 +233,6 @@ impl Outputs {
 
     fn store(&self, record: &Record) -> Result<()> {
         files::write(&self.folder.join(RECORD), serde_json::to_vec(record).expect("a record is plain data"))
-    }
-
-    /// Keeps two processes from changing the record at once, where the system can lock a folder.
-    fn lock(&self) -> Option<File> {
-        File::open(&self.folder).ok().filter(|folder| folder.lock().is_ok())
     }
 }
 

@@ -14,6 +14,7 @@ impl EvalOptions {
     /// Scores just the positions of `list`. If its rows name splits, each is scored apart, and the test rows lead.
     pub fn read_positions(&mut self, list: &PositionList, game: &Game) -> Result<()> {
         let (mut splits, mut oracle) = (Vec::<(Option<String>, Vec<Position>)>::new(), None);
+        let reaches = game.reach();
         for row in list.rows(game) {
             let row = row?;
             let position = game.rules().position_of(&row.piles);
@@ -22,7 +23,7 @@ impl EvalOptions {
                     Some(known) => known,
                     unknown => unknown.insert(Oracle::new(game)?),
                 };
-                if game.reach()(&position) && oracle.covers(&position) {
+                if reaches(&position) && oracle.covers(&position) {
                     list.check_outcome(&row, game, oracle.mover_wins(&position))?;
                 }
             }

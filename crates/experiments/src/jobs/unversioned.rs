@@ -3,7 +3,7 @@
 //! Nothing can tell that such a model is still the same: it may read any file or import any module. So its results
 //! serve only to finish the call that made them, and a mark in the folder says that this call is unfinished.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 
 use super::store::{Jobs, Store};
@@ -34,7 +34,7 @@ impl Store {
     ) -> Result<()> {
         let (mark, call) = (self.mark(model), plan.checksum(model.jobs.iter().copied()));
         // Shards start at once, and none may clear away what another has just done.
-        let lock = File::open(self.folder.join("runs")).ok().filter(|folder| folder.lock().is_ok());
+        let lock = files::wait_for_folder(&self.folder.join("runs"));
         let marked = fs::read_to_string(&mark).unwrap_or_default();
         let stored =
             || Vec::from_iter(model.jobs.iter().filter_map(|&job| Some((job, self.load(plan, job)?))));

@@ -37,7 +37,7 @@ impl StudyPlan {
             store.begin_call(self, &model, |stored, _| {
                 let Some((run, record)) = stored.first() else { return Ok(true) };
                 let fresh = self.work(*run, None, batch.stop)?;
-                Ok((fresh.history, fresh.evaluation) == (record.history.clone(), record.evaluation.clone()))
+                Ok(fresh.history == record.history && fresh.evaluation == record.evaluation)
             })?;
         }
         let work = |run| {

@@ -25,12 +25,8 @@ impl SuitePlan {
         for (entry, model) in self.outside_models() {
             if self.spec.entries[entry].is_unversioned {
                 store.begin_call(self, &model, |stored, is_alone| {
-                    let mut failed =
-                        model.jobs.iter().filter(|&&job| is_alone && store.load(self, job).is_none());
                     Ok(self.confirms(&stored, store, batch.stop)?
-                        && failed.try_fold(true, |same, &job| {
-                            Result::<_>::Ok(same && self.confirms_log(job, store, batch.stop)?)
-                        })?)
+                        && (!is_alone || self.confirms_logs(&model.jobs, store, batch.stop)?))
                 })?;
             }
         }
@@ -84,13 +80,19 @@ impl SuitePlan {
         Ok(true)
     }
 
-    fn confirms_log(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<bool> {
-        let (task, options) = (&self.tasks[job.task], self.options_with_log(job, store));
-        let has_log = options.log.as_ref().is_some_and(|(path, _)| path.exists());
-        let Some(Ok(agent)) = has_log.then(|| self.ready(job, store, stop)).transpose()? else {
-            return Ok(true);
-        };
-        Examiner::new(&*agent, &task.test, &options, stop)?.confirms_log(&task.source(), &options)
+    /// The same for the answers that its unfinished jobs have logged.
+    fn confirms_logs(&self, jobs: &[SuiteJob], store: &Store, stop: &Stop) -> Result<bool> {
+        for &job in jobs.iter().filter(|&&job| store.load(self, job).is_none()) {
+            let (task, options) = (&self.tasks[job.task], self.options_with_log(job, store));
+            if options.log.as_ref().is_some_and(|(path, _)| path.exists())
+                && let Ok(agent) = self.ready(job, store, stop)?
+                && !Examiner::new(&*agent, &task.test, &options, stop)?
+                    .confirms_log(&task.source(), &options)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A question may have been paid for, so a fixed program's answers are kept one by one.
