@@ -18,8 +18,8 @@ RUNS = {
     "small": ["configs/net-small.toml"],
 }
 SOURCES = {
-    "net-five-piles": ["configs/net-small.toml", "--set=net.held_out=0"],
-    "net-three-piles": ["configs/net-small.toml", "--set=net.held_out=0", "--piles=13,13,13"],
+    "net-five-piles": ["configs/net-small.toml", "--set=training.held_out=0"],
+    "net-three-piles": ["configs/net-small.toml", "--set=training.held_out=0", "--piles=13,13,13"],
     "table-six-piles": [
         "results/curriculum.toml",
         "--play=normal",

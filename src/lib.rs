@@ -77,9 +77,12 @@ pub use games::agent::reply_text::move_numbers;
 pub use games::agent::respondent::{Reply, Respondent};
 pub use games::agent::{Agent, Decision};
 pub use games::error::{Error, Result};
+pub use games::problem::{Fix, Problem};
 pub use games::rng::Rng;
 pub use games::{Game, Move, PlacedMove, Play, Position, PositionList, Rules};
 pub use solver::{
     GrundyValues, Outcome, Quotient, Solution, grundy_values, misere_quotient, solve, solve_piles,
     solve_with_progress,
 };
+#[doc(hidden)]
+pub use {arena::score::settings::EvalSettings, games::problem::Terms};

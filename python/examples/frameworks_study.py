@@ -35,7 +35,7 @@ STUDY = {
         "training": {"episodes": 10_000, "starts": "random", "opponent": OPPONENT},
         "measure": {"games": 10, "thresholds": []},
     },
-    "variants": {"table": {}, "network": {"training.learner": "net", "net.held_out": 0}},
+    "variants": {"table": {}, "network": {"training.learner": "net", "training.held_out": 0}},
 }
 result = nim_arena.study(
     STUDY,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ._core import InputError, Listing
-from ._games import Game, Move, native, split_off, wrap
+from ._games import Game, Move, heap_numbers, native, wrap
 from ._records import read
 from ._values import whole
 
@@ -54,7 +54,7 @@ class Actions:
         return read(Move, move)
 
     def action_of(self, position: Game, move: Move) -> int:
-        return int(self.numbering.encode(native(position), move.result))
+        return int(self.numbering.encode(native(position), move.position))
 
     def encode(self, pile: int, take: int, part: int) -> int:
         raise InputError(f"a move of {self.game.rules} is not a take from one pile; use action_of(position, move)")
@@ -93,7 +93,7 @@ class HeapActions(Actions):
         self.game, self.largest = game, max(game.piles)
         sizes = range(self.largest if game.rules == "nim" else 1, self.largest + 1)
         singles = [game.with_piles([size]) for size in sizes]
-        self.kinds = sorted({(move.take, split_off(one.piles, move)) for one in singles for move in one.moves()})
+        self.kinds = sorted({heap_numbers(one.piles, move)[1:] for one in singles for move in one.moves()})
         self._kind_numbers = {kind: number for number, kind in enumerate(self.kinds)}
         self.places = self.places_for(game.piles)
         self.numbering, self.width = self.kinds, len(self.kinds)
@@ -126,7 +126,7 @@ class HeapActions(Actions):
         return position.move(*self.decode(action))
 
     def action_of(self, position: Game, move: Move) -> int:
-        return self.encode(move.pile, move.take, split_off(position.piles, move))
+        return self.encode(*heap_numbers(position.piles, move))
 
     def decode(self, action: int) -> tuple[int, int, int]:
         pile, kind = divmod(whole("the action", action, 0, self.count - 1), len(self.kinds))

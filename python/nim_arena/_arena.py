@@ -48,7 +48,7 @@ def _ready(agents: Sequence[Agent], game: Game | None) -> tuple[Game, list[_core
     homes = [_home(agent) for agent in loaded]
     game = next(filter(None, homes), Game()) if game is None else game
     native(game)
-    return game, [agent if isinstance(agent, _core.Recipe) else recipe_of(agent, game) for agent in loaded]
+    return game, [agent if isinstance(agent, _core.Recipe) else recipe_of(agent) for agent in loaded]
 
 
 def identity_of(agent: Agent) -> str:
@@ -127,10 +127,6 @@ def evaluate(
     each answer, from which an interrupted call goes on. `exclude` leaves out what a board reaches. `positions` are the
     only ones to score: boards, a file, a data frame or a dataset's rows, whose splits are scored apart.
     """
-    if exact and sample is not None:
-        raise _core.InputError("give exact=True or a sample, not both")
-    if stratify and sample is None:
-        raise _core.InputError("stratify spreads a sample; give its size, as in sample=200")
     listed, boards = _listed(positions)
     if game is None and listed and (own := listed.game()):
         game = wrap(own)
@@ -142,16 +138,19 @@ def evaluate(
         "mistakes": whole("mistakes", mistakes),
         "by": by,
         "orders": orders,
-        "check_order": bool(check_order),
         "on_illegal": on_illegal,
         "batch": whole("size", agent.size, 1) if isinstance(agent, Batched) else 1,
-        "log": None if log is None else (log, identity_of(agent)),
         "seed": whole("seed", seed),
         "exclude": None if exclude is None else _text(exclude, game),
+    }
+    request = {
+        "settings": json.dumps(settings),
+        "check_order": bool(check_order),
+        "log": None if log is None else (log, identity_of(agent)),
         "positions": None if boards is None else [_text(position, game) for position in boards],
         "listed": listed,
     }
-    scored = _core.evaluate(recipe, native(game), settings, thread_count(threads))
+    scored = _core.evaluate(recipe, native(game), request, thread_count(threads))
     return read(Evaluation, scored, game=game, learner=recipe.learner())
 
 
@@ -188,7 +187,9 @@ def battle(
 class Guest:
     """An agent in another framework's games: loaded once, checked against their rules, with a stream of seeds."""
 
-    def __init__(self, agent: Agent, play: str, rules: str, seed: int, piles: Sequence[int] | None = None) -> None:
+    def __init__(
+        self, agent: Agent, play: str, rules: str, seed: int, piles: Sequence[int] | str | None = None
+    ) -> None:
         self._agent = _load(agent)
         home = _home(self._agent)
         self._game = game = Game(piles or (home or Game()).piles, play, rules)
@@ -201,7 +202,7 @@ class Guest:
             )
         self._seeds = random.Random(whole("seed", seed))
 
-    def move(self, piles: Sequence[int]) -> Move:
-        game = self._game.with_piles(piles)
-        recipe = self._agent if isinstance(self._agent, _core.Recipe) else recipe_of(self._agent, game)
+    def move(self, board: Sequence[int] | Game) -> Move:
+        game = board if isinstance(board, Game) else self._game.with_piles(board)
+        recipe = self._agent if isinstance(self._agent, _core.Recipe) else recipe_of(self._agent)
         return read(Move, _core.choose(recipe, native(game), self._seeds.getrandbits(63)))

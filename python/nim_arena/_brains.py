@@ -162,7 +162,7 @@ def _training_options(
     if not callable(opponent):
         raise TypeError('opponent is a function of the piles; name any other agent in the setting "training.opponent"')
     # One thread calls a function in a fixed order, so that one with state or chance is reproducible too.
-    return (name_of(opponent), lambda game: recipe_of(opponent, wrap(game))), _reporter(progress), 1
+    return (name_of(opponent), lambda game: recipe_of(opponent)), _reporter(progress), 1
 
 
 def dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -170,7 +170,9 @@ def dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
         if isinstance(value, Mapping):
             yield from dotted(value, f"{prefix}{key}.")
         elif isinstance(value, Game):
-            yield from dotted({"piles": value.piles, "play": value.play, "rules": value.rules}, f"{prefix}{key}.")
+            yield from dotted(
+                {"piles": value.piles or value.position, "play": value.play, "rules": value.rules}, f"{prefix}{key}."
+            )
         else:
             yield f"{prefix}{key}", setting(value)
 

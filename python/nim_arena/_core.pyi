@@ -33,7 +33,9 @@ VERSION: str
 _Path = str | PathLike[str]
 _Maker = Callable[[Game], Recipe]
 
-class InputError(ValueError): ...
+class InputError(ValueError):
+    setting: str | None
+    hint: str | None
 
 @final
 class Game:
@@ -86,7 +88,7 @@ class Listing:
     def position_of(self, observation: Sequence[int]) -> Game: ...
     def legal(self, game: Game) -> list[int]: ...
     def decode(self, game: Game, action: int) -> str | None: ...
-    def encode(self, game: Game, result: Sequence[int]) -> int | None: ...
+    def encode(self, game: Game, position: str) -> int | None: ...
 
 @final
 class PositionList:

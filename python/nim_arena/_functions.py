@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._games import Game, Move, native, split_off
+from ._games import Game, Move, heap_numbers, native, wrap
 from ._records import read
 
 Answer = Move | Sequence[int] | str | Mapping[str, Sequence[int] | str]
@@ -65,14 +65,14 @@ class Batched:
 def _result(answer: Any, game: Game) -> Any:
     """The piles or the position that the answer leaves, if it is given by those."""
     if isinstance(answer, Move) and not native(game).is_heap_game():
-        return answer.result
+        return answer.result or answer.position
     return answer.get("result", answer.get("position")) if isinstance(answer, Mapping) else None
 
 
 def _numbers(answer: Any, piles: tuple[int, ...]) -> list[Any]:
     """The pile, the take and any part."""
     if isinstance(answer, Move):
-        return [answer.pile, answer.take, split_off(piles, answer)]
+        return list(heap_numbers(piles, answer))
     if isinstance(answer, str):
         return _core.move_numbers(answer)
     numbers = list(answer) if hasattr(answer, "__iter__") else []
@@ -101,28 +101,29 @@ def shuffled(function: Function, *, seed: int = 1) -> Function:
     return agent
 
 
-def recipe_of(function: Function, game: Game) -> _core.Recipe:
-    def judged(piles: tuple[int, ...], answer: Any) -> tuple[str, tuple[int, ...] | str]:
-        position, result = game.with_piles(piles), _result(answer, game)
+def recipe_of(function: Function) -> _core.Recipe:
+    def judged(game: Game, answer: Any) -> tuple[str, tuple[int, ...] | tuple[str] | str]:
+        result = _result(answer, game)
         try:
             if isinstance(answer, str):
-                move = read(Move, native(position).find_move_in(answer))
+                move = read(Move, native(game).find_move_in(answer))
             else:
-                move = position.move(*_numbers(answer, piles)) if result is None else position.move_to(result)
+                move = game.move(*_numbers(answer, game.piles)) if result is None else game.move_to(result)
         except _core.InputError as problem:
             return repr(answer), str(problem)
-        return repr(answer), move.result
+        return repr(answer), move.result or (move.position,)
 
-    def ask(questions: list[list[int]]) -> list[tuple[str, tuple[int, ...] | str]]:
-        shown = [tuple(piles) for piles in questions]
-        texts = [game.with_piles(piles).position for piles in shown] if native(game).is_textual() else None
-        given: list[Any] = list(texts or shown)
+    def ask(questions: list[_core.Game]) -> list[tuple[str, tuple[int, ...] | tuple[str] | str]]:
+        games = list(map(wrap, questions))
+        given: list[Any] = [game.piles or game.position for game in games]
+        first = games[0]
         try:
             answers = list(function.function(given) if isinstance(function, Batched) else map(function, given))
         except Exception as cause:
-            raise AgentError(f"at {(texts or questions)[0]}: the agent raised {cause!r}", shown[0]) from cause
-        if len(answers) != len(shown):
-            raise AgentError(f"the agent gave {len(answers)} answers for {len(shown)} positions", shown[0])
-        return [judged(piles, answer) for piles, answer in zip(shown, answers, strict=True)]
+            place = list(first.piles) or first.position
+            raise AgentError(f"at {place}: the agent raised {cause!r}", first.piles) from cause
+        if len(answers) != len(games):
+            raise AgentError(f"the agent gave {len(answers)} answers for {len(games)} positions", first.piles)
+        return [judged(game, answer) for game, answer in zip(games, answers, strict=True)]
 
     return _core.Recipe.of_function(ask, version_of(function))

@@ -11,27 +11,41 @@ from ._records import read
 from ._values import setting, thread_count, whole
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Move:
-    """Takes `take` from pile number `pile` and leaves the piles `result`. A split puts both parts in its place.
+    """In any game, `position` is the text of what a move leaves, and `words` say what it does.
 
-    In any game, `position` is the text of what it leaves, and `words` say what it does.
+    In a heap game it takes `take` from pile number `pile`. Unless positions are texts, it leaves the piles `result`,
+    in which a split puts both parts in the pile's place.
     """
 
-    pile: int
-    take: int
-    result: tuple[int, ...]
-    position: str = field(default="", compare=False, kw_only=True)
-    words: str = field(default="", compare=False, kw_only=True)
+    pile: int | None = None
+    take: int | None = None
+    result: tuple[int, ...] = ()
+    position: str = field(default="", kw_only=True)
+    words: str = field(default="", kw_only=True)
+
+    def _key(self) -> tuple[Any, ...]:
+        return (self.pile, self.take, self.result) if self.result else (self.position, self.words)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Move) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
 
 
 @dataclass(frozen=True, init=False)
 class Game:
-    """Piles and the rules to play them by. A position is a game too, with the piles as they stand."""
+    """Piles and the rules to play them by. A position is a game too, with the piles as they stand.
+
+    A game whose positions are texts has no piles. In any game, `position` is the board in the game's notation.
+    """
 
     piles: tuple[int, ...]
     play: Literal["misere", "normal"]
     rules: str
+    position: str
 
     def __init__(
         self,
@@ -44,15 +58,10 @@ class Game:
         """The board is `piles`, or a text in the game's notation. With neither, it is the game's usual one."""
         board = piles if position is None else position
         core = _core.Game(None if board is None else setting(board), setting(play), setting(rules))
-        # A result's JSON has both. A caller may have changed the piles alone, unless they are hashes.
+        # A result's JSON has both. A caller may have changed the piles alone.
         if position is not None and piles is not None and not core.is_textual():
             core = _core.Game(setting(piles), setting(play), setting(rules))
         _adopt(self, core)
-
-    @property
-    def position(self) -> str:
-        """The board as a text in the game's notation."""
-        return str(vars(self)["position"])
 
     def with_position(self, position: str) -> "Game":
         """The same rules on the position that a text gives, such as a move's."""
@@ -92,7 +101,7 @@ class Game:
 
 def _adopt(game: Game, core: _core.Game) -> Game:
     fields = json.loads(core.settings())
-    vars(game).update(fields, piles=tuple(fields["piles"]), _core=core)
+    vars(game).update(fields, piles=tuple(fields.get("piles", ())), _core=core)
     return game
 
 
@@ -129,9 +138,11 @@ def define_rules(name: str, options: Callable[[Any], Iterable[Iterable[int]]], *
     return _core.define_rules(name, listed, bool(components))
 
 
-def split_off(piles: tuple[int, ...], move: Move) -> int:
-    """The smaller part of a split, or 0."""
-    return move.result[move.pile] if len(move.result) > len(piles) else 0
+def heap_numbers(piles: tuple[int, ...], move: Move) -> tuple[int, int, int]:
+    """The pile and the take of a move in a heap game, and the smaller part of its split, or 0."""
+    if move.pile is None or move.take is None:
+        raise _core.InputError(f"{move.words or move} is not a take from one pile")
+    return move.pile, move.take, move.result[move.pile] if len(move.result) > len(piles) else 0
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class _Adapter:
         self.learner, self.game = learner, game
 
     def recipe(self, board: _core.Game) -> _core.Recipe:
-        return recipe_of(self.learner.act, wrap(board))
+        return recipe_of(self.learner.act)
 
     def train(self, episodes: int) -> bool:
         self.learner.train(episodes)

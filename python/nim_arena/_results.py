@@ -9,11 +9,11 @@ from ._games import Game, Move
 class Mistake:
     """A winning position in which the agent may lose. `share` of its tied moves win."""
 
-    piles: tuple[int, ...]
     share: float
     losing_move: Move
     winning_move: Move
-    position: str = ""
+    position: str
+    piles: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ class Attempt:
 class Exploit:
     """A game from `piles` that the agent should win, and throws away with `moves[blunder]`."""
 
-    piles: tuple[int, ...]
     agent_starts: bool
     moves: list[Move]
     blunder: int
-    position: str = ""
+    position: str
+    piles: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -138,11 +138,11 @@ class Verification:
 class Blunder:
     """A move that threw away this many won games."""
 
-    piles: tuple[int, ...]
     losing_move: Move
     winning_move: Move
     games: int
-    position: str = ""
+    position: str
+    piles: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,7 @@ class Battle:
     blunder_moves: list[list[Blunder]] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ScoredMove(Move):
     """A move with the agent's score from -1 to 1, each part's, and whether it wins with best play."""
 

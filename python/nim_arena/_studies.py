@@ -48,7 +48,7 @@ def raise_failures(failures: list[str]) -> None:
 def _plain(value: Any) -> Any:
     """What JSON lacks a form for."""
     if isinstance(value, Game):
-        return {"piles": value.piles, "play": value.play, "rules": value.rules}
+        return {"piles": value.piles or value.position, "play": value.play, "rules": value.rules}
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Mapping):

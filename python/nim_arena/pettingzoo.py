@@ -103,7 +103,8 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         except InputError as problem:
             at = list(self.position.piles) if self._is_heap_game else self.position.position
             raise InputError(f"at {at}: action {action} is not legal: {problem}") from None
-        self.position, self._turns = self.position.with_piles(move.result), self._turns + 1
+        self.position = self.position.with_piles(move.result) if move.result else self.game.with_position(move.position)
+        self._turns += 1
         self.agent_selection = self.possible_agents[self._turns % 2]
         if self.position.is_over:
             reward = 1.0 if self.game.play == "normal" else -1.0
@@ -135,8 +136,8 @@ class Policy:
     def __init__(self, agent: Agent, environment: Any, *, seed: int = 1) -> None:
         self._environment: NimEnv = environment.unwrapped
         game = self._environment.game
-        self._guest = Guest(agent, game.play, game.rules, seed, game.piles)
+        self._guest = Guest(agent, game.play, game.rules, seed, game.piles or game.position)
 
     def __call__(self, observation: Mapping[str, Any]) -> int:
         position = self._environment._actions.position_of(observation["observation"])
-        return self._environment.action_of(position, self._guest.move(position.piles))
+        return self._environment.action_of(position, self._guest.move(position))

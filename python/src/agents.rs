@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use nim_arena::{
-    Agent, BattleOptions, Coverage, Decision, Error, EvalOptions, Move, Position, Reply, Respondent, Result,
+    Agent, BattleOptions, Decision, EvalOptions, EvalSettings, Move, Position, Reply, Respondent, Result,
     Rng, VerifyOptions, outside_agent,
 };
 use pyo3::prelude::*;
@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 use crate::games::Game;
 use crate::job::{self, Caller};
 use crate::json;
+use crate::refusal;
 
 #[derive(Clone)]
 pub enum Kind {
@@ -51,7 +52,7 @@ impl Recipe {
     }
 
     fn home(&self) -> Option<Game> {
-        if let Kind::Ours(recipe) = &self.0 { recipe.home().cloned().map(Game) } else { None }
+        if let Kind::Ours(recipe) = &self.0 { recipe.home().map(Game::of_stored) } else { None }
     }
 }
 
@@ -152,19 +153,21 @@ struct Function {
 
 impl Respondent for Function {
     fn answer(&self, game: &nim_arena::Game, questions: &[Vec<u64>]) -> Result<Vec<Reply>> {
-        let (function, shown) = (Arc::clone(&self.function), questions.to_vec());
+        let (function, rules) = (Arc::clone(&self.function), game.rules());
+        let boards = questions.iter().map(|piles| nim_arena::Game::new(piles, game.play(), rules.clone()));
+        let boards = boards.collect::<Result<Vec<_>>>()?;
+        let shown = Vec::from_iter(boards.iter().cloned().map(Game));
         let answers: Vec<(String, Answer)> =
             self.caller.ask(move |py| function.call1(py, (shown,))?.extract(py))?;
-        let reply = |((text, answer), piles): (_, &Vec<u64>)| {
+        let reply = |((text, answer), board): (_, &nim_arena::Game)| {
             let action = match answer {
-                Answer::Legal(result) => Ok(nim_arena::Game::new(piles, game.play(), game.rules().clone())?
-                    .find_move_to(&result)?
-                    .step()),
+                Answer::Result(result) => Ok(board.find_move_to(&result)?.step()),
+                Answer::Position((position,)) => Ok(board.find_move_to_position(&position)?.step()),
                 Answer::Illegal(problem) => Err(problem),
             };
             Ok(Reply::new(text, action))
         };
-        answers.into_iter().zip(questions).map(reply).collect()
+        answers.into_iter().zip(&boards).map(reply).collect()
     }
 
     fn version(&self) -> Option<&str> {
@@ -174,8 +177,9 @@ impl Respondent for Function {
 
 #[derive(FromPyObject)]
 enum Answer {
-    /// The piles that it leaves.
-    Legal(Vec<u64>),
+    /// The piles that it leaves or, in a game of texts, the position.
+    Result(Vec<u64>),
+    Position((String,)),
     Illegal(String),
 }
 
@@ -184,7 +188,7 @@ pub fn choose(py: Python<'_>, recipe: &Recipe, game: &Game, seed: u64) -> PyResu
     let (kind, game) = (recipe.0.clone(), game.0.clone());
     job::run(py, 1, move |caller| {
         if game.is_over(&game.start()) {
-            return Err(Error::Input(format!("{game} is over, so there is no move to choose")));
+            return Err(refusal(format!("{game} is over, so there is no move to choose")));
         }
         let action = kind.agent(&game, caller)?.choose(&game, &game.start(), &mut Rng::new(seed))?;
         Ok(json(&game.place(action)))
@@ -209,20 +213,12 @@ pub fn analyze(
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct EvalSettings {
-    exact: bool,
-    sample: Option<u64>,
-    stratify: bool,
-    mistakes: usize,
-    by: Option<String>,
-    orders: String,
+pub struct EvalRequest {
+    /// The library's own, as JSON.
+    settings: String,
     check_order: bool,
-    on_illegal: String,
-    batch: usize,
     log: Option<(PathBuf, String)>,
-    seed: u64,
     /// Each as a text in the game's notation.
-    exclude: Option<String>,
     positions: Option<Vec<String>>,
     listed: Option<Py<PositionList>>,
 }
@@ -253,27 +249,22 @@ pub fn move_numbers(text: &str) -> PyResult<Vec<u64>> {
     nim_arena::move_numbers(text).map_err(crate::raised)
 }
 
-impl EvalSettings {
+impl EvalRequest {
     fn options(self, game: &nim_arena::Game) -> Result<EvalOptions> {
-        let mut options = EvalOptions::default();
-        let read = |text: &String| nim_arena::Game::from_position(text, game.play(), game.rules().clone());
-        options.exclude = self.exclude.as_ref().map(read).transpose()?;
-        options.positions = self
-            .positions
-            .map(|texts| texts.iter().map(|text| Ok(read(text)?.start())).collect::<Result<_>>())
-            .transpose()?;
-        self.listed.iter().try_for_each(|list| options.read_positions(&list.get().0, game))?;
-        options.coverage = match self.sample {
-            Some(count) if self.stratify => Coverage::Stratified(count),
-            Some(count) => Coverage::Sample(count),
-            None if self.exact => Coverage::Exact,
-            None => Coverage::Auto,
+        let settings = serde_json::from_str(&self.settings).and_then(serde_json::from_value::<EvalSettings>);
+        let settings = settings.map_err(|cause| refusal(cause.to_string()))?;
+        let read = |text: &String| {
+            Ok(nim_arena::Game::from_position(text, game.play(), game.rules().clone())?.start())
         };
-        (options.seed, options.mistakes, options.batch, options.log) =
-            (self.seed, self.mistakes, self.batch, self.log);
-        (options.by, options.on_illegal) =
-            (self.by.map(|by| by.parse()).transpose()?, self.on_illegal.parse()?);
-        (options.orders, options.check_order) = (self.orders.parse()?, self.check_order);
+        let positions =
+            self.positions.map(|texts| texts.iter().map(read).collect::<Result<_>>()).transpose()?;
+        let mut options = EvalOptions {
+            positions,
+            log: self.log,
+            check_order: self.check_order,
+            ..settings.options(game)?
+        };
+        self.listed.iter().try_for_each(|list| options.read_positions(&list.get().0, game))?;
         Ok(options)
     }
 }
@@ -283,7 +274,7 @@ pub fn evaluate(
     py: Python<'_>,
     recipe: &Recipe,
     game: &Game,
-    settings: EvalSettings,
+    settings: EvalRequest,
     threads: usize,
 ) -> PyResult<String> {
     let (kind, game) = (recipe.0.clone(), game.0.clone());

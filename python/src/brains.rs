@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nim_arena::{Config, Error, Result, Rng, Training};
+use nim_arena::{Config, Result, Rng, Training};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
@@ -12,6 +12,7 @@ use crate::agents::{Kind, Maker, Recipe};
 use crate::games::Game;
 use crate::job::{self, Caller};
 use crate::json;
+use crate::refusal;
 
 /// Rows times columns, at eight bytes each.
 const MAX_CELLS: usize = 250_000_000;
@@ -32,7 +33,7 @@ impl Sheet {
     /// Sized for `rows` rows, or refused.
     fn new(rows: usize, columns: usize) -> Result<Self> {
         if rows.saturating_mul(columns + 1) > MAX_CELLS {
-            return Err(Error::Input(format!(
+            return Err(refusal(format!(
                 "that table would have {rows} rows of {} numbers, and the limit is {MAX_CELLS} in all; \
                  use analyze() on the positions that you need",
                 columns + 1
@@ -94,7 +95,7 @@ impl Brain {
     }
 
     fn game(&self) -> Game {
-        Game(self.0.config().game().clone())
+        Game::of_stored(self.0.config().game())
     }
 
     fn config(&self) -> String {

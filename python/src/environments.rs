@@ -11,6 +11,7 @@ use crate::agents::Recipe;
 use crate::games::Game;
 use crate::job::Caller;
 use crate::listing::Listing;
+use crate::refusal;
 
 /// How many starts are drawn in search of one in which the learner gets a move.
 const MAX_TRIES: usize = 10_000;
@@ -95,8 +96,8 @@ impl Table {
                 return Ok(());
             }
         }
-        Err(Error::Input(
-            "every game ends before the learner's first move; use larger piles, or let it move first".into(),
+        Err(refusal(
+            "every game ends before the learner's first move; use larger piles, or let it move first",
         ))
     }
 
@@ -120,9 +121,7 @@ impl Environments {
     fn new(game: &Game, opponent: &Recipe, settings: Settings) -> PyResult<Self> {
         let (caller, piles) = (Caller::inline(), vec![0; settings.count * settings.places]);
         let table = opponent.0.agent(&game.0, &caller).and_then(|opponent| match opponent.adapts() {
-            true => Err(Error::Input(
-                "an adaptive agent cannot be an environment's opponent; drop `adaptive:`".into(),
-            )),
+            true => Err(refusal("an adaptive agent cannot be an environment's opponent; drop `adaptive:`")),
             false => Table::new(game.0.clone(), settings, opponent),
         });
         Ok(Self {
@@ -143,7 +142,7 @@ impl Environments {
     }
 
     fn restore(&mut self, state: &str) -> PyResult<()> {
-        let damaged = |cause| crate::raised(Error::Input(format!("the pickled games are damaged: {cause}")));
+        let damaged = |cause| crate::raised(refusal(format!("the pickled games are damaged: {cause}")));
         (self.piles, self.streams) = serde_json::from_str(state).map_err(damaged)?;
         Ok(())
     }

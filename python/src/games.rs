@@ -10,6 +10,14 @@ use crate::{job, json, raised};
 #[pyclass(frozen, module = "nim_arena._core")]
 pub struct Game(pub nim_arena::Game);
 
+impl Game {
+    /// Python gives rules by their name, so that of a game which came with stored work is defined from now on.
+    pub fn of_stored(game: &nim_arena::Game) -> Self {
+        game.rules().define_stored_name();
+        Self(game.clone())
+    }
+}
+
 #[pymethods]
 impl Game {
     /// Each is read as `--set` would read it.

@@ -16,6 +16,7 @@ mod tournaments;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use nim_arena::Terms;
 use pyo3::exceptions::{PyException, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -27,12 +28,27 @@ pyo3::create_exception!(
     "A bad setting, file or value, or a request past a limit."
 );
 
+const TERMS: Terms = Terms {
+    another_output: "choose another folder or name",
+    resume: None,
+    replace: None,
+    setting: |key, value| format!("the setting {key:?} as {value}"),
+    between_settings: " and ",
+};
+
+fn refusal(cause: impl Into<String>) -> nim_arena::Error {
+    nim_arena::Error::Input(cause.into().into())
+}
+
 fn raised(error: nim_arena::Error) -> PyErr {
+    let message = error.worded(&TERMS);
     match error {
-        nim_arena::Error::Input(message) => Python::attach(|py| match rules::take_raised() {
+        nim_arena::Error::Input(problem) => Python::attach(|py| match rules::take_raised() {
             Some(interrupt) if !interrupt.is_instance_of::<PyException>(py) => interrupt,
             cause => {
                 let error = InputError::new_err(message);
+                let _ = error.value(py).setattr("setting", &problem.setting);
+                let _ = error.value(py).setattr("hint", problem.hint(&TERMS));
                 cause.into_iter().for_each(|cause| error.set_cause(py, Some(cause)));
                 error
             }
@@ -42,7 +58,7 @@ fn raised(error: nim_arena::Error) -> PyErr {
             class.call1((message, PyTuple::new(py, piles)?)).map(PyErr::from_value)
         })
         .unwrap_or_else(|failure| failure),
-        other => PyRuntimeError::new_err(other.to_string()),
+        _ => PyRuntimeError::new_err(message),
     }
 }
 

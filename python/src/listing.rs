@@ -6,11 +6,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use nim_arena::{Error, Move, Position, Result, Rng};
+use nim_arena::{Move, Position, Result, Rng};
 use pyo3::prelude::*;
 
 use crate::actions::Actions;
 use crate::games::Game;
+use crate::refusal;
 use crate::{job, json, raised};
 
 const MAX_POSITIONS: usize = 1_000_000;
@@ -46,7 +47,7 @@ impl Listed {
                 open.extend(Some(position.after(action)).filter(|left| seen.insert(left.clone())));
             }
             if seen.len() > MAX_POSITIONS {
-                return Err(Error::Input(format!(
+                return Err(refusal(format!(
                     "{game} is past the environment's limit of a million positions; use a smaller board"
                 )));
             }
@@ -82,9 +83,12 @@ impl Actions for Listed {
     }
 
     fn position(&self, piles: &[u64]) -> Position {
-        Position::new(&Vec::from_iter(
+        let bare = Position::new(&Vec::from_iter(
             piles.iter().filter_map(|&number| self.piles.get(number as usize).copied()),
-        ))
+        ));
+        self.positions
+            .binary_search(&bare)
+            .map_or_else(|_| self.game.rules().adopt(bare), |place| self.positions[place].clone())
     }
 
     fn make(&self, piles: &mut [u64], action: Move) -> bool {
@@ -122,11 +126,7 @@ impl Listing {
     fn observe(&self, game: &Game) -> PyResult<Vec<u64>> {
         let (position, mut piles) = (game.0.start(), vec![0; self.0.places]);
         if self.0.positions.binary_search(&position).is_err() {
-            return Err(raised(Error::Input(format!(
-                "{} does not reach {}",
-                self.0.game,
-                game.0.position()
-            ))));
+            return Err(raised(refusal(format!("{} does not reach {}", self.0.game, game.0.position()))));
         }
         self.0.write(&position, &mut piles);
         Ok(piles)
@@ -148,8 +148,8 @@ impl Listing {
         Ok(legal.and_then(|(_, action)| game.0.place(action)).map(|placed| json(&placed)))
     }
 
-    fn encode(&self, game: &Game, result: Vec<u64>) -> PyResult<Option<usize>> {
-        let wanted = game.0.find_move_to(&result).map_err(raised)?.step();
+    fn encode(&self, game: &Game, position: &str) -> PyResult<Option<usize>> {
+        let wanted = game.0.find_move_to_position(position).map_err(raised)?.step();
         Ok(self
             .0
             .numbered(&self.observe(game)?)

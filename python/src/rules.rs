@@ -2,8 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use nim_arena::{Error, Result, Rules};
+use nim_arena::{Result, Rules};
 use pyo3::prelude::*;
+
+use crate::refusal;
 
 /// What a function of the rules last raised. The library's errors are text, so it waits here for the call to end.
 static RAISED: Mutex<Option<PyErr>> = Mutex::new(None);
@@ -17,7 +19,7 @@ pub fn define(name: &str, options: Py<PyAny>, is_sum: bool) -> Result<Rules> {
     let ask = move |piles: &[u64]| {
         Python::attach(|py| {
             options.call1(py, (piles.to_vec(),)).and_then(|listed| listed.extract(py)).map_err(|raised| {
-                let error = Error::Input(raised.to_string());
+                let error = refusal(raised.to_string());
                 *RAISED.lock().unwrap_or_else(PoisonError::into_inner) = Some(raised);
                 error
             })

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nim_arena::{Error, Result};
+use nim_arena::Result;
 use pyo3::prelude::*;
 
 use crate::job::{self, Caller};
 use crate::learners::Learner;
 use crate::raised;
+use crate::refusal;
 
 #[pyclass(module = "nim_arena._core")]
 pub struct Study {
@@ -55,8 +56,7 @@ impl Study {
 
     #[staticmethod]
     fn from_json(json: &str) -> PyResult<Self> {
-        let bad =
-            |cause: String| Error::Input(format!("the study has a value that no setting can take: {cause}"));
+        let bad = |cause: String| refusal(format!("the study has a value that no setting can take: {cause}"));
         let tree = serde_json::from_str::<toml::Table>(json).map_err(|cause| bad(cause.to_string()));
         Self::of(tree.and_then(|tree| nim_arena::Study::from_toml(&tree.to_string())))
     }

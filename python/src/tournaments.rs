@@ -32,7 +32,7 @@ pub fn tournament_game(py: Python<'_>, names: Vec<(String, bool)>) -> PyResult<G
     job::run(py, 1, move |_| {
         let mut tournament = Tournament::default();
         names.iter().try_for_each(|(name, best)| enter(&mut tournament, name, *best))?;
-        Ok(Game(tournament.chosen_game()))
+        Ok(Game::of_stored(&tournament.chosen_game()))
     })
 }
 

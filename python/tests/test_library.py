@@ -226,3 +226,9 @@ def test_a_brain_is_scored_in_the_other_convention_with_a_warning(perfect):
     with pytest.warns(UserWarning, match="trained for"):
         scored = nim_arena.evaluate(perfect(nim_arena.Game([2, 3])).learned(), nim_arena.Game([2, 3], "normal"))
     assert 0 < scored.accuracy < 1
+
+
+def test_an_error_names_its_setting_and_gives_no_flag():
+    with pytest.raises(nim_arena.InputError) as caught:
+        nim_arena.train(settings={"q.learning_rate": 7})
+    assert caught.value.setting == "q.learning_rate" and "--" not in str(caught.value)

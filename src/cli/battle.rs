@@ -13,6 +13,7 @@ use arena::battle::{self, BattleEvent, BattleOptions, replay_battle, watched_bat
 use arena::brain::Knowledge;
 use arena::roster::agent_help;
 use experiments::folders::TOURNAMENT_FOLDER;
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
 use experiments::tournament::lookup::games_between;
 use experiments::tournament::plan::TournamentPlan;
@@ -105,7 +106,7 @@ impl BattleCommand {
         };
         output.show(match event {
             BattleEvent::Started { number, games, piles } => {
-                format!("Game {} of {games}: {game}\n{}\n", number + 1, game.rules().ruleset().draw(piles))
+                format!("Game {} of {games}: {game}\n{}\n", number + 1, game.rules().notation().draw(piles))
             }
             BattleEvent::Moved { side, placed, gives_up_win } => {
                 if std::io::stdout().is_terminal() {
@@ -116,7 +117,7 @@ impl BattleCommand {
                     "{} {}.{remark}\n{}\n",
                     name(side),
                     placed.as_predicate("s"),
-                    game.rules().ruleset().draw(&placed.result)
+                    game.rules().notation().draw(&placed.result)
                 )
             }
             BattleEvent::Won { side } => format!("{} wins.\n\n", name(side)),
@@ -158,8 +159,13 @@ fn blunder_moves(game: &Game, agents: [&str; 2], result: &battle::Battle) -> Str
     let tables = sides.filter(|(_, moves)| !moves.is_empty()).map(|(name, moves)| {
         let mut rows = vec![["position", "moved to", "should move to", "games"].map(str::to_owned).to_vec()];
         rows.extend(moves.iter().map(|blunder| {
-            let piles = [&blunder.piles, &blunder.losing_move.result, &blunder.winning_move.result];
-            piles.into_iter().map(|piles| game.rules().shown(piles)).chain([count(blunder.games)]).collect()
+            let position = game.rules().shown_text(&blunder.position);
+            vec![
+                position,
+                blunder.losing_move.shown_result(),
+                blunder.winning_move.shown_result(),
+                count(blunder.games),
+            ]
         }));
         format!("\nThe moves by which {name} most often threw a won game away:\n{}", text::columns(&rows))
     });

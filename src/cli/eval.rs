@@ -9,61 +9,31 @@ use super::output::{Output, Progress, warn};
 use arena::brain::Knowledge;
 use arena::roster::{Recipe, agent_help};
 use arena::score::accuracy::Sampling;
-use arena::score::accuracy::{
-    Breakdown, Coverage, EvalOptions, Evaluation, Mistake, OnIllegal, Orders, Split, Stratum,
-};
+use arena::score::accuracy::{Breakdown, EvalOptions, Evaluation, Mistake, Orders, Split, Stratum};
 use arena::score::evaluation::evaluate_with_progress;
+use arena::score::settings::EvalSettings;
 use experiments::report::canvas::{self, Picture};
 use experiments::report::strata;
 use games::error::{Error, Result};
 use games::parallel::Stop;
 use games::text::{self, count, percent};
-use games::{Game, PositionList, Rules};
+use games::{PositionList, Rules};
 
 #[derive(Args)]
 pub(super) struct EvalCommand {
     #[arg(help = agent_help())]
     agent: String,
-    /// Score the agent on a seeded sample of N different winning positions, or on all if there are no more
-    /// [default: all, unless the board is large]
-    #[arg(long, value_name = "N")]
-    sample: Option<u64>,
-    /// Score the agent on every winning position, however long it takes
-    #[arg(long, conflicts_with = "sample")]
-    exact: bool,
-    /// Spread the sample evenly over ten ranges of size, which in Nim is the number of sticks
-    #[arg(long, requires = "sample")]
-    stratify: bool,
-    /// Leave out the positions that this board reaches, such as the one that the agent was trained on
-    #[arg(long, value_name = "BOARD")]
-    exclude: Option<String>,
+    #[command(flatten)]
+    settings: EvalSettings,
     /// Score just the positions in this file: one on each line, or the rows of a dataset, split by split
     #[arg(long, value_name = "FILE", conflicts_with_all = ["sample", "exact"])]
     positions: Option<PathBuf>,
     /// Keep a row for each answer in this file, from which an interrupted evaluation goes on
     #[arg(long, value_name = "FILE.jsonl")]
     log: Option<PathBuf>,
-    /// Whether a program's illegal answer stops the evaluation, or is counted and scored as wrong
-    #[arg(long, value_name = "stop|wrong", default_value = "stop")]
-    on_illegal: OnIllegal,
-    /// The orders of its piles in which a program is shown each position; auto is sorted, unless the order turns out to matter
-    #[arg(long, value_name = "auto|sorted|all|random", default_value = "auto")]
-    orders: Orders,
-    /// How many positions a program is sent before it has to answer
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    batch: usize,
-    /// How many of the wrong positions to list
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    mistakes: usize,
-    /// Break the accuracy down by a position's size (sticks, or the game's own unit) or by its number of piles
-    #[arg(long, value_name = "sticks|piles")]
-    by: Option<Breakdown>,
     /// Draw that breakdown, by sticks unless --by says otherwise, as an SVG, PNG or PDF file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// Seeds the sample and the agent's searches
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     #[command(flatten)]
     game: GameFlags,
 }
@@ -73,31 +43,10 @@ impl EvalCommand {
         let list = self.positions.as_ref().map(PositionList::from_file).transpose()?;
         let flags = list.iter().try_fold(self.game, GameFlags::or_those_of)?;
         let (game, entrants) = flags.with_agents([&self.agent], Some(stop))?;
-        let coverage = match self.sample {
-            Some(count) if self.stratify => Coverage::Stratified(count),
-            Some(count) => Coverage::Sample(count),
-            None if self.exact => Coverage::Exact,
-            None => Coverage::Auto,
-        };
-        let by = self.by.or((self.stratify || self.plot.is_some()).then_some(Breakdown::Sticks));
-        let exclude =
-            self.exclude.as_ref().map(|board| Game::from_position(board, game.play(), game.rules().clone()));
-        let mut options = EvalOptions {
-            exclude: exclude.transpose().map_err(|cause| cause.within("--exclude"))?,
-            seed: self.seed,
-            coverage,
-            mistakes: self.mistakes,
-            by,
-            orders: self.orders,
-            on_illegal: self.on_illegal,
-            batch: self.batch,
-            log: self
-                .log
-                .clone()
-                .map(|path| Recipe::identity(&self.agent).map(|name| (path, name)))
-                .transpose()?,
-            ..EvalOptions::default()
-        };
+        let settings = &self.settings;
+        let by = settings.by.or((settings.stratify || self.plot.is_some()).then_some(Breakdown::Sticks));
+        let log = self.log.clone().map(|path| Recipe::identity(&self.agent).map(|name| (path, name)));
+        let mut options = EvalOptions { by, log: log.transpose()?, ..settings.options(&game)? };
         list.iter().try_for_each(|list| options.read_positions(list, &game))?;
         self.plot.as_deref().map_or(Ok(()), canvas::prepare)?;
         let evaluation = {
@@ -127,7 +76,12 @@ impl EvalCommand {
                         .map(|path| format!("Only the positions in {} are scored.\n", path.display())),
                 )
                 + &undecided(entrants[0].knowledge)
-                + &describe(game.rules(), &self.agent, &evaluation, by.filter(|_| self.stratify).or(self.by))
+                + &describe(
+                    game.rules(),
+                    &self.agent,
+                    &evaluation,
+                    by.filter(|_| settings.stratify).or(settings.by),
+                )
         })
     }
 }
@@ -221,7 +175,7 @@ fn mistakes(rules: &Rules, listed: &[Mistake], wrong_positions: u64) -> String {
     let mut rows = vec![["position", "right", "may move to", "should move to"].map(str::to_owned).to_vec()];
     rows.extend(listed.iter().map(|mistake| {
         let results = [&mistake.losing_move, &mistake.winning_move].map(|action| rules.shown(&action.result));
-        [[rules.shown(&mistake.piles), percent(mistake.share)], results].concat()
+        [[rules.shown_text(&mistake.position), percent(mistake.share)], results].concat()
     }));
     // Only an agent with ties is ever partly right.
     if listed.iter().all(|mistake| mistake.share == 0.0) {

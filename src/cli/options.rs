@@ -17,7 +17,7 @@ use games::error::{Result, require};
 use games::parallel::Stop;
 use games::rules::{registry, sum};
 use games::text;
-use games::{Game, MAX_PILES, Play, PositionList, Rules};
+use games::{Catalog, Game, MAX_PILES, Play, PositionList, Rules};
 
 pub(super) const MAX_THREADS: i64 = 1_024;
 
@@ -79,8 +79,7 @@ impl GameFlags {
         let given = self.rules.as_ref().and_then(|name| name.parse().ok());
         let declared = list.declared(given.as_ref().unwrap_or(&Rules::nim()))?;
         // The board of other rules would only hide that they differ.
-        let is_the_same =
-            given.is_none_or(|given| declared.rules.iter().all(|name| name.parse().as_ref() == Ok(&given)));
+        let is_the_same = given.is_none_or(|given| declared.rules.iter().all(|name| given.is_named(name)));
         Ok(Self {
             piles: self.piles.or(declared.board.filter(|_| is_the_same)),
             play: self.play.or(declared.play),
@@ -101,12 +100,12 @@ impl GameFlags {
         let rules = self
             .rules
             .as_ref()
-            .map(|name| name.parse::<Rules>())
+            .map(|name| Catalog::default().with(base.rules()).rules(name))
             .transpose()
             .map_err(|cause| cause.within("--rules"))?;
         let (play, rules) = (self.play.unwrap_or(base.play()), rules.as_ref().unwrap_or(base.rules()));
         let piles = match &self.piles {
-            Some(typed) => rules.ruleset().read(typed, most_piles(rules)),
+            Some(typed) => rules.notation().read(typed, most_piles(rules)),
             None => base.piles_for(rules),
         };
         let make = |piles: Vec<u64>| {

@@ -146,7 +146,7 @@ impl Prompt<'_, '_> {
     }
 
     fn drawing(&self) -> String {
-        self.live.game().rules().ruleset().draw(self.live.piles())
+        self.live.game().rules().notation().draw(self.live.piles())
     }
 
     fn moves(&self) -> Result<Vec<PlacedMove>> {

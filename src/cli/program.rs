@@ -29,6 +29,7 @@ use super::train::TrainCommand;
 use super::verify::VerifyCommand;
 use games::error::{Error, Result};
 use games::parallel::{self, Stop};
+use games::problem::Terms;
 
 /// Train agents on Nim and other impartial games, and score each against perfect play
 #[derive(Parser)]
@@ -118,7 +119,7 @@ pub fn run_command_line(launcher: Option<Vec<OsString>>, arguments: Vec<OsString
         // A stop without a signal means that whoever read the output has gone, which is no failure.
         Err(Error::Stopped) => stop.signal().map_or(0, |signal| 128 + signal as u8),
         Err(error) => {
-            note(format!("error: {error}"));
+            note(format!("error: {}", error.worded(&TERMS)));
             if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }
@@ -159,3 +160,11 @@ impl Command {
         }
     }
 }
+
+const TERMS: Terms = Terms {
+    another_output: "choose another --out",
+    resume: Some("add --resume to continue that run"),
+    replace: Some("add --force to replace it"),
+    setting: |key, value| format!("--set {key}={value}"),
+    between_settings: " ",
+};

@@ -10,8 +10,8 @@ use super::output::{Output, note, warn};
 use super::study::StudyFlags;
 use super::tournament::TournamentFlags;
 use experiments::jobs::slurm::{self, ArrayWork, SlurmRequest};
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
-use experiments::workflows;
 use games::error::Result;
 use games::text::count;
 
@@ -67,20 +67,13 @@ impl SlurmCommand {
                 let tournament = flags.tournament()?;
                 let plan = tournament.located_plan()?;
                 warn(tournament.warnings());
-                warn(workflows::tournament::prepare_folder(&plan, &flags.store())?);
-                let work = ArrayWork {
-                    plan: plan.to_stored(),
-                    command: "tournament --plan",
-                    jobs: plan.jobs().count(),
-                };
-                queue.send(launcher, &work, &flags.store(), output)
+                warn(plan.prepare(&flags.store())?);
+                queue.send(launcher, &ArrayWork::new(&plan, "tournament --plan"), &flags.store(), output)
             }
             None => {
                 let (plan, store) = self.study.plan()?;
-                warn(workflows::study::prepare_folder(&plan, &store)?);
-                let work =
-                    ArrayWork { plan: plan.to_stored(), command: "ablate --config", jobs: plan.run_count() };
-                self.queue.send(launcher, &work, &store, output)
+                warn(plan.prepare(&store)?);
+                self.queue.send(launcher, &ArrayWork::new(&plan, "study --config"), &store, output)
             }
         }
     }

@@ -108,10 +108,10 @@ fn solve_list(list: &PositionList, kind: &Game, output: &Output) -> Result<()> {
                 lines += &serde_json::to_string(&line).expect("a line is plain data");
                 continue;
             }
-            let SolvedPosition { piles, outcome, winning_moves, .. } = line.solved;
+            let SolvedPosition { position, outcome, winning_moves, .. } = line.solved;
             let verdict = if outcome == Outcome::Win { "win" } else { "loss" };
             let results = winning_moves.iter().map(|action| format!("\t{}", action.shown_result()));
-            lines += &format!("{}\t{verdict}{}\n", rules.shown(&piles), String::from_iter(results));
+            lines += &format!("{}\t{verdict}{}\n", rules.shown_text(&position), String::from_iter(results));
         }
         output.write(lines)
     })?;

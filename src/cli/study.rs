@@ -13,6 +13,7 @@ use agents::config::{Config, parse_grid_values, parse_value, split_assignment};
 use experiments::folders::SUITE_FOLDER;
 use experiments::folders::{STUDY_FOLDER, TOURNAMENT_FOLDER};
 use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
 use experiments::report;
 use experiments::study::analysis::StudyResults;
@@ -21,7 +22,7 @@ use experiments::study::power::Power;
 use experiments::study::spec::read_seeds;
 use experiments::suite::plan::SuitePlan;
 use experiments::tournament::plan::TournamentPlan;
-use experiments::workflows::study::{Study, cautions, prepare_folder, report_study};
+use experiments::workflows::study::{Study, cautions, report_study};
 use games::error::{Result, require};
 use games::parallel::Stop;
 use games::text::{self, count};
@@ -159,7 +160,7 @@ impl StudyCommand {
             });
         }
         cautions(&plan).iter().for_each(note);
-        warn(prepare_folder(&plan, &store)?);
+        warn(plan.prepare(&store)?);
         jobs::run("runs", self.shard, stop, |batch| plan.execute(&store, batch))?;
         let failed = match self.shard {
             Some(_) => jobs::finish_shard(runs.len(), &lacking(), &store, output)?,

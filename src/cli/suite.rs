@@ -8,6 +8,7 @@ use super::jobs::{self, describe_missing};
 use super::output::{Output, warn};
 use arena::roster::agent_help;
 use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
 use experiments::report;
 use experiments::suite::plan::SuitePlan;

@@ -11,10 +11,11 @@ use super::output::{Output, warn};
 use arena::roster::agent_help;
 use experiments::folders::TOURNAMENT_FOLDER;
 use experiments::jobs::execute::Shard;
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
 use experiments::tournament::collections::names_a_study;
 use experiments::tournament::plan::TournamentPlan;
-use experiments::workflows::tournament::{Tournament, prepare_folder, report_tournament};
+use experiments::workflows::tournament::{Tournament, report_tournament};
 use games::error::{Result, require};
 use games::parallel::Stop;
 use games::text;
@@ -97,7 +98,7 @@ impl TournamentCommand {
             tournament.plan().inspect(|_| warn(tournament.warnings()))?
         };
         let store = self.flags.store();
-        warn(prepare_folder(&plan, &store)?);
+        warn(plan.prepare(&store)?);
         jobs::run("pairings and evaluations", self.shard, stop, |batch| {
             plan.execute(&agents, &store, batch)
         })?;

@@ -58,7 +58,7 @@ fn verdict(game: &Game, agent: &str, found: &Verification) -> String {
     match (&found.mistake, found.verdict) {
         (Some(mistake), _) => format!(
             "Refuted: at {}, {agent} {} to {}, which loses. Moving to {} wins.\nThat is the smallest counterexample{}.",
-            game.rules().shown(&mistake.piles),
+            game.rules().shown_text(&mistake.position),
             if mistake.share == 0.0 && found.trials.is_none() { "moves" } else { "may move" },
             game.rules().shown(&mistake.losing_move.result),
             game.rules().shown(&mistake.winning_move.result),
@@ -107,9 +107,9 @@ fn tried(found: &Verification) -> String {
 }
 
 fn exploiting_game(game: &Game, exploit: &Exploit) -> String {
-    let from = if exploit.piles == game.piles() { "the start" } else { "the counterexample" };
+    let from = if exploit.position == game.position() { "the start" } else { "the counterexample" };
     let mut lines =
-        vec![format!("A game that it loses from {from}, {}:", game.rules().shown(&exploit.piles))];
+        vec![format!("A game that it loses from {from}, {}:", game.rules().shown_text(&exploit.position))];
     for (number, placed) in exploit.moves.iter().enumerate() {
         let mover = if number % 2 == exploit.blunder % 2 { "agent" } else { "opponent" };
         let remark = if number == exploit.blunder { "  <- throws the win away" } else { "" };

@@ -5,9 +5,9 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use serde_json::json;
 
-use super::arena::SharedArena;
 use super::jobs::StopOnDrop;
 use super::reply::{Named, Reply};
+use super::server::SharedArena;
 use super::{folder, limits};
 use arena::brain::Brain;
 use arena::explain::wording::Wording;

@@ -6,9 +6,9 @@ use axum::Json;
 use axum::extract::Query;
 use serde_json::{Value, json};
 
-use super::arena::SharedArena;
 use super::reply::Reply;
 use super::search::Found;
+use super::server::SharedArena;
 use super::{folder, uploads};
 use arena::brain;
 use games::error::Result;

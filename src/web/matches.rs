@@ -4,16 +4,17 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::arena::SharedArena;
+use super::catalog::read_game;
 use super::reply::{Posted, Reply};
+use super::server::SharedArena;
 use super::{folder, limits};
 use arena::analysis::analyze;
 use arena::battle::{self, BattleOptions};
 use arena::roster::{FileKind, Loader, Recipe};
-use games::Game;
 use games::agent::Agent;
 use games::error::Result;
 use games::rng::Rng;
+use games::{Game, GameSettings};
 use solver::solve;
 
 /// An agent within the browser's limits, and the recipe that made it.
@@ -37,7 +38,7 @@ pub(super) fn warnings(name: &str, recipe: &Recipe, game: &Game) -> Vec<String> 
 #[derive(Deserialize)]
 pub(super) struct Turn {
     /// With the piles as they now stand.
-    game: Game,
+    game: GameSettings,
     agent: String,
     #[serde(default)]
     seed: u64,
@@ -48,6 +49,7 @@ pub(super) async fn turn(
     Posted(Turn { game, agent: name, seed }): Posted<Turn>,
 ) -> Reply {
     let work = move || {
+        let game = read_game(game, &[&name])?;
         limits::position(&game)?;
         let (mut agent, recipe) = agent(&name, &game, 1)?;
         let (analysis, solution) = (analyze(&mut *agent, &game, &mut Rng::new(seed))?, solve(&game)?);
@@ -68,7 +70,7 @@ pub(super) async fn turn(
 
 #[derive(Deserialize)]
 pub(super) struct BattleRequest {
-    game: Game,
+    game: GameSettings,
     agents: [String; 2],
     games: u64,
     #[serde(default)]
@@ -80,6 +82,7 @@ pub(super) async fn battle(
     Posted(BattleRequest { game, agents, games, seed }): Posted<BattleRequest>,
 ) -> Reply {
     let work = move || {
+        let game = read_game(game, &[&agents[0], &agents[1]])?;
         limits::game(&game)?;
         let side = |number: usize| {
             agent(&agents[number], &game, games).map_err(|cause| cause.within(["Agent A", "Agent B"][number]))

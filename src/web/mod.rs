@@ -1,7 +1,7 @@
 //! The arena in a browser: an embedded page, and routes that call the same library as the command line.
 
-mod arena;
 mod brains;
+mod catalog;
 mod experiment;
 mod folder;
 mod guard;

@@ -11,39 +11,53 @@ use serde_json::{Value, json};
 
 use super::limits;
 use games::error::{Error, Result};
+use games::problem::Terms;
 use games::text;
 
 pub(super) type Reply<T = Json<Value>> = Result<T, Refusal>;
 
-/// An answer of `{"error": message}`.
-pub(super) struct Refusal(StatusCode, String);
+pub(super) const TERMS: Terms = Terms {
+    another_output: "choose another name",
+    resume: None,
+    replace: None,
+    setting: |key, value| format!("{key} set to {value}"),
+    between_settings: " and ",
+};
+
+/// An answer of `{"error": message}`, with the `setting` at fault if there is one.
+pub(super) struct Refusal {
+    status: StatusCode,
+    message: String,
+    setting: Option<String>,
+}
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self(status, message.into())
+        Self { status, message: message.into(), setting: None }
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        let status = if matches!(error, Error::Input(_)) {
-            StatusCode::BAD_REQUEST
-        } else {
-            StatusCode::INTERNAL_SERVER_ERROR
-        };
-        Self(status, error.to_string())
+        let message = error.worded(&TERMS);
+        match agents::config::with_first_key(error) {
+            Error::Input(problem) => {
+                Self { status: StatusCode::BAD_REQUEST, message, setting: problem.setting }
+            }
+            _ => Self::new(StatusCode::INTERNAL_SERVER_ERROR, message),
+        }
     }
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
+        (self.status, Json(json!({ "error": self.message, "setting": self.setting }))).into_response()
     }
 }
 
 pub(super) async fn read_body(body: Body, limit: usize, advice: &str) -> Reply<Bytes> {
     axum::body::to_bytes(body, limit).await.map_err(|_| {
-        Refusal(
+        Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("that is larger than the limit of {}; {advice}", text::bytes(limit as f64)),
         )
@@ -59,7 +73,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Posted<T> {
         let bytes = read_body(request.into_body(), limits::REQUEST_BYTES, "send less").await?;
         // The JSON is parsed to a tree first, so that an error about a value does not end in a line and column.
         let parsed = serde_json::from_slice(&bytes).and_then(serde_json::from_value);
-        parsed.map(Self).map_err(|cause| Refusal(StatusCode::BAD_REQUEST, cause.to_string()))
+        parsed.map(Self).map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause.to_string()))
     }
 }
 

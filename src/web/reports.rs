@@ -4,11 +4,12 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::arena::SharedArena;
 use super::experiment::{Experiment, Kind, SUBFOLDERS, SUMMARY};
 use super::limits;
 use super::reply::{Named, Posted, Reply};
 use super::search::Found;
+use super::server::SharedArena;
+use experiments::jobs::store::Plan;
 use experiments::jobs::store::{Jobs, Store};
 use experiments::study::kept_files::{self, KeptFiles};
 use experiments::study::plan::{StudyPlan, StudyRun};

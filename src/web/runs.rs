@@ -7,8 +7,8 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::arena::SharedArena;
 use super::reply::{Posted, Reply};
+use super::server::SharedArena;
 use super::training_slot::thinned;
 use super::{folder, limits};
 use arena::brain;

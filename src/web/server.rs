@@ -9,8 +9,6 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{StatusCode, header};
 use axum::routing::{get, post};
 
-use super::arena::Arena;
-use super::folder;
 use super::jobs::RequestPool;
 use super::reply::Refusal;
 use super::training_slot::TrainingSlot;
@@ -20,7 +18,18 @@ use super::{
 };
 use games::error::{Error, Result, bad_input};
 use games::parallel::Stop;
-use games::rules::carried;
+
+/// What the routes share.
+pub(super) struct Arena {
+    pub jobs: RequestPool,
+    /// Describing a large brain is slow, so it has its own queue and does not hold up other requests.
+    pub readings: RequestPool,
+    /// Every view starts with the list of brains, so it never waits for other work.
+    pub listings: RequestPool,
+    pub training: TrainingSlot,
+}
+
+pub(super) type SharedArena = axum::extract::State<Arc<Arena>>;
 
 macro_rules! page_files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/page/", $name)))),*] };
@@ -75,7 +84,6 @@ const PAGE_FILES: &[(&str, &str)] = page_files![
     "studies.js",
     "study-runs.js",
     "brain-actions.js",
-    "words.js",
     "standings.js"
 ];
 
@@ -93,7 +101,6 @@ pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
 /// Serves the working folder until `stop` is raised, and then saves any training in progress.
 pub(crate) fn serve(listener: TcpListener, stop: &Stop) -> Result<()> {
     let failed = |cause: std::io::Error| Error::Failed(format!("the server failed: {cause}"));
-    carried::LOCATE.get_or_init(|| folder::locate_game);
     let threads = rayon::current_num_threads();
     let arena = Arc::new(Arena {
         jobs: RequestPool::new(limits::JOBS, threads)?,

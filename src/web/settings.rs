@@ -6,8 +6,9 @@ use axum::Json;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::arena::SharedArena;
+use super::catalog::catalog_for;
 use super::reply::{Posted, Reply};
+use super::server::SharedArena;
 use super::{folder, limits};
 use agents::config::presets::{PRESETS, Preset};
 use agents::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
@@ -55,7 +56,9 @@ impl Form {
     }
 
     pub fn config(&self) -> Result<Config> {
-        let mut config = Config::default();
+        let [rules, source] = ["game.rules", FROM_KEY]
+            .map(|key| self.settings.get(key).map(agents::config::plain).unwrap_or_default());
+        let mut config = Config { catalog: catalog_for(&rules, &[&source]), ..Config::default() };
         // New rules bring a board of their own, which must not replace the form's.
         let (rules, others): (Vec<_>, Vec<_>) =
             self.settings.iter().partition(|(key, _)| *key == "game.rules");
@@ -75,7 +78,7 @@ pub(super) async fn config(arena: SharedArena, Posted(form): Posted<Form>) -> Re
         for (key, file) in [(FROM_KEY, config.training.from.path()), (OPPONENT_KEY, opponent_file.as_deref())]
         {
             if let Some(file) = file
-                && !may_open(file).map_err(|cause| cause.within(key))?
+                && !may_open(file).map_err(|cause| cause.within(key).of_setting(key))?
             {
                 unchecked.push(format!(
                     "{key} was not checked, as its file is outside the arena's folder or too large for the browser"

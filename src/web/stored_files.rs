@@ -5,10 +5,10 @@ use axum::extract::rejection::PathRejection;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
-use super::arena::SharedArena;
 use super::experiment::Experiment;
 use super::limits;
 use super::reply::{Refusal, Reply};
+use super::server::SharedArena;
 use games::error::{Error, require};
 
 /// Anyone may have written a stored page or picture, so it gets no script, no form and nothing to fetch. It keeps

@@ -7,8 +7,8 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::arena::{Arena, SharedArena};
 use super::reply::{Posted, Refusal, Reply};
+use super::server::{Arena, SharedArena};
 use super::settings::Form;
 use super::training_slot::{Phase, Status, lock};
 use super::{folder, limits, matches, uploads};

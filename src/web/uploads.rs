@@ -8,10 +8,10 @@ use axum::body::Body;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::arena::SharedArena;
 use super::folder;
 use super::limits::{self};
 use super::reply::{Named, Reply, read_body};
+use super::server::SharedArena;
 use arena::brain;
 use arena::brain::streamlit;
 use arena::training::import_streamlit;
@@ -47,8 +47,9 @@ pub(super) async fn upload(arena: SharedArena, Named { name }: Named, body: Body
 /// Keeps a brain for each of the app's two agents that can be read.
 fn convert(source: &Path, name: &str, stem: &str) -> Result<Json<Value>> {
     let convert_agent = |agent: u64| {
-        let (brain, entries) = import_streamlit(source, agent)
-            .map_err(|cause| Error::Input(cause.to_string().replace(&source.display().to_string(), name)))?;
+        let (brain, entries) = import_streamlit(source, agent).map_err(|cause| {
+            Error::Input(cause.to_string().replace(&source.display().to_string(), name).into())
+        })?;
         limits::brain(brain.config()).map_err(|cause| cause.within(name))?;
         let file = partial_file()?;
         brain.save(file.path())?;

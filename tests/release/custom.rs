@@ -3,13 +3,25 @@
 use std::sync::Arc;
 
 use nim_arena::{
-    Agent, Brain, Config, CustomLearner, Error, EvalOptions, Game, OnIllegal, OrderCheck, Orders, Play,
-    Recipe, Reply, Respondent, Result, Rules, Study, Training, evaluate, load_agent, outside_agent, solve,
-    train,
+    Agent, Brain, Config, CustomLearner, Decision, Error, EvalOptions, Game, OnIllegal, OrderCheck, Orders,
+    Play, Position, Recipe, Reply, Respondent, Result, Rng, Rules, Study, Training, evaluate, load_agent,
+    outside_agent, solve, train,
 };
 
-use crate::library::{Greedy, normal};
 use crate::program::Workspace;
+
+/// Implements only what an agent must.
+#[derive(Clone)]
+struct Greedy;
+
+impl Agent for Greedy {
+    fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
+        Decision::from_scores(
+            game.moves(position)?.iter().map(|one| one.take() as f32 / 100.0).collect(),
+            rng,
+        )
+    }
+}
 
 #[test]
 fn custom_rules_open_their_released_brains() -> Result<()> {
@@ -42,7 +54,11 @@ impl Respondent for TakesTwo {
 
 #[test]
 fn a_respondent_is_scored_in_every_order_with_a_log() -> Result<()> {
-    let (agent, game, workspace) = (outside_agent(Arc::new(TakesTwo)), normal(&[2, 3]), Workspace::new());
+    let (agent, game, workspace) = (
+        outside_agent(Arc::new(TakesTwo)),
+        Game::new(&[2, 3], Play::Normal, Rules::nim())?,
+        Workspace::new(),
+    );
     assert!(agent.respondent().is_some() && Greedy.respondent().is_none());
     let mut options = EvalOptions::default();
     assert_eq!((options.orders, options.on_illegal), (Orders::Auto, OnIllegal::Stop));

@@ -98,3 +98,18 @@ fn released_studies_and_tournaments_are_reported_in_full() {
     assert!(rebuilt.status.success());
     assert_has_the_first_algorithm(Brain::load(workspace.path("rebuilt")).unwrap().config());
 }
+
+#[test]
+fn a_released_study_of_a_table_and_a_network_holds_positions_out_of_the_network_alone() {
+    let workspace = Workspace::new();
+    let plan = std::fs::read_to_string(workspace.path("study-v1-brains/plan.toml")).unwrap();
+    let former =
+        plan.lines().map(|line| if line.starts_with("held_out =") { "held_out = 0.25" } else { line });
+    std::fs::write(workspace.path("study-v1-brains/plan.toml"), Vec::from_iter(former).join("\n")).unwrap();
+    let study = nim_arena::Study::from_file(workspace.path("study-v1-brains/plan.toml")).unwrap();
+    for cell in study.plan().unwrap().0.cells {
+        let is_network = cell.config.get("training.learner").unwrap() == "net";
+        assert_eq!(cell.config.held_out().0, if is_network { 0.25 } else { 0.0 }, "{}", cell.variant);
+    }
+    assert!(workspace.json("train --set net.held_out=0.25").unwrap_err().contains("training.held_out"));
+}

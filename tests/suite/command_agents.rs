@@ -275,7 +275,7 @@ fn no_stored_file_runs_a_command() {
     desk.write("c.toml", "training.opponent = 'cmd:touch ran'");
     desk.write("s.toml", "[base]\ntraining.opponent = 'adaptive:cmd:touch ran'");
     desk.refuse("train --config c.toml", &["never from a setting"]);
-    desk.refuse("ablate --config s.toml", &["never from a setting"]);
+    desk.refuse("study --config s.toml", &["never from a setting"]);
     desk.refuse("slurm tournament random cmd:touch~ran", &["never runs a command"]);
     desk.succeed("tournament random optimal --out t --games 2");
     desk.write("t/tournament.json", desk.text("t/tournament.json").replace("optimal", "cmd:touch ran"));

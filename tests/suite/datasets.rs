@@ -139,6 +139,8 @@ fn a_dataset_that_names_no_game_is_refused_where_its_rows_contradict_the_one_giv
         desk.succeed(&format!("dataset {game} --out named.jsonl"));
         let unnamed = rows(&desk, "named.jsonl").into_iter().map(|mut row| {
             row.as_object_mut().unwrap().retain(|key, _| !["play", "rules", "board"].contains(&&**key));
+            // Such a dataset gave the hashes of a position's texts as its piles.
+            row.as_object_mut().unwrap().entry("piles").or_insert(json!([1u64 << 62]));
             format!("{row}\n")
         });
         desk.write("old.jsonl", String::from_iter(unnamed));

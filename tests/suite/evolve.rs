@@ -100,7 +100,7 @@ fn a_bad_file_or_a_folder_of_other_work_is_refused() {
     desk.refuse("evolve --config e.toml --seed 2", &["--force"]);
     desk.refuse("evolve --config e.toml --set q.learning_rate=0.1", &["no effect"]);
     desk.refuse("evolve --config e.toml --set generations=3", &["edit the file"]);
-    for command in ["train", "ablate"] {
+    for command in ["train", "study"] {
         desk.refuse(&format!("{command} --config e.toml"), &["evolve --config"]);
     }
     desk.write(

@@ -76,7 +76,7 @@ fn a_game_may_be_longer_than_the_call_stack() {
 fn brains_studies_and_tournaments_open_with_nothing_else() {
     let (home, away) = (desk(), Desk::new());
     home.succeed("train --rules file:pins.jsonl --set training.episodes=300 --out run");
-    home.succeed("ablate --set game.rules=nim+file:pins.jsonl --set game.piles=nim(2)+file(three) --grid minimax.depth=1,2 --set training.episodes=20 --seeds 2 --out s");
+    home.succeed("study --set game.rules=nim+file:pins.jsonl --set game.piles=nim(2)+file(three) --grid minimax.depth=1,2 --set training.episodes=20 --seeds 2 --out s");
     home.succeed("tournament run random --games 4 --out t");
     ["run", "s", "t"].into_iter().for_each(|folder| away.copy_folder(&home.path(folder), folder));
     // Another game under the same name must not be taken for it.

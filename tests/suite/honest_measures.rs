@@ -115,7 +115,7 @@ const STUDY: &str = "seeds = 4\n[base]\ngame.piles = [2, 3]\nensemble = { mcts =
 fn a_study_scores_each_final_agent_as_the_commands_do() {
     let desk = Desk::new();
     desk.write("study.toml", format!("{STUDY}[evaluate]\nboards = [\"2..4\"]\nverify = true\n"));
-    desk.succeed("ablate --config study.toml --out s");
+    desk.succeed("study --config study.toml --out s");
     let summary = desk.text("s/summary.json");
     desk.succeed("report s");
     assert_eq!(summary, desk.text("s/summary.json"));
@@ -138,7 +138,7 @@ fn a_study_scores_each_final_agent_as_the_commands_do() {
     );
 
     desk.write("plain.toml", STUDY);
-    desk.succeed("ablate --config plain.toml --out s");
+    desk.succeed("study --config plain.toml --out s");
     assert!(
         !desk.text("s/runs.csv").contains("blunder_rate") && !desk.text("s/plan.toml").contains("evaluate")
     );
@@ -152,7 +152,7 @@ fn a_study_scores_its_named_agents_as_the_commands_do() {
         format!("agents = {{ guided = '{guided}', best = 'optimal' }}\nsample = 9\nown_games = 20\nseed = 5");
     let base = "game.piles = [2, 4, 5]\ntraining.episodes = 5\nensemble = { mcts = 0, minimax = 0 }";
     desk.write("study.toml", format!("seeds = 1\n[base]\n{base}\n[evaluate]\n{section}\n"));
-    desk.succeed("ablate --config study.toml --out s");
+    desk.succeed("study --config study.toml --out s");
     desk.succeed("report s");
     let summary: Value = serde_json::from_str(&desk.text("s/summary.json")).unwrap();
     let metrics = &summary["cells"][0]["metrics"];
@@ -193,6 +193,6 @@ fn a_bad_evaluate_section_is_refused_before_any_training() {
         ("agents.a = 'rule:RUN.zip'", "a study cannot use"),
     ] {
         desk.write("study.toml", format!("{STUDY}[evaluate]\n{section}\n"));
-        desk.refuse("ablate --config study.toml --out s", &[words]);
+        desk.refuse("study --config study.toml --out s", &[words]);
     }
 }

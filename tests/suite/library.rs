@@ -50,8 +50,7 @@ fn a_study_fills_the_folder_that_the_command_line_would() {
     study.set("training.episodes", "10").and_then(|()| study.set_seeds(&[4, 5])).unwrap();
     assert!(study.set("q.learning_rate", "0.5").is_err() && study.set_seeds(&[1, 1]).is_err());
     let report = study.run(desk.path("s")).unwrap();
-    let (_, progress) =
-        desk.succeed("ablate --config s.toml --set training.episodes=10 --seeds 4..5 --out s");
+    let (_, progress) = desk.succeed("study --config s.toml --set training.episodes=10 --seeds 4..5 --out s");
     assert!(progress.contains("4 runs, of which 0 are still to do") && report.missing.is_empty());
     let summary: serde_json::Value = serde_json::from_slice(&desk.read("s/summary.json")).unwrap();
     let printed = &summary["cells"][1]["metrics"]["learned_accuracy"]["value"];

@@ -130,8 +130,8 @@ fn a_plan_that_is_cut_short_is_named_and_written_again() {
         "population = 2\ngenerations = 1\n[base]\ngame.piles = [2, 3]\ntraining.episodes = 20",
     );
     for (command, plan, reader) in [
-        ("ablate --config s.toml --out s", "s/plan.toml", "report s"),
-        ("ablate --config s.toml --out s", "s/plan.toml", "ablate --config s/plan.toml --out s"),
+        ("study --config s.toml --out s", "s/plan.toml", "report s"),
+        ("study --config s.toml --out s", "s/plan.toml", "ablate --config s/plan.toml --out s"),
         ("evolve --config e.toml --out e", "e/evolution.toml", "evolve --config e/evolution.toml --out e"),
         ("tournament random optimal --out t", "t/tournament.json", "report t"),
     ] {
@@ -155,7 +155,7 @@ fn a_record_that_lacks_rows_games_or_members_counts_as_missing_and_is_done_again
         "population = 3\ngenerations = 1\n[base]\ngame.piles = [2, 3]\ntraining.episodes = 20",
     );
     for (command, folder, prefix, list) in [
-        ("ablate --config s.toml --out s", "s", "run", "/history"),
+        ("study --config s.toml --out s", "s", "run", "/history"),
         ("tournament random optimal --out t", "t", "games", "/pairing/games"),
         ("evolve --config e.toml --out e", "e", "generation", "/standings"),
     ] {

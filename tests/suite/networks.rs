@@ -63,7 +63,7 @@ fn a_board_too_large_to_list_trains_to_the_same_bytes_on_any_threads_and_across_
     for board in boards {
         let train = format!(
             "train --config small.toml {board} --force --set net.simulations=2 --set net.width=16 \
-             --set net.held_out=0.1 --set measure.sample=10 --set measure.games=1 --set measure.every=64"
+             --set training.held_out=0.1 --set measure.sample=10 --set measure.games=1 --set measure.every=64"
         );
         let summary = desk.json(&format!("{train} --set training.episodes=128 --out one --threads 1"));
         assert!(
@@ -139,7 +139,7 @@ fn the_binary_hint_is_named_wherever_its_results_appear() {
         "seeds = 1\n[base]\nfile = 'run/config.toml'\n[variants]\nbits = {}\nsizes = { net.input = 'sizes' }",
     );
     let [evaluated, inspected, explained, studied] =
-        ["eval net:run", "inspect run", "explain run", "ablate --config s.toml"]
+        ["eval net:run", "inspect run", "explain run", "study --config s.toml"]
             .map(|command| desk.succeed(command).0);
     for output in [trained, evaluated, inspected, explained, studied, desk.text("run/accuracy.svg")] {
         assert!(output.contains("hint"), "{output}");
@@ -161,7 +161,7 @@ fn a_network_past_the_limits_is_refused_before_any_work() {
         ("--set net.replay=100000000", "net.replay"),
         ("--set net.width=0", "net.width"),
         ("--set net.input=binary", "binary-hint"),
-        ("--set net.held_out=1", "net.held_out"),
+        ("--set training.held_out=1", "training.held_out"),
     ] {
         desk.refuse(&format!("train --config small.toml --out run {flags}"), &[word]);
     }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use crate::support::{Desk, project};
 
-const STUDY: &str = "ablate --set game.piles=2,3 --grid training.episodes=2,4 --seeds 1";
+const STUDY: &str = "study --set game.piles=2,3 --grid training.episodes=2,4 --seeds 1";
 const TOURNAMENT: &str = "tournament random optimal --piles 2,3 --games 2";
 
 fn desk_with(name: &str) -> Desk {

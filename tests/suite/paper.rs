@@ -29,7 +29,7 @@ fn summary(desk: &Desk) -> Value {
 }
 
 fn planned(desk: &Desk, flags: &str) -> Value {
-    desk.json(&format!("ablate --dry-run {flags}"))["plan"].clone()
+    desk.json(&format!("study --dry-run {flags}"))["plan"].clone()
 }
 
 #[test]
@@ -48,14 +48,14 @@ fn a_grid_on_the_command_line_is_the_same_study_as_one_in_a_file() {
     ] {
         assert_eq!(planned(&desk, flags), expected, "{flags}");
     }
-    desk.refuse("ablate --grid q.discount=0.9 --grid q.discount=0.5", &["twice"]);
-    desk.refuse("ablate --grid q.discount=0.9,7", &["--grid", "`7`"]);
+    desk.refuse("study --grid q.discount=0.9 --grid q.discount=0.5", &["twice"]);
+    desk.refuse("study --grid q.discount=0.9,7", &["--grid", "`7`"]);
 }
 
 #[test]
 fn a_list_given_to_set_points_to_the_grid() {
     let desk = desk_with("");
-    for command in ["train", "ablate --config s.toml"] {
+    for command in ["train", "study --config s.toml"] {
         for setting in [
             "q.discount=0.9,0.99",
             "minimax.depth=1..5",
@@ -65,18 +65,18 @@ fn a_list_given_to_set_points_to_the_grid() {
             desk.refuse(&format!("{command} --set {setting}"), &["study --grid"]);
         }
     }
-    desk.succeed("ablate --config s.toml --dry-run --set game.piles=3,4 --set measure.thresholds=0.5,0.9");
+    desk.succeed("study --config s.toml --dry-run --set game.piles=3,4 --set measure.thresholds=0.5,0.9");
 }
 
 #[test]
 fn the_seeds_that_a_study_is_told_it_needs_are_the_fewest_that_give_a_significant_result() {
     let desk = desk_with("");
     // Two comparisons, so that all of n seeds agreeing has p = 2 * 2 / 2^n.
-    let power = &desk.json("ablate --config s.toml --seeds 6 --dry-run")["power"];
+    let power = &desk.json("study --config s.toml --seeds 6 --dry-run")["power"];
     assert_eq!((&power["seeds_needed"], &power["seeds_needed_with_one_against"]), (&json!(7), &json!(10)));
-    assert!(desk.succeed("ablate --config s.toml --seeds 6 --dry-run").0.contains("at least 7 seeds"));
+    assert!(desk.succeed("study --config s.toml --seeds 6 --dry-run").0.contains("at least 7 seeds"));
     for (seeds, p_value, is_enough) in [(6, 4.0 / 64.0, false), (7, 4.0 / 128.0, true)] {
-        desk.succeed(&format!("ablate --config s.toml --seeds {seeds}"));
+        desk.succeed(&format!("study --config s.toml --seeds {seeds}"));
         assert!((number(&summary(&desk)["comparisons"][0]["p_holm"]) - p_value).abs() < 1e-12);
         let page = desk.text("studies/s/report.html");
         assert_eq!(page.contains("Too few seeds"), !is_enough);
@@ -87,7 +87,7 @@ fn the_seeds_that_a_study_is_told_it_needs_are_the_fewest_that_give_a_significan
 #[test]
 fn named_comparisons_and_a_primary_measure_decide_what_is_tested() {
     let desk = desk_with("primary = 'Episodes'\ncomparisons = [['longer', 'long']]");
-    desk.succeed("ablate --config s.toml");
+    desk.succeed("study --config s.toml");
     desk.succeed("report studies/s");
     let rows = sheet(&desk, "studies/s/comparisons.csv");
     assert!(rows.iter().all(|row| row["variant"] == "longer" && row["baseline"] == "long"));
@@ -104,7 +104,7 @@ fn named_comparisons_and_a_primary_measure_decide_what_is_tested() {
         ("comparisons = [['long', 'long']]", &["itself"]),
         ("comparisons = 'long'", &["pairs"]),
     ] {
-        desk_with(top).refuse("ablate --config s.toml", words);
+        desk_with(top).refuse("study --config s.toml", words);
     }
 }
 
@@ -114,7 +114,7 @@ fn variants_that_play_different_games_are_never_put_under_the_name_of_one() {
     let variants = "a = { game.piles = [2, 3] }\nb = { game = { rules = 'kayles', piles = [4] } }";
     desk.write("s.toml", format!("seeds = 2\n[base]\ntraining.episodes = 8\n[variants]\n{variants}"));
     for (grid, figure) in [("", "variant"), ("--grid q.discount=0.8,0.9", "q-discount")] {
-        desk.succeed(&format!("ablate --config s.toml {grid}"));
+        desk.succeed(&format!("study --config s.toml {grid}"));
         let tables = desk.text("studies/s/tables.md");
         assert!(
             ["several games", "a (nim on [2,3]", "b (kayles on [4]"]
@@ -130,7 +130,7 @@ fn variants_that_play_different_games_are_never_put_under_the_name_of_one() {
 fn figures_are_named_for_what_they_show_and_only_outdated_ones_are_removed() {
     let desk = desk_with("");
     let exists = |name: &str| desk.path(&format!("studies/s/figures/{name}")).exists();
-    desk.succeed("ablate --config s.toml --seeds 2 --grid game.piles=[2,3],[2,3,4]");
+    desk.succeed("study --config s.toml --seeds 2 --grid game.piles=[2,3],[2,3,4]");
     desk.succeed("report studies/s --plot moves-per-game");
     desk.refuse("report studies/s --plot speed", &["`speed`", "cpu_seconds"]);
     let plot = desk.text("studies/s/figures/learned-accuracy-vs-board-size.svg");
@@ -141,7 +141,7 @@ fn figures_are_named_for_what_they_show_and_only_outdated_ones_are_removed() {
         exists("learned-accuracy-vs-episodes-piles-2-3-4.pdf") && exists("moves-per-game-vs-board-size.png")
     );
     desk.write("studies/s/figures/mine.pdf", "mine");
-    desk.succeed("ablate --config s.toml --seeds 2");
+    desk.succeed("study --config s.toml --seeds 2");
     assert!(exists("mine.pdf") && exists("moves-per-game-vs-variant.pdf"));
     assert!(!exists("learned-accuracy-vs-board-size.svg"));
     let page = desk.text("studies/s/report.html");
@@ -157,7 +157,7 @@ fn figures_are_named_for_what_they_show_and_only_outdated_ones_are_removed() {
 #[test]
 fn runs_and_reports_record_the_commit() {
     let desk = desk_with("");
-    desk.succeed("ablate --config s.toml --seeds 1");
+    desk.succeed("study --config s.toml --seeds 1");
     let commit = json!(arena::build_info::COMMIT);
     assert_eq!((&summary(&desk)["commit"], &summary(&desk)["run_commits"]), (&commit, &json!([commit])));
     assert_eq!(sheet(&desk, "studies/s/runs.csv")[0]["commit"], commit.as_str().unwrap_or(""));
@@ -174,7 +174,7 @@ fn run_tool(desk: &Desk, command: &str) -> String {
 #[test]
 fn variants_that_never_search_do_not_differ_in_search_nodes() {
     let desk = desk_with("");
-    desk.succeed("ablate --config s.toml");
+    desk.succeed("study --config s.toml");
     let rows = sheet(&desk, "studies/s/comparisons.csv");
     let of_nodes = Vec::from_iter(rows.iter().filter(|row| row["metric"] == "search_nodes_to_threshold"));
     assert!(!of_nodes.is_empty() && of_nodes.iter().all(|row| row["p_holm"].parse() == Ok(1.0)));
@@ -184,7 +184,7 @@ fn variants_that_never_search_do_not_differ_in_search_nodes() {
 fn a_name_that_the_font_lacks_is_warned_of() {
     let desk = Desk::new();
     desk.write("s.toml", format!("{STUDY}'字' = {{ training.episodes = 1 }}"));
-    assert!(desk.succeed("ablate --config s.toml --seeds 1").1.contains("font"));
+    assert!(desk.succeed("study --config s.toml --seeds 1").1.contains("font"));
     assert!(desk.text("studies/s/figures/learned-accuracy-vs-episodes.svg").contains("[U+5B57]"));
 }
 
@@ -196,7 +196,7 @@ fn the_tables_keep_every_row_in_one_column_or_two_and_the_figures_are_legible() 
     desk.write("s.toml", format!("{STUDY}{awkward}[evaluate]\nverify = true\nboards = ['1,3,...,9']\n"));
     // The second grid's tables are longer than a page.
     for (grid, cells) in [("q.discount=0.9", 1), ("q.discount=range(0.1,0.95,0.1)", 9)] {
-        desk.succeed(&format!("ablate --config s.toml --seeds 2 --grid {grid}"));
+        desk.succeed(&format!("study --config s.toml --seeds 2 --grid {grid}"));
         let listed = |key: &str| serde_json::from_value::<Vec<String>>(summary(&desk)[key].take()).unwrap();
         let references = String::from_iter(
             listed("tables").iter().map(|name| format!("Table \\ref{{tab:s-{name}}}.\n\n")),

@@ -115,7 +115,7 @@ fn a_board_is_read_as_it_was_meant_or_refused() {
     let bite = &desk.json("solve --rules chomp --piles 3,4,5")["winning_moves"][0];
     assert_eq!(
         *bite,
-        json!({ "pile": 0, "take": 3, "result": [0, 4, 5], "position": "5,4,0", "words": "bite at row 2, column 0" })
+        json!({ "result": [0, 4, 5], "position": "5,4,0", "words": "bite at row 2, column 0" })
     );
     for (rows, words) in [
         ("pile_0,pile_1\n\"1,200\",3\n", "1200"),
@@ -157,7 +157,7 @@ fn a_sampled_score_says_so_in_every_file_of_a_study() {
                  training = { learner = 'net', starts = 'spread', episodes = 64 }\nnet = { width = 4, simulations = 1 }\n\
                  [variants.large]\n[variants.small]\ngame.piles = [1, 2, 3]";
     desk.write("study.toml", study);
-    desk.succeed("ablate --config study.toml --out s");
+    desk.succeed("study --config study.toml --out s");
     for row in sheet(&desk, "s/runs.csv") {
         assert_eq!(row["learned_accuracy_exact"], (row["variant"] == "small").to_string());
     }

@@ -1,4 +1,4 @@
-//! `ablate`, `report` and `slurm`. `scripts/test_slurm.sh` runs the last on a real cluster.
+//! `study`, `report` and `slurm`. `scripts/test_slurm.sh` runs the last on a real cluster.
 
 use serde_json::json;
 
@@ -29,13 +29,13 @@ fn without_timings(mut rows: Vec<Row>) -> Vec<Row> {
 }
 
 fn still_to_do(desk: &Desk, flags: &str) -> usize {
-    desk.json(&format!("ablate --config s.toml --dry-run {flags}"))["missing"].as_array().unwrap().len()
+    desk.json(&format!("study --config s.toml --dry-run {flags}"))["missing"].as_array().unwrap().len()
 }
 
 #[test]
 fn a_studys_run_equals_the_same_training_run() {
     let desk = desk_with(STUDY);
-    assert_eq!(desk.json("ablate --config s.toml")["runs"], 8);
+    assert_eq!(desk.json("study --config s.toml")["runs"], 8);
     let settings =
         "--set game.piles=2,3,4 --set mcts.simulations=10 --set training.episodes=100 --set measure.games=2";
     let alone = desk.json(&format!("train {settings} --seed 3 --threads 1"));
@@ -52,15 +52,15 @@ fn a_studys_run_equals_the_same_training_run() {
 #[test]
 fn merged_shards_equal_a_local_run_and_a_missing_one_is_named() {
     let desk = desk_with(&format!("{STUDY}[grid]\nq.learning_rate = [0.1, 1]\n"));
-    desk.succeed("ablate --config s.toml --out local --threads 4");
+    desk.succeed("study --config s.toml --out local --threads 4");
     for shard in [2, 0] {
-        desk.succeed(&format!("ablate --config s.toml --out parts --shard {shard}/3 --threads 1"));
+        desk.succeed(&format!("study --config s.toml --out parts --shard {shard}/3 --threads 1"));
     }
     let partial = desk.json("report parts");
     assert_eq!((&partial["runs"], partial["missing"].as_array().unwrap().len()), (&json!(11), 5));
     assert!(desk.succeed("report parts").0.contains("q q.learning_rate=0.1 seed=2"));
     assert!(desk.text("parts/report.html").contains("INCOMPLETE"));
-    desk.succeed("ablate --config parts/plan.toml --out parts --shard 1/3");
+    desk.succeed("study --config parts/plan.toml --out parts --shard 1/3");
     assert_eq!(desk.json("report parts")["missing"], json!([]));
     for name in ["runs.csv", "curves.csv", "summary.csv", "comparisons.csv"] {
         let [local, merged] =
@@ -74,7 +74,7 @@ fn finished_runs_are_reused_and_stale_or_damaged_ones_never() {
     let desk = desk_with(STUDY);
     assert_eq!(still_to_do(&desk, ""), 8);
     assert!(!desk.path("studies").exists());
-    desk.succeed("ablate --config s.toml");
+    desk.succeed("study --config s.toml");
     assert_eq!(still_to_do(&desk, "--seeds 6"), 4);
     assert_eq!(still_to_do(&desk, "--set training.checkpoint_seconds=1"), 0);
     assert_eq!(still_to_do(&desk, "--set q.discount=0.9"), 8);
@@ -88,18 +88,18 @@ fn finished_runs_are_reused_and_stale_or_damaged_ones_never() {
 #[test]
 fn a_killed_study_goes_on_where_it_was() {
     let desk = desk_with(&STUDY.replace("seeds = 4", "seeds = 20000"));
-    let mut child = desk.command("ablate --config s.toml --threads 1").spawn().unwrap();
+    let mut child = desk.command("study --config s.toml --threads 1").spawn().unwrap();
     wait_until(|| std::fs::read_dir(desk.path("studies/s/runs")).is_ok_and(|runs| runs.count() > 4));
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(still_to_do(&desk, "--seeds 3"), 3);
-    assert_eq!(desk.json("ablate --config s.toml --seeds 3")["runs"], 6);
+    assert_eq!(desk.json("study --config s.toml --seeds 3")["runs"], 6);
 }
 
 #[test]
 fn a_failed_run_is_named_and_loses_no_other() {
     let desk = desk_with(&format!("{STUDY}huge = {{ game.piles = [5000, 5000, 5000] }}\n"));
-    assert_eq!(desk.run_with_input("ablate --config s.toml", "").status.code(), Some(1));
+    assert_eq!(desk.run_with_input("study --config s.toml", "").status.code(), Some(1));
     let report = desk.json("report studies/s");
     assert_eq!(report["runs"], 8);
     assert!(report["missing"][0]["error"].as_str().unwrap().contains("memory limit"));
@@ -108,7 +108,7 @@ fn a_failed_run_is_named_and_loses_no_other() {
 #[test]
 fn runs_that_never_reach_the_threshold_are_censored_and_counted() {
     let desk = desk_with(STUDY);
-    desk.succeed("ablate --config s.toml --set training.episodes=1");
+    desk.succeed("study --config s.toml --set training.episodes=1");
     assert!(
         sheet(&desk, "studies/s/runs.csv")
             .iter()
@@ -126,7 +126,7 @@ fn runs_that_never_reach_the_threshold_are_censored_and_counted() {
 #[test]
 fn a_variants_name_stays_text_in_every_output() {
     let desk = desk_with(&STUDY.replace("hybrid =", r#"'=<script>,"50%"|a_b&' ="#));
-    desk.succeed("ablate --config s.toml");
+    desk.succeed("study --config s.toml");
     let page = desk.text("studies/s/report.html");
     assert!(
         !page.contains("<script")
@@ -158,10 +158,10 @@ fn a_bad_or_absurd_study_is_refused_before_anything_is_written() {
         ("[game]\npiles = [3]".into(), &["[base.game]"]),
     ] {
         let desk = desk_with(&study);
-        desk.refuse("ablate --config s.toml", words);
+        desk.refuse("study --config s.toml", words);
         assert!(!desk.path("studies").exists());
     }
-    desk_with(STUDY).refuse("ablate --config s.toml --shard 3/3", &["I/N"]);
+    desk_with(STUDY).refuse("study --config s.toml --shard 3/3", &["I/N"]);
     Desk::new().refuse("report nowhere", &["nowhere", "plan.toml"]);
 }
 
@@ -169,8 +169,8 @@ fn a_bad_or_absurd_study_is_refused_before_anything_is_written() {
 fn a_study_and_a_training_run_never_share_a_folder() {
     let desk = desk_with(STUDY);
     desk.succeed("train --set training.episodes=1 --out run");
-    desk.refuse("ablate --config s.toml --out run", &["--out"]);
-    desk.succeed("ablate --config s.toml --out study --seeds 1");
+    desk.refuse("study --config s.toml --out run", &["--out"]);
+    desk.succeed("study --config s.toml --out study --seeds 1");
     desk.refuse("train --out study --resume", &["--out"]);
 }
 
@@ -204,7 +204,7 @@ fn every_shipped_study_has_a_plan() {
     }
     let others = std::fs::read_dir(project("configs/studies")).unwrap().map(|entry| entry.unwrap().path());
     for path in others.chain([project("configs/ablation.toml")]) {
-        let output = desk.command("ablate --dry-run --config").arg(&path).output().unwrap();
+        let output = desk.command("study --dry-run --config").arg(&path).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{}", path.display());
     }
 }
@@ -213,7 +213,7 @@ fn every_shipped_study_has_a_plan() {
 fn a_folder_of_other_files_is_left_alone() {
     let desk = desk_with(STUDY);
     desk.write("summary.csv", "mine");
-    desk.refuse("ablate --config s.toml --out .", &["--out"]);
+    desk.refuse("study --config s.toml --out .", &["--out"]);
     assert_eq!(desk.text("summary.csv"), "mine");
 }
 
@@ -223,7 +223,7 @@ fn queued_jobs_keep_their_study_when_another_runs_in_the_folder() {
     let desk = desk_with(STUDY);
     desk.succeed("slurm --config s.toml");
     for script in ["array", "report"] {
-        desk.succeed("ablate --config s.toml --seeds 1");
+        desk.succeed("study --config s.toml --seeds 1");
         let path = desk.path(&format!("studies/s/slurm/{script}.sbatch"));
         assert!(
             std::process::Command::new("sh")
@@ -243,10 +243,10 @@ fn a_grid_alone_is_compared_with_its_first_point_that_can_run() {
     let desk = desk_with(
         "seeds = 2\n[base]\nensemble = { mcts = 0, minimax = 0 }\n[grid]\nensemble.q = [0, 1, 2]\n",
     );
-    desk.run_with_input("ablate --config s.toml", "");
+    desk.run_with_input("study --config s.toml", "");
     assert_eq!(sheet(&desk, "studies/s/runs.csv")[0]["ensemble.q"].parse(), Ok(1.0));
     let comparisons = sheet(&desk, "studies/s/comparisons.csv");
     assert!(!comparisons.is_empty() && comparisons.iter().all(|row| row["baseline_cell"] == "0"));
-    desk.refuse("ablate --config s.toml --set ensemble.q=3", &["no effect"]);
+    desk.refuse("study --config s.toml --set ensemble.q=3", &["no effect"]);
     desk.refuse("train --config s.toml", &["study --config"]);
 }

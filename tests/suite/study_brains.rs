@@ -23,11 +23,11 @@ fn desk_with_study() -> Desk {
 #[test]
 fn brains_are_kept_within_their_estimate_and_only_missing_ones_are_trained_again() {
     let desk = desk_with_study();
-    desk.succeed("ablate --config s.toml");
+    desk.succeed("study --config s.toml");
     let before = sheet(&desk, "studies/s/runs.csv");
-    let plan = desk.json("ablate --config s.toml --keep-brains --dry-run");
+    let plan = desk.json("study --config s.toml --keep-brains --dry-run");
     assert_eq!(plan["missing"].as_array().unwrap().len(), 8);
-    assert!(desk.succeed("ablate --config s.toml --keep-brains").1.starts_with("keeping 8 brains: about"));
+    assert!(desk.succeed("study --config s.toml --keep-brains").1.starts_with("keeping 8 brains: about"));
     let runs = sheet(&desk, "studies/s/runs.csv");
     assert!(runs.iter().zip(&before).all(|(now, then)| now["cpu_seconds"] == then["cpu_seconds"]));
     let bytes: usize = runs.iter().map(|run| desk.read(&format!("studies/s/{}", run["brain"])).len()).sum();
@@ -35,14 +35,14 @@ fn brains_are_kept_within_their_estimate_and_only_missing_ones_are_trained_again
 
     std::fs::remove_file(desk.path(&format!("studies/s/{}", runs[0]["brain"]))).unwrap();
     desk.write("s.toml", STUDY.replace("q alone", "renamed"));
-    assert!(desk.succeed("ablate --config s.toml --keep-brains").1.contains("of which 1 are still to do"));
+    assert!(desk.succeed("study --config s.toml --keep-brains").1.contains("of which 1 are still to do"));
     assert_eq!(std::fs::read_dir(desk.path("studies/s/brains")).unwrap().count(), 8);
 }
 
 #[test]
 fn a_rebuilt_run_has_the_bytes_of_the_kept_brain() {
     let desk = desk_with_study();
-    desk.succeed("ablate --config s.toml --keep-brains");
+    desk.succeed("study --config s.toml --keep-brains");
     let runs = sheet(&desk, "studies/s/runs.csv");
     for (name, run) in [
         (runs[2]["id"].as_str(), &runs[2]),

@@ -82,7 +82,7 @@ fn a_row_that_starts_with_a_covered_cell_is_no_comment() {
 fn studies_tournaments_and_the_terminal_take_them() {
     let desk = Desk::new();
     desk.succeed(
-        "ablate --set game.rules=cram --grid game.piles=2x3,3x3 --set training.episodes=50 --seeds 2 --out s",
+        "study --set game.rules=cram --grid game.piles=2x3,3x3 --set training.episodes=50 --seeds 2 --out s",
     );
     let summary = desk.json("report s");
     assert_eq!(summary["runs"], 4);
@@ -119,4 +119,20 @@ fn a_program_is_given_the_options_and_answers_with_one() {
             scored
         );
     }
+}
+
+#[test]
+fn a_move_has_only_the_fields_that_its_game_has() {
+    let desk = Desk::new();
+    for (game, fields) in [
+        ("kayles --piles 3", "pile take result position words"),
+        ("wythoff --piles 2,2", "result position words"),
+        ("cram --piles 2x3", "part position words picks"),
+    ] {
+        let solved = desk.json(&format!("solve --play normal --rules {game}"));
+        let keys = solved["winning_moves"][0].as_object().unwrap().keys();
+        assert_eq!(Vec::from_iter(keys.map(String::as_str)).join(" "), fields);
+    }
+    let scored = desk.json("eval random --rules cram --piles 3x3");
+    assert!(scored["game"].get("piles").is_none() && scored["mistakes"][0].get("piles").is_none());
 }

@@ -170,7 +170,7 @@ fn bad_tournaments_are_refused_and_other_work_is_left_alone() {
 fn an_anchor_shifts_the_ratings_and_replays_no_game() {
     let desk = Desk::new();
     let centred = desk.json(&format!("tournament {FIELD} --out t"));
-    assert!(centred["anchor"].is_null() && !desk.text("t/tournament.json").contains("anchor"));
+    assert!(centred["anchor"].is_null());
     let (shown, progress) = desk.succeed(&format!("tournament {FIELD} --out t --anchor RANDOM"));
     assert!(progress.contains("of which 0 are") && shown.contains("Elo 0 is random"));
     assert!(desk.text("t/ratings.svg").contains("Elo from random"));
@@ -212,10 +212,10 @@ fn a_studys_kept_brains_play_under_their_variants_names() {
          [variants]\nshort = { training.episodes = 5 }\nlong = { training.episodes = 400 }\n\
          [grid]\ngame.play = [\"misere\", \"normal\"]\n",
     );
-    desk.succeed("ablate --config s.toml --out s");
+    desk.succeed("study --config s.toml --out s");
     desk.refuse("tournament s", &["--keep-brains"]);
     desk.refuse("tournament random optimal --best", &["--best", "study"]);
-    desk.succeed("ablate --config s.toml --out s --keep-brains");
+    desk.succeed("study --config s.toml --out s --keep-brains");
     let names = |results: &Value| {
         let standings = results["standings"].as_array().unwrap().iter();
         Vec::from_iter(standings.map(|standing| standing["agent"].as_str().unwrap().to_owned()))

@@ -32,7 +32,7 @@ fn a_table_starts_with_all_that_its_source_knew_whatever_the_layouts() {
 fn a_network_hands_its_skill_to_a_network_or_a_table_on_more_piles() {
     let desk = desk();
     desk.succeed(
-        "train --config small.toml --piles 3,4,5,5 --set net.held_out=0 --set training.episodes=6000 --out a",
+        "train --config small.toml --piles 3,4,5,5 --set training.held_out=0 --set training.episodes=6000 --out a",
     );
     let start = |flags: &str| {
         desk.json(&format!(
@@ -58,7 +58,9 @@ fn positions_that_a_source_may_have_trained_on_are_not_scored_as_held_out_and_it
     };
     train("--out a");
     assert!(train("--out same --set training.from=a")["held_out_accuracy"].is_number());
-    assert!(train("--out more --set training.from=a --set net.held_out=0.2")["held_out_accuracy"].is_null());
+    assert!(
+        train("--out more --set training.from=a --set training.held_out=0.2")["held_out_accuracy"].is_null()
+    );
     assert!(train("--out other --set training.from=a --seed 2")["held_out_accuracy"].is_null());
     assert!(train("--out chain --set training.from=other --seed 2")["held_out_accuracy"].is_null());
     train("--out table --set training.from=a --set training.learner=table");
@@ -100,10 +102,10 @@ fn a_source_that_does_not_fit_is_refused_with_the_fix() {
 fn a_study_knows_its_source_by_content_and_reports_without_it() {
     let desk = desk();
     desk.write("s.toml", "seeds = 2\n[base]\ngame = { piles = [1, 3, 5, 7], play = 'misere', rules = 'nim' }\ntraining.episodes = 8\nmcts.simulations = 5\n[variants]\nscratch = {}\nheir = { training.from = 'old.zip' }");
-    assert_eq!(desk.json("ablate --config s.toml")["runs"], 4);
+    assert_eq!(desk.json("study --config s.toml")["runs"], 4);
     assert!(desk.text("studies/s/tables.md").contains("| zero-shot accuracy |"));
     desk.write("old.zip", desk.read("net.zip"));
-    assert_eq!(desk.json("ablate --config s.toml --dry-run")["missing"].as_array().unwrap().len(), 2);
+    assert_eq!(desk.json("study --config s.toml --dry-run")["missing"].as_array().unwrap().len(), 2);
     std::fs::remove_file(desk.path("old.zip")).unwrap();
     assert_eq!(desk.json("report studies/s")["missing"], json!([]));
 }

@@ -83,8 +83,8 @@ fn cells_that_are_one_experiment_are_named_and_count_once_in_holms_correction() 
                  [variants]\nq.ensemble.minimax = 0\ntaught.training.epsilon_start = 0\n";
     desk.write("plain.toml", study);
     desk.write("idle.toml", format!("{study}[grid]\nnet.architecture = ['product', 'mlp']"));
-    assert_eq!(warnings(&desk.json("ablate --config plain.toml --out plain")), "[]");
-    let said = warnings(&desk.json("ablate --config idle.toml --out idle"));
+    assert_eq!(warnings(&desk.json("study --config plain.toml --out plain")), "[]");
+    let said = warnings(&desk.json("study --config idle.toml --out idle"));
     assert!(said.contains("net.architecture has no effect") && said.contains("2 of the 4 cells"), "{said}");
     assert!(desk.text("idle/report.html").contains("net.architecture has no effect"));
     let first_p = |folder: &str| {
@@ -111,7 +111,7 @@ fn a_brain_of_another_game_seeds_a_run_only_with_a_warning() {
         "s.toml",
         "seeds = 1\n[base]\ngame = { piles = [2, 3], play = 'misere' }\ntraining = { episodes = 1, from = 'source' }",
     );
-    assert!(desk.succeed("ablate --config s.toml").1.contains("trained for nim in normal play"));
+    assert!(desk.succeed("study --config s.toml").1.contains("trained for nim in normal play"));
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_curriculum_that_ends_unfinished_says_so_and_patience_finishes_it() {
     let stuck = "--set training.learner=net --set net.reuse=0 --set training.episodes=200";
     assert!(says_so(stuck) && !says_so(&format!("{stuck} --set net.patience=2")));
     desk.write("s.toml", "seeds = 2\n[base]\ntraining = { episodes = 5, starts = 'curriculum' }");
-    assert!(warnings(&desk.json("ablate --config s.toml")).contains("2 of 2 runs: the curriculum ended"));
+    assert!(warnings(&desk.json("study --config s.toml")).contains("2 of 2 runs: the curriculum ended"));
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn a_person_plays_each_as_the_game_that_it_is() {
 fn a_network_learns_each_and_its_brain_plays_in_a_tournament_that_can_be_replayed() {
     let desk = Desk::new();
     let net = "--set training.learner=net --set ensemble.mcts=0 --set ensemble.minimax=0 --set training.episodes=1500 \
-               --set net.held_out=0 --set net.simulations=16 --set net.width=32 --set net.batch=32 --set training.epsilon_start=0 --set measure.games=2";
+               --set training.held_out=0 --set net.simulations=16 --set net.width=32 --set net.batch=32 --set training.epsilon_start=0 --set measure.games=2";
     for (run, game) in
         ["wythoff --piles 5,7", "moore:2 --piles 1,2,3,3", "chomp --piles 3x4", "notakto --piles empty"]
             .iter()

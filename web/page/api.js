@@ -22,6 +22,15 @@ let isLost = false;
 
 export class Unreachable extends Error {}
 
+/** What the server refused, with the key of the setting at fault if there is one. */
+export class Refused extends Error {
+  /** @param {{error: string, setting?: string | null}} answer */
+  constructor({ error, setting }) {
+    super(error);
+    this.setting = setting;
+  }
+}
+
 /** Asks until the server answers again, and then tells the views. */
 async function awaitServer() {
   if (isLost) return;
@@ -53,7 +62,7 @@ export async function ask(route, body, signal) {
   };
   const response = await fetch(`api/${route}`, { ...request, signal }).catch(lost);
   const answer = await response.json().catch(lost);
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Refused(answer);
   return answer;
 }
 
@@ -76,14 +85,26 @@ export function askBrains(signal) {
 export const listBrains = async () => (await askBrains()).brains;
 
 /**
+ * Gives a move the pile that it is drawn in. Outside heap games, that is its part, or the largest pile that it changes.
+ * @type {(piles: number[], move: any) => void}
+ */
+function locate(piles, move) {
+  move.result ??= [];
+  const changed = [...piles.keys()].filter((pile) => piles[pile] !== move.result[pile]);
+  move.pile ??= move.part ?? changed.sort((a, b) => piles[b] - piles[a])[0] ?? 0;
+  move.take ??= (piles[move.pile] ?? 0) - (move.result[move.pile] ?? 0);
+}
+
+/**
  * An agent's view of a position, with the truth about each move.
  * @type {(game: GameForm, agent: string, seed: number) => Promise<Turn>}
  */
-export const askTurn = async (game, agent, seed) => ({
-  ...(await ask("turn", { game, agent, seed })),
-  agent,
-  seed,
-});
+export async function askTurn(game, agent, seed) {
+  const turn = await ask("turn", { game, agent, seed });
+  turn.game.piles ??= [];
+  for (const move of [...turn.moves, turn.move ?? []].flat()) locate(turn.game.piles, move);
+  return { ...turn, agent, seed };
+}
 
 /**
  * The first turn of a game, which must have a move.
@@ -105,6 +126,7 @@ export const after = (game, move) => ({ ...game, piles: move.result, position: m
  */
 export function sameMove(a, b) {
   if (a.pile !== b?.pile || a.take !== b.take || String(a.picks) !== String(b.picks)) return false;
+  if (a.result.length === 0) return a.words === b.words;
   const turned = b.result.toSpliced(b.pile, 2, ...b.result.slice(b.pile, b.pile + 2).reverse());
   return [b.result, turned].some((result) => String(result) === String(a.result));
 }

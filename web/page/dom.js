@@ -1,7 +1,6 @@
 // Building elements. Strings only ever become text nodes.
 
 import { dismissProblem, guarded } from "./problems.js";
-import { inPageWords } from "./words.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -98,9 +97,7 @@ export const warningList = (warnings = []) =>
     ? null
     : box(
         "note warnings",
-        ...[...new Set(warnings)].map((words) =>
-          el("p", {}, el("strong", {}, "Warning: "), inPageWords(words)),
-        ),
+        ...[...new Set(warnings)].map((words) => el("p", {}, el("strong", {}, "Warning: "), words)),
       );
 
 /**

@@ -39,9 +39,8 @@ export function gamePicker(initial) {
   const { note, reset } = boardFollowsRules(rules, piles);
   /** @param {GameForm} game */
   function set(game) {
-    piles.value = Array.isArray(game.piles)
-      ? typedBoard(/** @type {import("./api.js").Game} */ (game))
-      : game.piles;
+    piles.value =
+      typeof game.piles !== "string" ? typedBoard(/** @type {import("./api.js").Game} */ (game)) : game.piles;
     [play.value, rules.value] = [game.play, game.rules];
     reset();
   }

@@ -1,6 +1,6 @@
 // Showing what went wrong, in the flow of the page so that it covers no control.
 
-import { inPageWords } from "./words.js";
+import { Refused } from "./api.js";
 
 const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
 const home = /** @type {HTMLElement} */ (document.querySelector("header"));
@@ -8,16 +8,17 @@ const home = /** @type {HTMLElement} */ (document.querySelector("header"));
 let shown = null;
 
 /** @type {(error: unknown) => string} */
-export const messageOf = (error) => inPageWords(error instanceof Error ? error.message : String(error));
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /**
- * Opens and marks the field of a form whose key a message names first, and returns it.
- * @type {(message: string, control?: Element) => Element | undefined}
+ * Opens and marks the field of a form whose setting is at fault, and returns it.
+ * @type {(error: unknown, control?: Element) => Element | undefined}
  */
-function markField(message, control) {
+function markField(error, control) {
   const fields = [...(control?.closest("form")?.querySelectorAll("[data-key]") ?? [])];
-  const named = (message.match(/[\w.]*\w/g) ?? []).filter((word, place) => place === 0 || word.includes("."));
-  const field = named.flatMap((key) => fields.find((one) => one.getAttribute("data-key") === key) ?? [])[0];
+  const field = fields.find(
+    (one) => error instanceof Refused && one.getAttribute("data-key") === error.setting,
+  );
   field?.setAttribute("aria-invalid", "true");
   field?.closest("details")?.setAttribute("open", "");
   return field;
@@ -31,7 +32,7 @@ export function showProblem(error, control) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   shown = error;
   problem.children[0].textContent = messageOf(error);
-  const field = markField(messageOf(error), control);
+  const field = markField(error, control);
   const above = field?.closest(".pair") ?? (field ?? control)?.closest(".row, label") ?? control;
   (above?.checkVisibility() ? above : home).after(problem);
   problem.hidden = false;

@@ -12,11 +12,6 @@ pub trait LearnerSettings {
         false
     }
 
-    /// The share of the positions that it is never trained on.
-    fn held_out_share(&self) -> f64 {
-        0.0
-    }
-
     /// Whether it has a search of its own.
     fn searches(&self) -> bool {
         false

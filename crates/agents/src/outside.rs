@@ -96,7 +96,7 @@ pub fn checked_replies(
         reply
             .action
             .iter()
-            .try_for_each(|&action| checked_move(game, &Position::new(piles), action).map(drop))?;
+            .try_for_each(|&action| checked_move(game, &game.rules().position_of(piles), action).map(drop))?;
     }
     Ok(replies)
 }

@@ -42,7 +42,6 @@ pub struct ScoredMove {
     /// Whether the move wins with best play. In a lost position none does.
     pub optimal: bool,
     /// After [`Analysis::add_playouts`], the share of the random games that its mover wins.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub random_win_rate: Option<f64>,
 }
 

@@ -15,7 +15,8 @@ const MOVES_NAMED: usize = 5;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Blunder {
-    /// The position, smallest pile first.
+    /// The position, smallest pile first. A game of texts has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub piles: Vec<u64>,
     /// The same as a text.
     pub position: String,
@@ -93,7 +94,7 @@ impl Blunders {
                     PlacedMove::first(&piles, oracle.rules(), *oracle.winning_moves(position).first()?)?;
                 Some(Blunder {
                     position: oracle.rules().text(&piles),
-                    piles,
+                    piles: oracle.rules().numbers(&piles),
                     losing_move,
                     winning_move,
                     games,

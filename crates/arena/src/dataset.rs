@@ -148,7 +148,7 @@ fn source<'a>(game: &'a Game, options: &DatasetOptions, stop: &Stop) -> Result<P
         return Ok(PositionSource::all(game, &Oracle::new(game)?)?.with_any_outcome());
     };
     require!((1..=MAX_POSITIONS).contains(&count), "a sample must have 1 to {most} positions");
-    PositionSource::sample_with_replacement(game, &Oracle::new(game)?, count as usize, options.seed)
+    PositionSource::draws(game, &Oracle::new(game)?, count as usize, options.seed)
         .with_any_outcome()
         .without_repeats(stop)
 }
@@ -161,13 +161,14 @@ impl Row<'_> {
         let SolvedPosition { piles, outcome, winning_moves, position } = &self.solved;
         let mut writer =
             csv::WriterBuilder::new().has_headers(false).buffer_capacity(256).from_writer(Vec::new());
-        let lists = (json!(piles).to_string(), serde_json::to_string(winning_moves)?);
+        let lists =
+            (piles.as_ref().map(|piles| json!(piles).to_string()), serde_json::to_string(winning_moves)?);
         writer.serialize((
             lists.0,
             outcome,
             lists.1,
             self.split,
-            &piles[..columns],
+            &piles.as_deref().unwrap_or_default()[..columns],
             text::as_text(position),
             self.game.play,
             &self.game.rules,

@@ -15,6 +15,7 @@ pub struct ValueMap {
 
 #[derive(Serialize)]
 pub struct Mapped {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub piles: Vec<u64>,
     pub position: String,
     pub size: u128,
@@ -32,7 +33,7 @@ pub fn value_map(learned: &dyn ValueFunction, most: usize) -> Result<ValueMap> {
         let piles = oracle.rules().written(&position);
         Mapped {
             position: oracle.rules().text(&piles),
-            piles,
+            piles: oracle.rules().numbers(&piles),
             size: oracle.rules().size(&position),
             value: learned.own_value(id) + 0.0,
             mover_wins: oracle.mover_wins(&position),

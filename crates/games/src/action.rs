@@ -1,9 +1,8 @@
 //! A move as agents see it, with no pile order.
 
-use std::panic::RefUnwindSafe;
-use std::sync::Arc;
-
 use smallvec::SmallVec;
+
+use crate::rules::moore::Lowering;
 
 /// Room for this many piles without allocating.
 pub(super) type Piles = SmallVec<[u64; 12]>;
@@ -16,39 +15,22 @@ pub struct Move {
     pub(super) change: Change,
 }
 
+/// What a move does to a position's piles, which come largest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Change {
-    /// What is left of the one pile. Either may be 0.
+    /// What is left of the one pile of sticks. Either may be 0.
     Parts { smaller: u64, larger: u64 },
-    /// Any other move, as two numbers that mean something to its game.
-    Coded(&'static Coding, [u64; 2]),
+    /// The one pile, whose number stands for a state, becomes this one.
+    Relabel(u64),
+    /// These are all the piles that are left.
+    Pair([u64; 2]),
+    /// From this place on, each pile is cut down to this size.
+    Cap { place: u64, size: u64 },
+    /// Several piles are lowered, each by its own amount.
+    Lower(Lowering),
+    /// The one component becomes its option of this number.
+    Option(u32),
 }
-
-/// Keeps alive what a position's piles stand for, in a game whose components are texts.
-pub(super) type Keepalive = Option<Arc<Vec<Arc<dyn Send + Sync + RefUnwindSafe>>>>;
-
-/// How a game makes its moves. It takes a position's piles, the pile moved in and the move's code, and gives the
-/// piles that are left, in any order.
-#[derive(Debug)]
-pub(super) struct Coding(pub Decode);
-
-type Decode = fn(&[u64], u64, [u64; 2]) -> (Piles, Keepalive);
-
-impl PartialEq for Coding {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl Eq for Coding {}
-
-impl std::hash::Hash for Coding {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
-}
-
-/// The code is the up to two components that one component becomes.
-pub(super) static TWO_COMPONENTS: Coding =
-    Coding(|piles, moved, parts| (replaced(piles, moved, &parts), None));
 
 /// `piles`, with `parts` in place of one that is `moved`.
 pub(super) fn replaced(piles: &[u64], moved: u64, parts: &[u64]) -> Piles {
@@ -64,13 +46,8 @@ impl Move {
         Self { size, change: Change::Parts { larger: one.max(other), smaller: one.min(other) } }
     }
 
-    pub(super) fn coded(size: u64, coding: &'static Coding, code: [u64; 2]) -> Self {
-        Self { size, change: Change::Coded(coding, code) }
-    }
-
-    /// None for a move of any other coding.
-    pub(super) fn code(self, coding: &Coding) -> Option<[u64; 2]> {
-        if let Change::Coded(own, code) = self.change { (own == coding).then_some(code) } else { None }
+    pub(super) fn new(size: u64, change: Change) -> Self {
+        Self { size, change }
     }
 
     /// The size of the pile that is moved in, or of the largest such pile.

@@ -1,6 +1,6 @@
 //! A position's piles in the places of a board, for agents that are shown them in an order.
 
-use crate::board::Game;
+use crate::game::Game;
 use crate::position::Position;
 use crate::rng::Rng;
 
@@ -8,7 +8,7 @@ impl Game {
     /// The usual order.
     #[doc(hidden)]
     pub fn arrange(&self, position: &Position) -> Vec<u64> {
-        self.rules().ruleset().arrange(self.piles(), position)
+        self.rules().notation().arrange(self.piles(), position)
     }
 
     /// The most that each place may hold. Where piles split, a place is no one pile's, and may hold any.
@@ -22,7 +22,7 @@ impl Game {
     /// Every order in which no pile exceeds the board's in its place. None if there are more than `most`.
     #[doc(hidden)]
     pub fn all_orders(&self, position: &Position, most: usize) -> Option<Vec<Vec<u64>>> {
-        if self.rules().ruleset().keeps_order() {
+        if self.rules().notation().keeps_order() {
             return (most > 0).then(|| vec![self.arrange(position)]);
         }
         let room = self.room(position);
@@ -53,7 +53,7 @@ impl Game {
     /// One of [`Game::all_orders`], each with equal chance.
     #[doc(hidden)]
     pub fn random_order(&self, position: &Position, rng: &mut Rng) -> Vec<u64> {
-        if self.rules().ruleset().keeps_order() {
+        if self.rules().notation().keeps_order() {
             return self.arrange(position);
         }
         let room = self.room(position);

@@ -8,6 +8,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, bad_input, require};
+use crate::problem::Fix;
 use crate::text;
 
 const PARTIAL_PREFIX: &str = ".partial-";
@@ -150,9 +151,8 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
         Ok(()) => remove_partial_files(folder),
         Err(TryLockError::WouldBlock) => {
             let folder = folder.display();
-            return Err(bad_input!(
-                "another process is writing to {folder}; wait for it, or choose another --out"
-            ));
+            return Err(bad_input!("another process is writing to {folder}")
+                .fixed_by([Fix::Do("wait for it"), Fix::AnotherOutput]));
         }
         // Some network file systems have no locks. Writes are atomic without them.
         Err(TryLockError::Error(_)) => {}

@@ -5,10 +5,10 @@
 mod action;
 pub mod agent;
 mod arranging;
-mod board;
 pub mod clock;
 pub mod error;
 pub mod files;
+mod game;
 mod index;
 mod limits;
 pub mod monoid;
@@ -21,6 +21,7 @@ mod play;
 mod playout;
 mod position;
 mod position_list;
+pub mod problem;
 mod reach;
 pub mod rng;
 pub mod rules;
@@ -32,7 +33,7 @@ pub mod testing;
 pub mod text;
 
 pub use action::Move;
-pub use board::Game;
+pub use game::{Game, GameSettings};
 pub use index::graph::{Graph, Id, Links};
 pub use index::numbering::Index;
 pub use index::position_count::PositionCount;
@@ -46,9 +47,10 @@ pub use position::Position;
 pub use position_list::ListedPosition;
 pub use position_list::PositionList;
 pub use reach::Reach;
+pub use rules::catalog::Catalog;
+pub use rules::encoding::PolicySlots;
 pub use rules::handle::Rules;
 pub use rules::heaps::Heaps;
-pub use rules::ruleset::PolicySlots;
 pub use space::{Root, Space, Unindexed};
 
 #[cfg(test)]

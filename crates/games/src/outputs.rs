@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, bad_input};
 use crate::files::{self, Staged};
+use crate::problem::Fix;
 
 const RECORD: &str = ".nim-arena-outputs.json";
 /// What had to make way is kept here, in a numbered folder for each occasion.
@@ -27,7 +28,7 @@ pub struct Outputs {
     job: String,
     /// Whether a file that is not ours is copied into [`EARLIER`] and then replaced. Otherwise it is an error.
     makes_way: bool,
-    is_rehearsal: bool,
+    is_dry_run: bool,
     pending: Mutex<Vec<(String, Contents)>>,
 }
 
@@ -40,7 +41,7 @@ enum Contents {
 impl Outputs {
     pub fn new(folder: &Path, job: &str) -> Self {
         let (folder, job) = (folder.to_owned(), job.to_owned());
-        Self { folder, job, makes_way: false, is_rehearsal: false, pending: Mutex::default() }
+        Self { folder, job, makes_way: false, is_dry_run: false, pending: Mutex::default() }
     }
 
     /// For one file that the user named, and the name to add it under.
@@ -50,19 +51,19 @@ impl Outputs {
         Ok((Self::new(files::folder_of(path), name), name))
     }
 
-    pub fn making_way(self, makes_way: bool) -> Self {
+    pub fn backing_up(self, makes_way: bool) -> Self {
         Self { makes_way: self.makes_way || makes_way, ..self }
     }
 
     /// Earlier releases kept no record, so where there is a `sign` that one did this job, its files make way.
-    pub fn inheriting(self, sign: bool) -> Self {
+    pub fn trusting_unrecorded(self, sign: bool) -> Self {
         let is_unrecorded = sign && !self.record().contains_key(&self.job);
-        self.making_way(is_unrecorded)
+        self.backing_up(is_unrecorded)
     }
 
     /// It only notes the names that are added, so that they can be checked before any long work.
-    pub fn rehearsal(self) -> Self {
-        Self { is_rehearsal: true, ..self }
+    pub fn dry_run(self) -> Self {
+        Self { is_dry_run: true, ..self }
     }
 
     pub fn folder(&self) -> &Path {
@@ -70,7 +71,7 @@ impl Outputs {
     }
 
     fn push(&self, name: &str, make: impl FnOnce() -> Result<Contents>) -> Result<()> {
-        let contents = if self.is_rehearsal { Contents::Unmade } else { make()? };
+        let contents = if self.is_dry_run { Contents::Unmade } else { make()? };
         self.pending.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), contents));
         Ok(())
     }
@@ -136,7 +137,7 @@ impl Outputs {
 
     fn finish(mut self, removes_others: bool) -> Result<Vec<PathBuf>> {
         let pending = std::mem::take(self.pending.get_mut().unwrap_or_else(PoisonError::into_inner));
-        if self.is_rehearsal {
+        if self.is_dry_run {
             return self.check(pending.iter().map(|(name, _)| name)).map(|()| Vec::new());
         }
         files::prepare_folder(&self.folder)?;
@@ -146,7 +147,7 @@ impl Outputs {
             let checksum = match contents {
                 Contents::Bytes(bytes) => files::checksum(bytes),
                 Contents::Staged(staged) => files::checksum_of_file(staged.partial())?,
-                Contents::Unmade => unreachable!("only a rehearsal makes nothing"),
+                Contents::Unmade => unreachable!("only a dry_run makes nothing"),
             };
             foreign.extend(self.is_foreign(&record, name, &checksum).then(|| name.clone()));
             let last = record.get(&self.job).and_then(|files| files.get(name)?.first()).cloned();
@@ -215,10 +216,10 @@ impl Outputs {
 
     fn in_the_way(&self, name: &str) -> Error {
         bad_input!(
-            "{} would be replaced, and nim-arena did not write it or it has been edited since; move it, or choose \
-             another name or --out",
+            "{} would be replaced, and nim-arena did not write it or it has been edited since",
             self.folder.join(name).display()
         )
+        .fixed_by(Fix::MAKE_ROOM)
     }
 
     /// The names come from a file, and must not lead out of the folder.

@@ -100,3 +100,8 @@ impl Stop {
         if self.signal().is_some() { Err(Error::Stopped) } else { Ok(()) }
     }
 }
+
+/// A panic in another thread leaves our shared values whole, so it poisons nothing.
+pub fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

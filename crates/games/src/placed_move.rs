@@ -7,7 +7,7 @@ use serde::ser::{SerializeMap, Serializer};
 
 use crate::action::Move;
 use crate::rules::handle::Rules;
-use crate::rules::ruleset::{Placement, heap_words};
+use crate::rules::notation::{Placement, heap_words};
 
 /// A move in the user's own pile order.
 #[derive(Debug, Clone, Eq)]
@@ -78,10 +78,16 @@ impl PartialEq for PlacedMove {
 
 impl Serialize for PlacedMove {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut fields = out.serialize_map(Some(5 + usize::from(!self.picks.is_empty())))?;
-        fields.serialize_entry("pile", &self.pile)?;
-        fields.serialize_entry("take", &self.take)?;
-        fields.serialize_entry("result", &self.result)?;
+        let mut fields = out.serialize_map(None)?;
+        if self.rules.is_heap_game() {
+            fields.serialize_entry("pile", &self.pile)?;
+            fields.serialize_entry("take", &self.take)?;
+        }
+        if self.rules.is_textual() {
+            fields.serialize_entry("part", &self.pile)?;
+        } else {
+            fields.serialize_entry("result", &self.result)?;
+        }
         fields.serialize_entry("position", &self.position())?;
         fields.serialize_entry("words", &self.words())?;
         if !self.picks.is_empty() {

@@ -1,8 +1,8 @@
 //! The moves of a game's start position, in the user's own pile order.
 
 use crate::action::Move;
-use crate::board::Game;
 use crate::error::{Result, bad_input, require};
+use crate::game::Game;
 use crate::limits::MAX_LISTED_MOVES;
 use crate::placed_move::PlacedMove;
 use crate::rules::handle::Rules;
@@ -52,7 +52,7 @@ impl PlacedMove {
             Some(_) => action.is_in_one_heap(),
             None => rules.is_legal(&rules.position_of(piles), action),
         };
-        Some(Self::new(fits.then(|| rules.ruleset().placements(piles, action).next())??, rules))
+        Some(Self::new(fits.then(|| rules.notation().placements(piles, action).next())??, rules))
     }
 
     /// Each of the legal `moves` on every pile that allows it, by pile and then by take, with its number in `moves`.
@@ -60,7 +60,7 @@ impl PlacedMove {
     pub fn all(piles: &[u64], rules: &Rules, moves: &[Move]) -> Result<Vec<(usize, Self)>> {
         let mut placed = Vec::new();
         for (number, &action) in moves.iter().enumerate() {
-            for placement in rules.ruleset().placements(piles, action) {
+            for placement in rules.notation().placements(piles, action) {
                 require!(
                     (placed.len() + 1) * piles.len() <= MAX_LISTED_PILES,
                     "there are too many moves to list: moves times piles may be at most {}; use fewer piles",
@@ -84,10 +84,10 @@ impl PlacedMove {
                 .moves(&position)
                 .take(MAX_LISTED_MOVES as usize)
                 .find(|&at| position.after(at) == next)?;
-            let placements = || rules.ruleset().placements(piles, action).take(MAX_LISTED_MOVES as usize);
+            let placements = || rules.notation().placements(piles, action).take(MAX_LISTED_MOVES as usize);
             placements().find(|placed| placed.result == result).or_else(|| placements().next())
         };
-        let placed = rules.ruleset().placement_to(piles, result).or_else(among_all);
+        let placed = rules.notation().placement_to(piles, result).or_else(among_all);
         let refusal = || bad_input!("no move leaves {}", rules.shown(&result[..result.len().min(SHOWN)]));
         Ok(Self::new(placed.ok_or_else(refusal)?, rules))
     }
@@ -95,7 +95,7 @@ impl PlacedMove {
     /// The move that a person typed.
     #[doc(hidden)]
     pub fn typed(piles: &[u64], rules: &Rules, typed: &str) -> Result<Self> {
-        match rules.ruleset().typed_move(piles, typed)? {
+        match rules.notation().typed_move(piles, typed)? {
             Some(placed) => Ok(Self::new(placed, rules)),
             None => Self::leaving(piles, rules, &rules.read(typed)?),
         }
@@ -108,6 +108,6 @@ impl PlacedMove {
             numbers[2] == 0 || rules.is_heap_game(),
             "in {rules}, give a move by the piles that it leaves"
         );
-        Ok(Self::new(rules.ruleset().taking(piles, numbers)?, rules))
+        Ok(Self::new(rules.notation().taking(piles, numbers)?, rules))
     }
 }

@@ -1,6 +1,6 @@
 //! Shows that a position can arise from a board, without listing the board.
 
-use crate::board::Game;
+use crate::game::Game;
 use crate::position::Position;
 
 pub struct Reach<'a> {

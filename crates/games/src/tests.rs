@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::action::Move;
-use crate::board::Game;
+use crate::game::Game;
 use crate::index::position_count::PositionCount;
 use crate::index::ranking::MoveBuffer;
 use crate::piles::parse_piles;

@@ -26,8 +26,8 @@ impl Method for Bouton {
         explain(game.piles(), game.play())
     }
 
-    fn pile_value(&self, _: &Game, pile: u64) -> Option<u64> {
-        Some(pile)
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        Some(pile.piles()[0])
     }
 
     fn winning_numbers(&self, game: &Game, position: &Position) -> Vec<usize> {

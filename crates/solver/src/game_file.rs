@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::listed_values::{explain_sum, mex};
 use crate::method::Method;
-use games::rules::file::states::States;
+use games::rules::states::States;
 use games::text;
 use games::{Game, Play, Position};
 
@@ -40,12 +40,7 @@ impl StateValues {
 
 impl Method for StateValues {
     fn mover_wins(&self, game: &Game, position: &Position) -> bool {
-        let sum = position
-            .piles()
-            .iter()
-            .filter_map(|&pile| self.pile_value(game, pile))
-            .fold(0, |sum, value| sum ^ value);
-        sum != 0 || game.play() == Play::Misere && position.piles().is_empty()
+        self.sum_value(position) != Some(0) || game.play() == Play::Misere && position.piles().is_empty()
     }
 
     fn explain(&self, game: &Game, _: bool) -> String {
@@ -58,7 +53,7 @@ impl Method for StateValues {
         game.play() == Play::Normal || position.piles().len() <= 1
     }
 
-    fn pile_value(&self, game: &Game, pile: u64) -> Option<u64> {
-        Some(self.1[self.0.number(game.rules().texts()?.texts(&[pile]).first()?)].into())
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        Some(self.1[self.0.number(&pile.components().first()?.text)].into())
     }
 }

@@ -134,8 +134,8 @@ impl Method for Sequence {
         self.period.is_some() || position.sizes().all(|pile| pile < self.values.len() as u64)
     }
 
-    fn pile_value(&self, _: &Game, pile: u64) -> Option<u64> {
-        Some(self.value(pile))
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        Some(self.value(pile.piles()[0]))
     }
 
     fn winning_numbers(&self, game: &Game, position: &Position) -> Vec<usize> {

@@ -47,18 +47,14 @@ impl Method for ComponentValues {
         position.piles().iter().all(|pile| self.0.contains_key(pile))
     }
 
-    fn pile_value(&self, _: &Game, pile: u64) -> Option<u64> {
-        self.0.get(&pile).copied()
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        self.0.get(&pile.piles()[0]).copied()
     }
 }
 
 /// The value of each of `piles`, which may be several components or none.
 pub(super) fn pile_values(method: &dyn Method, game: &Game, piles: &[u64]) -> Option<Vec<u64>> {
-    let value = |pile: &[u64]| {
-        let position = game.rules().position_of(pile);
-        position.piles().iter().try_fold(0, |sum, &component| Some(sum ^ method.pile_value(game, component)?))
-    };
-    piles.chunks(1).map(value).collect()
+    piles.chunks(1).map(|pile| method.sum_value(&game.rules().position_of(pile))).collect()
 }
 
 pub(super) fn explain_sum(method: &dyn Method, game: &Game) -> Option<String> {

@@ -21,8 +21,13 @@ pub(super) trait Method: Send + Sync {
     }
 
     /// In normal play, the Nim pile that a pile of a sum equals.
-    fn pile_value(&self, _game: &Game, _pile: u64) -> Option<u64> {
+    fn pile_value(&self, _pile: &Position) -> Option<u64> {
         None
+    }
+
+    /// The same for all of a sum.
+    fn sum_value(&self, position: &Position) -> Option<u64> {
+        position.summands().try_fold(0, |sum, pile| Some(sum ^ self.pile_value(&pile)?))
     }
 
     /// The indices of all the winning moves, rising. The position's moves must be few enough to list.
@@ -62,5 +67,5 @@ pub(super) fn winning_among(
 
 /// The move that leaves `lefts` of the position's piles, pile for pile.
 pub(super) fn move_to(game: &Game, position: &Position, lefts: &[u64]) -> Option<Move> {
-    Some(game.rules().ruleset().placement_to(position.piles(), lefts)?.action)
+    Some(game.rules().notation().placement_to(position.piles(), lefts)?.action)
 }

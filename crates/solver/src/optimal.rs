@@ -26,7 +26,7 @@ impl Optimal {
             self.0 = Oracle::new(game)?;
         }
         if !self.0.covers(position) {
-            self.0 = Oracle::new(&Game::new(position.piles(), game.play(), game.rules().clone())?)?;
+            self.0 = Oracle::new(&game.with_piles(&game.rules().written(position))?)?;
         }
         Ok(&self.0)
     }

@@ -146,10 +146,7 @@ impl Oracle {
     pub(super) fn nim_value(&self, position: &Position) -> Option<u64> {
         let game = Some(&self.game).filter(|game| game.play() == Play::Normal)?;
         if game.rules().is_sum() {
-            return position
-                .piles()
-                .iter()
-                .try_fold(0, |sum, &pile| Some(sum ^ self.method.pile_value(game, pile)?));
+            return self.method.sum_value(position);
         }
         let is_small = || game.size().exact && game.size().moves <= MAX_MOVES_FOR_A_VALUE;
         let values = self

@@ -24,17 +24,9 @@ pub(super) struct Searched {
     pub solved_sizes: [u128; 2],
 }
 
-fn texts(game: &Game, piles: &[u64]) -> Vec<String> {
-    game.rules().texts().map_or_else(Vec::new, |texts| texts.texts(piles))
-}
-
 /// The size of the largest component.
-fn largest(game: &Game, position: &Position) -> u128 {
-    position.sizes().map(|pile| game.rules().size(&Position::new(&[pile]))).max().unwrap_or(0)
-}
-
-fn borrowed(texts: &[String]) -> Vec<&str> {
-    texts.iter().map(String::as_str).collect()
+fn largest(position: &Position) -> u128 {
+    position.components().iter().map(|component| component.size.into()).max().unwrap_or(0)
 }
 
 impl Searched {
@@ -52,7 +44,7 @@ impl Searched {
     /// Whether `solve` gives only one winning move.
     pub fn is_hard(&self, game: &Game) -> bool {
         !self.covers(game, &game.start())
-            || game.play() == Play::Normal && largest(game, &game.start()) > self.solved_sizes[0]
+            || game.play() == Play::Normal && largest(&game.start()) > self.solved_sizes[0]
     }
 
     pub fn check_easy(&self, game: &Game) -> Result<()> {
@@ -70,34 +62,40 @@ impl Searched {
     /// The nimber of each part of the start, if they are small enough.
     pub fn part_values(&self, game: &Game, control: &Control) -> Result<Option<Vec<u64>>> {
         let value = |part: &[u64]| {
-            let components = texts(game, game.rules().position_of(part).piles());
-            components.iter().try_fold(0, |sum, component| Ok(sum ^ self.solver.nimber(component, control)?))
+            let position = game.rules().position_of(part);
+            position
+                .texts()
+                .iter()
+                .try_fold(0, |sum, component| Ok(sum ^ self.solver.nimber(component, control)?))
         };
-        let has_values = game.play() == Play::Normal && largest(game, &game.start()) <= self.solved_sizes[1];
+        let has_values = game.play() == Play::Normal && largest(&game.start()) <= self.solved_sizes[1];
         has_values.then(|| game.piles().chunks(1).map(value).collect()).transpose()
     }
 
     /// Whether the start is won, and one winning move if it has any.
     pub fn solve_start(&self, game: &Game, control: &Control) -> Result<(bool, Option<Move>)> {
         let (rules, start) = (game.rules(), game.start());
-        let mut components = texts(game, start.piles());
-        if self.solver.is_lost(&borrowed(&components), game.play(), control)? {
+        let mut components = start.texts();
+        if self.solver.is_lost(&components, game.play(), control)? {
             return Ok((false, None));
         }
-        let left = self.solver.winning_option(&borrowed(&components), game.play(), control)?.and_then(
-            |(moved, option)| {
-                components.splice(moved..=moved, option);
-                Some(rules.texts()?.position(components))
-            },
-        );
+        let left =
+            self.solver.winning_option(&components, game.play(), control)?.and_then(|(moved, option)| {
+                components.remove(moved);
+                Some(
+                    rules
+                        .texts()?
+                        .components
+                        .position(components.into_iter().chain(option.iter().map(String::as_str))),
+                )
+            });
         Ok((true, left.and_then(|left| rules.moves(&start).find(|&action| start.after(action) == left))))
     }
 }
 
 impl Method for Searched {
     fn mover_wins(&self, game: &Game, position: &Position) -> bool {
-        let is_lost =
-            self.solver.is_lost(&borrowed(&texts(game, position.piles())), game.play(), &Control::default());
+        let is_lost = self.solver.is_lost(&position.texts(), game.play(), &Control::default());
         !is_lost.expect("nothing stops the search of an easy position")
     }
 
@@ -108,12 +106,12 @@ impl Method for Searched {
 
     fn covers(&self, game: &Game, position: &Position) -> bool {
         match game.play() {
-            Play::Normal => largest(game, position) <= self.easy_sizes[0],
+            Play::Normal => largest(position) <= self.easy_sizes[0],
             Play::Misere => game.rules().size(position) <= self.easy_sizes[1],
         }
     }
 
-    fn pile_value(&self, game: &Game, pile: u64) -> Option<u64> {
-        self.solver.nimber(texts(game, &[pile]).first()?, &Control::default()).ok()
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        self.solver.nimber(&pile.components().first()?.text, &Control::default()).ok()
     }
 }

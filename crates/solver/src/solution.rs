@@ -108,7 +108,8 @@ fn outcome_and_moves(oracle: &Oracle, piles: &[u64]) -> Result<(Outcome, Vec<Pla
 /// One position of a dataset, or of many that are solved at once.
 #[derive(Serialize)]
 pub struct SolvedPosition {
-    pub piles: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piles: Option<Vec<u64>>,
     pub outcome: Outcome,
     pub winning_moves: Vec<PlacedMove>,
     pub position: String,
@@ -117,7 +118,16 @@ pub struct SolvedPosition {
 impl SolvedPosition {
     pub fn new(oracle: &Oracle, piles: Vec<u64>) -> Result<Self> {
         let (outcome, winning_moves) = outcome_and_moves(oracle, &piles)?;
-        Ok(Self { position: oracle.rules().text(&piles), piles, outcome, winning_moves })
+        Ok(Self::of(oracle.rules(), piles, outcome, winning_moves))
+    }
+
+    fn of(rules: &Rules, piles: Vec<u64>, outcome: Outcome, winning_moves: Vec<PlacedMove>) -> Self {
+        Self {
+            position: rules.text(&piles),
+            piles: (!rules.is_textual()).then_some(piles),
+            outcome,
+            winning_moves,
+        }
     }
 }
 
@@ -145,10 +155,7 @@ impl ListSolver<'_> {
         let start = game.start();
         if searched(&game).is_some_and(|searched| searched.is_hard(&game)) {
             let Solution { outcome, winning_moves, nim_value, .. } = solve(&game)?;
-            return Ok((
-                SolvedPosition { piles: piles.to_vec(), outcome, winning_moves, position: game.position() },
-                nim_value,
-            ));
+            return Ok((SolvedPosition::of(game.rules(), piles.to_vec(), outcome, winning_moves), nim_value));
         }
         let serves = |known: &Oracle| {
             known.covers(&start) && (game.play() == Play::Misere || known.nim_value(&start).is_some())

@@ -31,21 +31,20 @@ impl SummandValues {
 }
 
 impl Method for SummandValues {
-    fn mover_wins(&self, game: &Game, position: &Position) -> bool {
-        let value = |&pile: &u64| self.pile_value(game, pile).expect("a position of this board");
-        position.piles().iter().map(value).fold(0, |sum, value| sum ^ value) != 0
+    fn mover_wins(&self, _: &Game, position: &Position) -> bool {
+        self.sum_value(position).expect("a position of this board") != 0
     }
 
     fn explain(&self, game: &Game, _: bool) -> String {
         explain_sum(self, game).unwrap_or_default()
     }
 
-    fn covers(&self, game: &Game, position: &Position) -> bool {
-        position.sizes().all(|pile| self.pile_value(game, pile).is_some())
+    fn covers(&self, _: &Game, position: &Position) -> bool {
+        self.sum_value(position).is_some()
     }
 
-    fn pile_value(&self, game: &Game, pile: u64) -> Option<u64> {
-        let (summand, piles) = self.0.open(game.rules().texts()?.texts(&[pile]).first()?).ok()?;
+    fn pile_value(&self, pile: &Position) -> Option<u64> {
+        let (summand, piles) = self.0.open(&pile.components().first()?.text).ok()?;
         let position = self.0.0[summand].1.position_of(&piles);
         self.1.iter().filter(|(own, _)| *own == summand).find_map(|(_, nimbers)| nimbers(&position))
     }

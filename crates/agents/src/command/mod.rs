@@ -64,6 +64,7 @@ impl CommandAgent {
             *asked += 1;
             let mut request = json!({ "id": *asked, "piles": piles, "play": game.play(), "rules": game.rules(), "position": rules.text(piles) });
             if rules.is_textual() {
+                request.as_object_mut().map(|fields| fields.shift_remove("piles"));
                 let position = rules.position_of(piles);
                 let first = |action| Some(PlacedMove::first(piles, rules, action)?.position());
                 request["options"] = rules.moves(&position).filter_map(first).collect();

@@ -23,7 +23,7 @@ pub use migrations::STORED_HEADER;
 pub use named_file::NamedFile;
 pub use opponent::{OPPONENT_KEY, Opponent};
 pub use overrides::clean_setting;
-pub use schema::all_keys;
+pub use schema::{all_keys, with_first_key};
 pub use settings::Config;
 pub use settings::{FROM_KEY, GivenGame, LearnerKind, StartOrder};
 pub use toml_text::{parse_text, parse_value, read_file};

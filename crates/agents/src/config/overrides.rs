@@ -5,16 +5,16 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::keys::{flatten, plain, recognise, split_options};
-use super::migrations::STORED_HEADER;
+use super::migrations::{STORED_HEADER, held_out};
 use super::presets::Preset;
 use super::schema::all_keys;
 use super::settings::{Config, GivenGame, Sections};
 use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
-use games::Rules;
-use games::error::{Result, bad_input, require};
-use games::rules::carried;
+use games::error::{Error, Result, bad_input, require};
+use games::rules::catalog;
 use games::text;
+use games::{Catalog, Game};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -29,10 +29,10 @@ impl Config {
         );
         let is_study = ["variants", "grid", "boards", "base"].iter().any(|key| tree.get(key).is_some());
         require!(!is_study, "{shown} is a study, not a training config; run it with `study --config`");
-        carried::receive_beside(path, &tree["game"].to_string())?;
+        config.catalog = Catalog::default().load_beside(path, &tree["game"].to_string())?;
         let read = match starts_with(path, STORED_HEADER) {
-            true => Self::from_stored(&tree),
-            false => config.merge(&tree).map(|()| config),
+            true => Self::from_stored(&tree, config.catalog),
+            false => held_out::refuse_in(&tree).and_then(|()| config.merge(&tree)).map(|()| config),
         };
         read.map_err(|cause| cause.within(shown))
     }
@@ -52,7 +52,7 @@ impl Config {
     /// Sets one dotted key to a value written as in TOML, where quotes are optional. Rules that bring a board of their
     /// own, such as Chomp, replace the piles if those are 1,3,5,7: to keep them, use [`Config::set_all`].
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.set_value(key, &parse_value(value))
+        self.set_all(&[(key, value)])
     }
 
     /// Null if there is no such key.
@@ -68,39 +68,53 @@ impl Config {
 
     /// As [`Config::set`] for each pair. Piles and rules are set together, so each need only suit the other.
     pub fn set_all(&mut self, settings: &[(&str, &str)]) -> Result<()> {
-        self.merge_flat(&Vec::from_iter(
-            settings.iter().map(|&(key, value)| (key.to_owned(), parse_value(value))),
-        ))
+        let settings =
+            Vec::from_iter(settings.iter().map(|&(key, value)| (key.to_owned(), parse_value(value))));
+        held_out::refuse_in(&Value::Object(settings.iter().cloned().collect()))?;
+        self.merge_flat(&settings)
     }
 
     fn set_together(&mut self, settings: &[(&str, &Value)]) -> Result<()> {
         let (mut tree, mut keys) = (json!(self), Vec::new());
         for &(key, value) in settings {
-            if !(value.as_object().is_some_and(serde_json::Map::is_empty)
-                && tree[text::fold(key)].is_object())
-            {
+            let is_empty_section = value == &json!({}) && tree[text::fold(key)].is_object();
+            if let Some(former) = held_out::read(key, value) {
+                tree["net"]["held_out"] = json!(Some(former?.1).filter(|&share| share > 0.0));
+            } else if !is_empty_section {
                 let (key, kind) = find_key(key)?;
-                *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = kind.read(key, value)?;
+                let value = kind.read(key, value).map_err(|cause| cause.of_setting(key))?;
+                *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value;
                 keys.push(key);
             }
         }
-        let rules = serde_json::from_value::<Rules>(tree["game"]["rules"].clone())
-            .ok()
-            .filter(|_| keys.contains(&"game.rules"));
-        if let Some(rules) = rules.filter(|_| !keys.contains(&"game.piles")) {
-            tree["game"]["piles"] = rules.setting(&self.game.piles_for(&rules)?);
-        }
-        let changed =
-            Sections::deserialize(tree).map_err(|cause| bad_input!("{}: {cause}", keys.join(" or ")))?;
-        // An unchanged game keeps the index that it may have built, and a program's rules although their name is reused.
-        let is_unchanged = changed.game == self.game || keys.iter().all(|key| !key.starts_with("game."));
-        let game = if is_unchanged { &self.game } else { &changed.game }.clone();
+        let of_keys = |cause: Error| cause.within(keys.join(" or ")).of_setting(keys.last().unwrap_or(&""));
         let [piles, play, rules] = ["game.piles", "game.play", "game.rules"].map(|key| keys.contains(&key));
-        let GivenGame { piles: had_piles, play: had_play, rules: had_rules } = self.given_game;
-        let given_game =
-            GivenGame { piles: piles || had_piles, play: play || had_play, rules: rules || had_rules };
-        *self = Self { game, given_game, custom_opponent: self.custom_opponent.clone(), ..changed };
+        // An unchanged game keeps the index that it may have built, and a program's rules although their name is reused.
+        let game = (piles || play || rules).then(|| self.read_game(tree["game"].take(), rules && !piles));
+        let game = game.transpose().map_err(of_keys)?.filter(|game| *game != self.game);
+        let changed = Sections::deserialize(tree).map_err(|cause| of_keys(bad_input!("{cause}")))?;
+        let had = self.given_game;
+        *self = Self {
+            game: game.unwrap_or_else(|| self.game.clone()),
+            given_game: GivenGame {
+                piles: piles || had.piles,
+                play: play || had.play,
+                rules: rules || had.rules,
+            },
+            custom_opponent: self.custom_opponent.clone(),
+            catalog: self.catalog.clone(),
+            ..changed
+        };
         Ok(())
+    }
+
+    fn read_game(&self, mut section: Value, may_change_board: bool) -> Result<Game> {
+        let catalog = self.catalog.clone().with(self.game.rules());
+        if may_change_board {
+            let rules = catalog.rules(&plain(&section["rules"]))?;
+            section["piles"] = rules.setting(&self.game.piles_for(&rules)?);
+        }
+        catalog.game(serde_json::from_value(section).map_err(|cause| bad_input!("{cause}"))?)
     }
 
     /// Sets everything in a tree of tables.
@@ -136,8 +150,10 @@ impl Config {
     /// The dotted keys whose values differ, with the value here and the value there.
     #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<(String, Value, Value)> {
-        let pairs = self.settings().into_iter().zip(other.settings()).filter(|(here, there)| here != there);
-        pairs.map(|((key, here), (_, there))| (key, here, there)).collect()
+        let theirs = serde_json::Map::from_iter(other.settings());
+        let paired = |(key, here): (String, Value)| Some((theirs.get(&key)?.clone(), key, here));
+        let pairs = self.settings().into_iter().filter_map(paired).filter(|(there, _, here)| here != there);
+        pairs.map(|(there, key, here)| (key, here, there)).collect()
     }
 }
 
@@ -149,7 +165,13 @@ pub(super) fn find_key(typed: &str) -> Result<(&'static str, &'static ValueKind)
 
 /// A key and its value as a config would write them.
 pub fn clean_setting(key: &str, value: &Value) -> Result<(String, Value)> {
+    if let Some(former) = held_out::read(key, value) {
+        return former.map(|(key, share)| (key.to_owned(), json!(share)));
+    }
     let (key, mut config) = (find_key(key)?.0, Config::default());
+    if key == "game.rules" && catalog::is_stored_name(&plain(value)) {
+        return Ok((key.to_owned(), value.clone()));
+    }
     if key == "game.piles" && !value.as_array().is_some_and(|items| items.iter().any(Value::is_array)) {
         // Only the rules can say what a board means.
         return Ok((key.to_owned(), value.clone()));

@@ -53,3 +53,11 @@ fn words_of(field: &Value) -> Vec<String> {
     let own = listed("enum").chain(field.get("const")).filter_map(Value::as_str).map(str::to_owned);
     own.chain(listed("oneOf").flat_map(words_of)).collect()
 }
+
+/// Of the settings that clash in an error, the first that it names is the one to change.
+pub fn with_first_key(cause: games::error::Error) -> games::error::Error {
+    let message = cause.to_string();
+    let dotted = all_keys().iter().map(|(key, _)| key).filter(|key| key.contains('.'));
+    let named = dotted.filter_map(|key| Some((message.find(key)?, std::cmp::Reverse(key.len()), key)));
+    named.min().into_iter().fold(cause, |cause, (.., key)| cause.of_setting(key))
+}

@@ -15,7 +15,7 @@ use crate::minimax::MinimaxSettings;
 use crate::net::NetSettings;
 use crate::q::QSettings;
 use games::agent::Agent;
-use games::{Game, Play};
+use games::{Catalog, Game, Play};
 
 pub const FROM_KEY: &str = "training.from";
 /// A run that needs no index still lists a board of up to this many positions, in order to measure exactly.
@@ -58,6 +58,10 @@ pub struct Config {
     #[serde(skip)]
     #[doc(hidden)]
     pub given_game: GivenGame,
+    /// What the name in `game.rules` is looked up in, beside the game's own rules.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub catalog: Catalog,
 }
 
 /// Reads a [`Config`], which does not implement `Deserialize` itself because that would bypass the limits.
@@ -66,6 +70,7 @@ pub struct Config {
 pub(super) struct Sections {
     #[schemars(range(max = i64::MAX))]
     seed: u64,
+    #[serde(deserialize_with = "read_apart")]
     #[schemars(with = "GameSection")]
     game: Game,
     q: QSettings,
@@ -79,6 +84,13 @@ pub(super) struct Sections {
     custom_opponent: CustomOpponent,
     #[serde(skip)]
     given_game: GivenGame,
+    #[serde(skip)]
+    catalog: Catalog,
+}
+
+/// The game needs a catalog, so it is read after the rest.
+fn read_apart<'de, D: serde::Deserializer<'de>>(section: D) -> Result<Game, D::Error> {
+    serde::de::IgnoredAny::deserialize(section).map(|_| Game::default())
 }
 
 #[derive(JsonSchema)]
@@ -238,6 +250,7 @@ impl Default for Config {
             measure: MeasureSettings { every: None, sample: 500, games: None, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
             given_game: GivenGame::default(),
+            catalog: Catalog::default(),
         }
     }
 }
@@ -273,10 +286,7 @@ impl Config {
     /// The share of the positions that is never trained on, and the seed that picks them.
     #[doc(hidden)]
     pub fn held_out(&self) -> (f64, u64) {
-        (
-            self.training.held_out.max(self.learner().held_out_share()),
-            self.training.held_out_seed.unwrap_or(self.seed),
-        )
+        (self.held_out_share(), self.training.held_out_seed.unwrap_or(self.seed))
     }
 
     #[doc(hidden)]
@@ -296,7 +306,7 @@ impl Config {
     #[doc(hidden)]
     pub fn resolved(mut self) -> Self {
         self.training.round_size = Some(self.round_size());
-        self
+        self.without_former_keys()
     }
 
     /// Whether training draws and stores positions by their ids. If not, it never lists the board.

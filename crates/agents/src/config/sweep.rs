@@ -5,15 +5,15 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::keys::recognise;
-use super::migrations::agent_names;
+use super::migrations::{agent_names::upgrade_agents, held_out};
 use super::overrides::{clean_setting, is_evolution};
 use super::presets::Preset;
 use super::settings::Config;
 use super::toml_text::{parse_value, read_file, starts_with};
 use super::value_kind::ValueKind;
+use games::Catalog;
 use games::error::{Result, bad_input, require};
 use games::files;
-use games::rules::carried;
 
 /// A stored plan spells out every seed and value.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -44,7 +44,7 @@ impl SweepFile {
 
     /// A base config's file is looked for beside `path`.
     pub fn from_tree(tree: &Value, path: &Path, format: &SweepFormat) -> Result<Self> {
-        carried::receive_beside(path, &tree.to_string())?;
+        let catalog = Catalog::default().load_beside(path, &tree.to_string())?;
         let (stored_name, header) = format.stored_as;
         let is_stored = path.ends_with(stored_name)
             && files::starts_like(&files::read_text(path, MAX_FILE_BYTES)?, header);
@@ -75,13 +75,16 @@ impl SweepFile {
             );
             top.insert(recognise(key, format.keys)?.to_owned(), value.clone());
         }
+        if !starts_with(path, header) {
+            held_out::refuse_in(tree)?;
+        }
         let is_from_first_version = starts_with(path, header) && Config::is_from_first_version(&tree["base"]);
         let base = match top.get("base") {
             Some(base) if is_from_first_version => {
-                Config::from_stored(base).map_err(|cause| cause.within("base"))?
+                Config::from_stored_base(base, catalog).map_err(|cause| cause.within("base"))?
             }
-            Some(base) => read_base(base, path)?,
-            None => Config::default(),
+            Some(base) => read_base(base, path, catalog)?,
+            None => Config { catalog, ..Config::default() },
         };
         if is_from_first_version {
             top.iter_mut()
@@ -102,25 +105,9 @@ impl SweepFile {
     }
 }
 
-/// Upgrades each agent that a plan from version 0.1 names under `key`.
-fn upgrade_agents(key: &str, value: &mut Value) {
-    let names_agents = key.ends_with("opponent") || matches!(key, "agents" | "custom_learners");
-    match value {
-        Value::String(name) if names_agents => {
-            let (prefix, agent) =
-                name.strip_prefix("agent:").map_or(("", &**name), |agent| ("agent:", agent));
-            *name = format!("{prefix}{}", agent_names::upgraded(agent));
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| upgrade_agents(key, item)),
-        Value::Object(inner) => inner
-            .iter_mut()
-            .for_each(|(own, value)| upgrade_agents(if names_agents { key } else { own }, value)),
-        _ => {}
-    }
-}
-
 /// Changes one setting of a sweep's base config, unless every run would override it.
 pub fn set_base(base: &mut Config, key: &str, value: &str, is_varied: impl Fn(&str) -> bool) -> Result<()> {
+    held_out::refuse_in(&json!({ key: parse_value(value) }))?;
     let (key, value) = clean_setting(key, &parse_value(value))?;
     require!(
         !is_varied(&key),
@@ -130,7 +117,7 @@ pub fn set_base(base: &mut Config, key: &str, value: &str, is_varied: impl Fn(&s
 }
 
 /// A file's path, or a table of settings that may name a `file` to start from.
-fn read_base(base: &Value, sweep: &Path) -> Result<Config> {
+fn read_base(base: &Value, sweep: &Path, catalog: Catalog) -> Result<Config> {
     let mut settings = match base {
         Value::Object(settings) => settings.clone(),
         file => Map::from_iter([("file".to_owned(), file.clone())]),
@@ -151,6 +138,7 @@ fn read_base(base: &Value, sweep: &Path) -> Result<Config> {
             return Err(bad_input!("base is {other}, but must be a config's path or a table of settings"));
         }
     };
+    config.catalog = catalog;
     config.merge(&Value::Object(settings)).map_err(|cause| cause.within("base"))?;
     Ok(config)
 }

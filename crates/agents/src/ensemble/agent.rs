@@ -1,6 +1,6 @@
 //! The ensemble as an agent.
 
-use super::ballot::LearnedVoter;
+use super::vote::LearnedVoter;
 use super::vote::Vote;
 use games::agent::Agent;
 use games::agent::decision::Decision;

@@ -4,11 +4,10 @@
 //! A part with weight 0 is not run, and a part that votes alone chooses as it does by itself.
 
 mod agent;
-mod ballot;
 mod settings;
 mod vote;
 
 pub use agent::Ensemble;
-pub use ballot::{Ballot, LearnedVoter};
 pub(crate) use settings::EnsembleSettings;
 pub use vote::Vote;
+pub use vote::{Ballot, LearnedVoter};

@@ -2,7 +2,6 @@
 
 pub mod agent;
 pub mod alike;
-mod candidate;
 mod family;
 pub mod formula;
 pub mod monoid;

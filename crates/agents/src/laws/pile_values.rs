@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::candidate::{Candidate, bits, candidate};
+use super::family::{Candidate, bits, candidate};
 use super::formula::{Addition, Formula, Reversal, Values};
 use super::predictions::{Prediction, Predictions};
 

@@ -20,14 +20,11 @@ const MAX_BYTES: u64 = 1 << 22;
 pub struct RuleFile {
     format_version: u64,
     /// The rule in words, for people. The agent does not use it.
-    #[serde(default)]
     rule: String,
     /// The game of the brain that it was read from.
     #[serde(serialize_with = "Game::serialize_settings")]
     pub game: Game,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub monoid: Option<MonoidRule>,
 }
 
@@ -63,7 +60,8 @@ impl RuleFile {
                 version <= FORMAT_VERSION,
                 "the rule has format version {version}; upgrade nim-arena to read it"
             );
-            let file: Self = serde_json::from_value(tree).map_err(not_a_rule)?;
+            let file: Self =
+                crate::config::migrations::added_keys::RULE_FILE.read(tree).map_err(not_a_rule)?;
             match (&file.formula, &file.monoid) {
                 (Some(formula), None) => formula.check(),
                 (None, Some(monoid)) => monoid.check(),
@@ -88,6 +86,7 @@ impl RuleFile {
     }
 
     fn outputs(path: &Path) -> Result<(Outputs, &str)> {
-        Outputs::of_file(path).map(|(outputs, name)| (outputs.inheriting(Self::load(path).is_ok()), name))
+        Outputs::of_file(path)
+            .map(|(outputs, name)| (outputs.trusting_unrecorded(Self::load(path).is_ok()), name))
     }
 }

@@ -5,8 +5,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::candidate::{Candidate, bits};
 use super::family;
+use super::family::{Candidate, bits};
 use super::formula::Formula;
 use super::predictions::{Prediction, Predictions};
 use games::Id;

@@ -2,6 +2,7 @@
 
 use super::kinds;
 use super::learner::MemoryNeed;
+use crate::config::with_first_key;
 use crate::config::{Config, OPPONENT_KEY, StartOrder};
 use games::error::{Result, bad_input, require};
 use games::text;
@@ -24,6 +25,10 @@ impl Config {
 
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
+        self.check_together().map_err(with_first_key)
+    }
+
+    fn check_together(&self) -> Result<()> {
         let Self { game, training, measure, .. } = self;
         game.check_playable().map_err(|cause| cause.within("game.piles"))?;
         require!(

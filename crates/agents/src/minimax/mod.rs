@@ -5,7 +5,6 @@
 //! table to share, it searches exactly that deep (`prover.rs`), and alone it then wins soonest and loses latest.
 
 mod agent;
-mod bounds;
 mod budgeted;
 mod cache;
 mod estimate;

@@ -5,8 +5,8 @@
 //! `d`. The cache therefore holds bounds on the true value, with no depth attached, and what a deep
 //! search left there cannot change the answer of a shallow one.
 
-use super::bounds::{Bounds, END};
 use super::cache::Cache;
+use super::cache::{Bounds, END};
 use games::{Play, Space};
 
 /// A position's value, as the value of the move that leads to it: the other side's, one move later.

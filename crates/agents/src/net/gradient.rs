@@ -88,8 +88,8 @@ impl Gradient {
             Backward { signal, weights, vectors, scratch },
         );
         through_activation(shape, vectors, &pass.sums);
-        for (&pile, slopes) in position.piles().iter().zip(vectors.chunks_exact(shape.width)) {
-            shape.for_each_feature(pile, |row, level| {
+        for (component, slopes) in position.components().iter().zip(vectors.chunks_exact(shape.width)) {
+            shape.for_each_feature(component, |row, level| {
                 add_scaled(&mut weights[shape.row(Tensor::Piles, row)], level, slopes)
             });
         }

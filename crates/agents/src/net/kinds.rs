@@ -51,10 +51,6 @@ impl LearnerSettings for NetSettings {
         true
     }
 
-    fn held_out_share(&self) -> f64 {
-        self.held_out
-    }
-
     fn searches(&self) -> bool {
         self.head == Head::Policy
     }

@@ -130,8 +130,8 @@ impl Network {
             starts.extend((0..position.piles().len()).map(|pile| pile * shape.width));
             sums.clear();
             sums.resize(starts.len() * shape.width, 0.0);
-            for (&pile, sum) in position.piles().iter().zip(sums.chunks_exact_mut(shape.width)) {
-                shape.for_each_feature(pile, |row, level| {
+            for (component, sum) in position.components().iter().zip(sums.chunks_exact_mut(shape.width)) {
+                shape.for_each_feature(component, |row, level| {
                     add_scaled(sum, level, self.row(Tensor::Piles, row))
                 });
             }

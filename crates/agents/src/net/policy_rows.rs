@@ -93,21 +93,20 @@ impl Shape {
                     members.push(places[row] as usize);
                     levels.push(level);
                 };
-                for pile in position.sizes() {
-                    let mut own = Vec::new();
-                    self.for_each_feature(pile, |row, level| own.push((row, level)));
-                    texts.for_each_left(pile, |left| {
-                        let (terms, first) = left.map_or((&own[..], 0), |left| (left, bias + 1));
-                        terms.iter().for_each(|&(row, level)| add(&mut slots.members, first + row, level));
-                        match left {
-                            Some(_) => add(&mut slots.members, first + bias, 1.0),
-                            None => slots.ends.push(slots.members.len()),
+                for component in position.distinct_components() {
+                    for option in texts.components.options(component).iter() {
+                        for left in option {
+                            self.for_each_feature(left, |row, level| {
+                                add(&mut slots.members, bias + 1 + row, level)
+                            });
                         }
-                    });
+                        self.for_each_feature(component, |row, level| add(&mut slots.members, row, level));
+                        slots.ends.push(slots.members.len());
+                    }
                 }
             }
             None if is_own_game => {
-                rules.ruleset().list_slots(position, slots);
+                rules.encoding().list_slots(position, slots);
                 let size = |pile: u64| if pile == 0 { Some(0) } else { self.size_of(pile) };
                 rows.extend(slots.slots.iter().map(|&(pile, slot)| rows_of(size(pile)?).nth(slot)));
             }

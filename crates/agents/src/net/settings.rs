@@ -84,9 +84,10 @@ pub struct NetSettings {
     /// The curriculum advances when the network has predicted this share of its targets.
     #[schemars(range(min = 0, max = 1))]
     pub consistency: f64,
-    /// The share of the positions that is never trained on.
-    #[schemars(range(min = 0, max = 0.9))]
-    pub held_out: f64,
+    /// No setting: see `config/migrations/held_out.rs`.
+    #[serde(rename = "held_out", default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub former_held_out: Option<f64>,
     /// The rounds that a curriculum waits on one level before it opens them all. With 0 it waits for ever.
     pub patience: u64,
     /// After this many episodes the learning rate falls to a tenth, and no unit is revived. With 0 it never does.
@@ -125,7 +126,7 @@ impl Default for NetSettings {
             reuse: 4.0,
             revive: true,
             consistency: 0.9,
-            held_out: 0.0,
+            former_held_out: None,
             patience: 0,
             settle_after: 0,
             repeat_errors_after: 0,

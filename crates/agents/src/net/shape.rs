@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::settings::{Architecture, Head, Input, NetSettings};
 use games::error::{Result, require};
 use games::rng::Rng;
+use games::rules::component::Component;
 use games::text;
 use games::{Game, Rules};
 
@@ -69,11 +70,8 @@ pub struct Shape {
 }
 
 fn feature_count(game: &Game) -> usize {
-    let first = game.start().piles().first().copied();
-    game.rules()
-        .texts()
-        .zip(first)
-        .map_or(0, |(texts, pile)| texts.rules().features(&texts.texts(&[pile]).concat()).len())
+    let texts = game.rules().texts();
+    texts.zip(game.start().texts().first()).map_or(0, |(texts, first)| texts.rules().features(first).len())
 }
 
 fn numbered_piles(game: &Game) -> Option<Vec<u64>> {
@@ -130,7 +128,7 @@ impl Shape {
         for size in 0..=largest as usize {
             let numbered = numbered_piles.as_ref().filter(|_| size > 0);
             let rows = rules
-                .ruleset()
+                .encoding()
                 .slot_count(numbered.map_or(size as u64, |piles| piles[size - 1]), game.piles());
             let rows = if features > 0 { 2 * (features + 1) } else { rows };
             first_rows.push(first_rows[size] + if settings.head == Head::Policy { rows } else { 0 });
@@ -248,8 +246,12 @@ impl Shape {
     }
 
     /// Visits the row and the level of each feature of a component that is not 0, and then of one that is always 1.
-    pub(super) fn for_each_feature(&self, pile: u64, mut visit: impl FnMut(usize, f32)) {
-        self.rules.texts().into_iter().for_each(|texts| texts.for_each_feature(pile, &mut visit));
+    pub(super) fn for_each_feature(&self, component: &Component, mut visit: impl FnMut(usize, f32)) {
+        component
+            .features()
+            .iter()
+            .filter(|(row, _)| *row < self.features)
+            .for_each(|&(row, level)| visit(row, level));
         visit(self.features, 1.0);
     }
 

@@ -14,6 +14,7 @@ use super::state::{Brain, Inherited, SelfTest, Totals};
 use super::streamlit::is_from_the_app;
 use super::zip_file::{Sink, ZipReader, write_zip};
 use agents::config::Config;
+use agents::config::migrations::added_keys;
 use agents::config::presets::Preset;
 use agents::learners::storage::{EntryReader, damaged};
 use agents::learners::vote_weights::VoteWeights;
@@ -22,7 +23,7 @@ use games::Game;
 use games::error::{Error, Result, bad_input, require};
 use games::files;
 use games::outputs::Outputs;
-use games::rules::carried;
+use games::rules::catalog::{self, Catalog};
 
 const FORMAT_VERSION: u64 = 2;
 /// The file that a run's folder keeps its brain in.
@@ -46,20 +47,15 @@ struct Manifest {
 struct Statistics {
     #[serde(flatten)]
     totals: Totals,
-    #[serde(default)]
     self_test: SelfTest,
     table_entries: u64,
     #[serde(flatten)]
     of_learner: Map<String, Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     weights: Option<VoteWeights>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     inherited: Option<Inherited>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     trained_against_optimal: bool,
     last_measurement: Option<Measurement>,
     /// For a program's own rules, which the config gives only the name of.
-    #[serde(skip_serializing_if = "Option::is_none")]
     rules_checksum: Option<String>,
 }
 
@@ -147,8 +143,10 @@ pub fn is_brain(path: &Path) -> bool {
 
 /// A ZIP that has a brain in a folder is the user's own, and may hold more. The game need not be one that is known here.
 fn holds_only_a_brain(path: &Path) -> bool {
-    let manifest = |mut archive: ZipReader<_>| archive.read_json::<Manifest>(MANIFEST, MAX_MANIFEST_BYTES);
-    ZipReader::from_file(path).and_then(manifest).is_ok()
+    let manifest = |mut archive: ZipReader<_>| archive.read_json(MANIFEST, MAX_MANIFEST_BYTES);
+    ZipReader::from_file(path)
+        .and_then(manifest)
+        .is_ok_and(|tree| added_keys::BRAIN_MANIFEST.read::<Manifest>(tree).is_ok())
 }
 
 /// A run's folder stands for the brain in it.
@@ -173,9 +171,7 @@ fn write(brain: &Brain, file: &mut dyn Sink) -> io::Result<()> {
         let mut add =
             |name: &str, contents: Vec<u8>| zip.start(name, contents.len() as u64)?.write_all(&contents);
         add(MANIFEST, serde_json::to_vec_pretty(&manifest)?)?;
-        let game = &brain.config.game;
-        for (name, copy) in carried::copies(&game.rules().stored_name(), Some((game.rules(), &game.start())))
-        {
+        for (name, copy) in catalog::copies([&brain.config.game]) {
             add(&name, copy)?;
         }
         add(HISTORY, serde_json::to_vec(&brain.history)?)?;
@@ -196,6 +192,24 @@ pub fn peek(path: &Path) -> Result<BrainHeader> {
         read_manifest(&mut open(path)?)?;
     let label = kinds::label(&config).with_hint(inherited.is_some_and(|inherited| inherited.hint));
     Ok(BrainHeader { format_version, label, config, episodes: totals.episodes, self_test, last_measurement })
+}
+
+/// The header and history of a brain or a run's folder. This is quick however large its table.
+pub fn read_history(path: &Path) -> Result<(BrainHeader, Vec<Measurement>)> {
+    let path = file_of(path);
+    let read = || {
+        // A run that is still training may replace its brain between the two reads, and so be ahead in the header.
+        let mut archive = open(&path)?;
+        let header = peek(&path)?;
+        read_measurements(&mut archive, header.episodes).map(|history| (header, history))
+    };
+    read().map_err(|cause| cause.within(path.display()))
+}
+
+fn read_measurements(archive: &mut ZipReader<impl Read + Seek>, episodes: u64) -> Result<Vec<Measurement>> {
+    let history: Vec<Measurement> = archive.read_json(HISTORY, MAX_HISTORY_BYTES)?;
+    let is_in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();
+    if is_in_order { Ok(history) } else { Err(damaged("its counts and its history disagree")) }
 }
 
 /// Opens the ZIP at the folder that has the manifest.
@@ -231,11 +245,12 @@ fn read_manifest(archive: &mut ZipReader<impl Read + Seek>) -> Result<(u64, Conf
         _ => return Err(damaged(format!("{MANIFEST} has no valid format_version"))),
     }
     let Manifest { format_version, config, statistics } =
-        serde_json::from_value(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
-    carried::receive(&config["game"]["rules"].to_string(), |name, most| {
+        added_keys::BRAIN_MANIFEST.read(manifest).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))?;
+    let catalog = Catalog::closed().load(&config["game"]["rules"].to_string(), |name, most| {
         archive.has(name).then(|| archive.read_all(name, most))
     })?;
-    let config = Config::from_stored(&config).map_err(|cause| cause.within(MANIFEST))?;
+    let config = Config::from_stored(&config, catalog).map_err(|cause| cause.within(MANIFEST))?;
+    let config = Config { catalog: Catalog::default(), ..config };
     if statistics.rules_checksum.as_deref() != config.game.rules_checksum() {
         return Err(bad_input!(
             "the brain was trained under other rules than those now called {}; define them as they were, or train it again",
@@ -278,13 +293,9 @@ fn read_one(archive: &mut ZipReader<impl Read + Seek>, shared: Option<&Game>) ->
         return Err(damaged("its learned weights do not fit its config"));
     }
     config.check().map_err(|cause| cause.within(MANIFEST))?;
-    let history: Vec<Measurement> = archive.read_json(HISTORY, MAX_HISTORY_BYTES)?;
     let Totals { episodes, moves, mcts_nodes } = statistics.totals;
-    let in_order = history.iter().map(|row| row.episodes).chain([episodes]).is_sorted();
-    if !in_order
-        || config.training.episodes.is_some_and(|goal| episodes > goal)
-        || moves.max(mcts_nodes) > u64::MAX / 2
-    {
+    let history = read_measurements(archive, episodes)?;
+    if config.training.episodes.is_some_and(|goal| episodes > goal) || moves.max(mcts_nodes) > u64::MAX / 2 {
         return Err(damaged("its counts and its history disagree"));
     }
     let imported =

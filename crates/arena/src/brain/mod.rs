@@ -1,7 +1,6 @@
 //! A trained agent with its config and history, the ZIP archive that holds one, and import.
 
 mod archive;
-mod history;
 mod knowledge;
 mod measurement;
 mod state;
@@ -9,8 +8,8 @@ pub mod streamlit;
 mod zip_file;
 
 pub use archive::load_config;
+pub use archive::read_history;
 pub use archive::{BrainHeader, FILE_NAME, file_of, is_brain, peek as peek_file, read as read_file};
-pub use history::read_history;
 pub use knowledge::Knowledge;
 pub use measurement::Measurement;
 pub use state::Brain;

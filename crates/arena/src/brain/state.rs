@@ -14,6 +14,7 @@ use agents::q::QAgent;
 use agents::values::ValueFunction;
 use games::agent::Agent;
 use games::error::{Result, require};
+use games::problem::Fix;
 use games::text;
 use games::{Game, Position, Rules};
 
@@ -187,8 +188,11 @@ impl Brain {
     pub fn listed_values(&self) -> Result<&dyn ValueFunction> {
         require!(
             self.config.is_measured_exactly(),
-            "this reads every position, and {} has too many. Copy the network to a smaller board first: train with \
-             its config, fewer piles, --set training.from= and this brain, and --set training.episodes=0",
+            fixes: [Fix::Set {
+                purpose: "copy the network to a smaller board, by training its config on fewer piles",
+                settings: vec![("training.from", "PATH".to_owned()), ("training.episodes", "0".to_owned())],
+            }],
+            "this reads every position, and {} has too many",
             self.config.game
         );
         self.config.game.index().map(|_| self.learner.values())

@@ -124,7 +124,7 @@ impl<'a> Candidates<'a> {
         let drawn = within(drawn, budget * DRAWS_PER_UNIT, |(at, _)| 1 + at.piles().len() as u64 / 32);
         let winning = drawn
             .filter(|(at, is_reached)| *is_reached || self.reach.surely_includes(at))
-            .map(|(position, _)| position)
+            .map(|(position, _)| self.game.rules().adopt(position))
             .filter(|at| !self.game.is_over(at) && self.oracle.mover_wins(at));
         within(winning.filter(|at| seen.insert(fingerprint(at))), budget, |at| cost(self.game, at))
     }
@@ -140,7 +140,7 @@ impl<'a> Candidates<'a> {
 
     /// The last positions of random games, and what follows from them.
     fn endgames(&self, budget: u64, rng: Rng) -> impl Iterator<Item = Position> {
-        let slowness = 1 + self.game.rules().texts().map_or(0, |texts| texts.move_cost(self.board.piles()));
+        let slowness = 1 + self.game.rules().texts().map_or(0, |texts| texts.move_cost(&self.board));
         let tails = self.random_games(rng).map(move |positions| {
             let (mut tail, mut work) = (VecDeque::new(), 0);
             for position in positions {

@@ -81,7 +81,7 @@ impl<'a> PositionSource<'a> {
 
     /// `count` different positions, or all of them if the board has no more.
     pub fn sample(game: &'a Game, oracle: &Oracle, count: usize, seed: u64, stop: &Stop) -> Result<Self> {
-        Self::sample_with_replacement(game, oracle, count, seed).without_repeats(stop)
+        Self::draws(game, oracle, count, seed).without_repeats(stop)
     }
 
     /// The same source with the lost and the terminal positions left in.
@@ -121,8 +121,8 @@ impl<'a> PositionSource<'a> {
         Ok(source)
     }
 
-    /// `count` independent draws. A brain's history holds accuracies on these, so they must never change.
-    pub fn sample_with_replacement(game: &'a Game, oracle: &Oracle, count: usize, seed: u64) -> Self {
+    /// `count` independent draws, which may repeat.
+    pub fn draws(game: &'a Game, oracle: &Oracle, count: usize, seed: u64) -> Self {
         let counted = game.rules().reaches_all_below().then(|| PositionCount::take(&game.start())).flatten();
         let (sampling, draw): (_, Draw) = if let Some(counted) = counted {
             (Sampling::Positions, Box::new(move |_, rng| counted.sample(rng)))
@@ -143,7 +143,7 @@ impl<'a> PositionSource<'a> {
         let mut rng = Rng::stream(self.seed, Purpose::Sampling, number as u64);
         let draws =
             (0..if self.sampling.is_some() { TRIES } else { 1 }).map(|_| (self.draw)(number, &mut rng));
-        draws.into_iter().find(|position| self.is_wanted(position))
+        draws.map(|position| self.game.rules().adopt(position)).find(|position| self.is_wanted(position))
     }
 
     fn is_wanted(&self, position: &Position) -> bool {

@@ -81,7 +81,7 @@ fn draw(game: &Game, rng: &mut Rng) -> Position {
         if share < 0.5 { rng.up_to(reach) } else { most - rng.up_to(reach) }
     };
     let piles = Vec::from_iter(game.piles().iter().map(pile));
-    after_random_splits(game, Position::new(&piles), rng)
+    after_random_splits(game, game.rules().position_of(&piles), rng)
 }
 
 /// In a game whose moves can split a pile, the position a few random moves on.

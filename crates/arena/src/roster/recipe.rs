@@ -208,11 +208,9 @@ pub fn other_game(home: &Game, game: &Game) -> Option<String> {
     ((home.play(), home.rules()) != (game.play(), game.rules())).then(|| {
         format!(
             "it was trained for {}, and this game is {}, so what it learned will mislead it; \
-             train a brain with --set game.rules={} --set game.play={}",
+             train a brain for this game",
             kind(home),
-            kind(game),
-            game.rules(),
-            game.play()
+            kind(game)
         )
     })
 }

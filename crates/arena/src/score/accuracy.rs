@@ -33,8 +33,8 @@ pub enum Coverage {
 }
 
 /// The orders of its piles in which an agent is shown a position. Only an outside agent can tell them apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", try_from = "String")]
 #[non_exhaustive]
 pub enum Orders {
     /// The sorted one, unless the check of the order finds that it matters. It is then scored over all of them, or
@@ -56,18 +56,9 @@ impl Orders {
     }
 }
 
-impl std::str::FromStr for Orders {
-    type Err = Error;
-    fn from_str(typed: &str) -> Result<Self> {
-        text::choose(
-            typed,
-            &[("auto", Self::Auto), ("sorted", Self::Sorted), ("all", Self::All), ("random", Self::Random)],
-        )
-    }
-}
-
 /// What an evaluation does when an outside agent's answer is not a legal move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize)]
+#[serde(try_from = "String")]
 #[non_exhaustive]
 pub enum OnIllegal {
     /// It ends with [`Error::Illegal`].
@@ -75,13 +66,6 @@ pub enum OnIllegal {
     Stop,
     /// It scores the position as wrong, and counts it in [`Evaluation::illegal`].
     Wrong,
-}
-
-impl std::str::FromStr for OnIllegal {
-    type Err = Error;
-    fn from_str(typed: &str) -> Result<Self> {
-        text::choose(typed, &[("stop", Self::Stop), ("wrong", Self::Wrong)])
-    }
 }
 
 /// How a sample of positions was drawn.
@@ -102,7 +86,7 @@ pub enum Sampling {
 
 /// What accuracy is broken down by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", try_from = "String")]
 #[non_exhaustive]
 pub enum Breakdown {
     /// The number of sticks in a position.
@@ -129,12 +113,28 @@ impl Breakdown {
     }
 }
 
-impl std::str::FromStr for Breakdown {
-    type Err = Error;
-    fn from_str(typed: &str) -> Result<Self> {
-        text::choose(typed, &[("sticks", Self::Sticks), ("piles", Self::Piles)])
-    }
+/// Reads a choice by its words, as a flag or in JSON.
+macro_rules! words {
+    ($choice:ty: $($word:literal => $variant:ident),*) => {
+        impl std::str::FromStr for $choice {
+            type Err = Error;
+            fn from_str(typed: &str) -> Result<Self> {
+                text::choose(typed, &[$(($word, Self::$variant)),*])
+            }
+        }
+
+        impl TryFrom<String> for $choice {
+            type Error = Error;
+            fn try_from(typed: String) -> Result<Self> {
+                typed.parse()
+            }
+        }
+    };
 }
+
+words!(Orders: "auto" => Auto, "sorted" => Sorted, "all" => All, "random" => Random);
+words!(OnIllegal: "stop" => Stop, "wrong" => Wrong);
+words!(Breakdown: "sticks" => Sticks, "piles" => Piles);
 
 /// The options of `evaluate`.
 #[derive(Debug, Clone)]
@@ -325,7 +325,8 @@ pub struct Stratum {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Mistake {
-    /// The position, smallest pile first, or as it was shown in an evaluation of other orders.
+    /// The position, smallest pile first, or as it was shown in an evaluation of other orders. A game of texts has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub piles: Vec<u64>,
     /// The same as a text that [`Game::from_position`] reads.
     pub position: String,

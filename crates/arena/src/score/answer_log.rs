@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use agents::config::migrations::added_keys;
 use games::error::{Error, Result, bad_input, require};
 use games::outputs::Outputs;
-use games::{Game, Play, Rules};
+use games::{Game, Play};
 use games::{files, text};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -29,7 +30,6 @@ pub(crate) struct Answer {
     /// Why the answer is not a legal move, if it is not.
     pub problem: Option<String>,
     /// Whether one of our agents used chance beyond breaking its tie.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub random: bool,
 }
 
@@ -40,18 +40,14 @@ struct Row {
     rules: String,
     #[serde(flatten)]
     answer: Answer,
-    #[serde(default)]
     position: String,
     score: f64,
     illegal: bool,
     seed: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<String>,
     /// Why it was asked, unless it is one of the scored positions.
-    #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<String>,
     /// Set on the last row of an evaluation that came to its end.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     finished: bool,
 }
 
@@ -160,13 +156,12 @@ impl AnswerLog {
                     && files::starts_like(&text, &own_start)
                     && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err()
             };
-            match serde_json::from_str::<Row>(&text).ok().filter(|row| row.answer.is_sound()) {
+            match added_keys::LOG_ROW.parse::<Row>(&*text).ok().filter(|row| row.answer.is_sound()) {
                 Some(row) => {
                     require!(
                         row.agent == author.name
                             && row.play == game.play()
-                            && (row.rules == game.rules().stored_name()
-                                || row.rules.parse().is_ok_and(|rules: Rules| rules == *game.rules())),
+                            && (row.rules == game.rules().stored_name() || game.rules().is_named(&row.rules)),
                         "{shown} holds the answers of {} in {}, {} play; choose another log for this agent and game",
                         text::quote(&row.agent),
                         row.rules,

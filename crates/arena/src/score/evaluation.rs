@@ -67,12 +67,11 @@ pub fn evaluate_with_progress(
         );
     }
     let sample = |count| {
-        PositionSource::sample_with_replacement(game, &oracle, count, options.seed)
-            .excluding(exclude)
-            .without_repeats(stop)
+        PositionSource::draws(game, &oracle, count, options.seed).excluding(exclude).without_repeats(stop)
     };
     let source = match options.coverage {
         _ if let Some(positions) = &options.positions => {
+            let positions = Vec::from_iter(positions.iter().map(|at| game.rules().adopt(at.clone())));
             let (reaches, mut seen) = (game.reach(), HashSet::default());
             if let Some(stranger) = positions.iter().find(|at| !reaches(at) || !oracle.covers(at)) {
                 return Err(bad_input!(

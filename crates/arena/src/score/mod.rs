@@ -8,6 +8,7 @@ pub mod examiner;
 mod order_check;
 mod questioning;
 pub(crate) mod scorer;
+pub mod settings;
 mod splits;
 
 use std::fmt;

@@ -1,9 +1,9 @@
 //! Finds out whether the order of the piles matters to an outside agent.
 
 use super::accuracy::OrderCheck;
+use games::Game;
 use games::error::Result;
 use games::rng::Rng;
-use games::{Game, Position};
 
 /// The most changed results that are asked about again.
 const REPEATS: usize = 20;
@@ -29,7 +29,7 @@ impl Probes {
 
     /// `rng` is the position's own.
     pub fn offer(&mut self, game: &Game, sorted: &[u64], sorted_score: f64, mut rng: Rng) {
-        let (position, rank) = (Position::new(sorted), rng.up_to(u64::MAX - 1));
+        let (position, rank) = (game.rules().position_of(sorted), rng.up_to(u64::MAX - 1));
         if self.kept.len() == self.most && self.kept.last().is_some_and(|last| last.rank < rank) {
             return;
         }

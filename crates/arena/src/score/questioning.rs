@@ -204,8 +204,9 @@ impl Questioner<'_> {
     }
 
     fn judge(&self, piles: Vec<u64>, Reply { text, action }: Reply) -> Answer {
-        let wins =
-            action.as_ref().is_ok_and(|&action| self.source.oracle.move_wins(&Position::new(&piles), action));
+        let wins = action.as_ref().is_ok_and(|&action| {
+            self.source.oracle.move_wins(&self.game.rules().position_of(&piles), action)
+        });
         Answer {
             result: action.as_ref().ok().and_then(|&action| result_of(self.game, &piles, action)),
             piles,
@@ -218,7 +219,7 @@ impl Questioner<'_> {
     }
 
     fn ask_inside(&mut self, Question { number, piles }: &Question) -> Result<Answer> {
-        let (game, position) = (self.game, Position::new(piles));
+        let (game, position) = (self.game, self.game.rules().position_of(piles));
         let mut rng = Rng::stream(self.options.seed, Purpose::Scoring, *number as u64);
         let before = rng.clone();
         let choice = Choice::of(&mut *self.agent, game, &position, &mut rng)?;
@@ -247,7 +248,7 @@ impl Questioner<'_> {
 
     fn record(&self, answer: &Answer, tally: &mut Tally) -> Result<()> {
         let (position, [losing, tied]) =
-            (Position::new(&answer.piles), [answer.losing_moves, answer.tied_moves]);
+            (self.game.rules().position_of(&answer.piles), [answer.losing_moves, answer.tied_moves]);
         if let Some(problem) = &answer.problem {
             if self.options.on_illegal == OnIllegal::Stop {
                 return Err(illegal(

@@ -24,8 +24,13 @@ impl Missed {
     const ONE: f64 = (1u64 << 60) as f64;
 
     #[inline]
+    pub fn of(losing: usize, tied: usize) -> Self {
+        Self(u128::from((losing as f64 / tied as f64 * Self::ONE) as u64))
+    }
+
+    #[inline]
     pub fn add_position(&mut self, losing: usize, tied: usize) {
-        self.0 += u128::from((losing as f64 / tied as f64 * Self::ONE) as u64);
+        *self = self.plus(Self::of(losing, tied));
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -81,7 +86,7 @@ impl LosingChoice {
     }
 
     pub fn mistake_in(self, oracle: &Oracle, piles: Vec<u64>) -> Mistake {
-        let position = &Position::new(&piles);
+        let position = &oracle.rules().position_of(&piles);
         let place =
             |action| PlacedMove::first(&piles, oracle.rules(), action).expect("a move of this position");
         Mistake {
@@ -89,7 +94,7 @@ impl LosingChoice {
             share: self.share(),
             losing_move: place(self.action),
             winning_move: place(oracle.winning_moves(position)[0]),
-            piles,
+            piles: oracle.rules().numbers(&piles),
         }
     }
 }

@@ -31,7 +31,6 @@ pub struct Costs {
     pub training_wall_seconds: f64,
     pub measuring_wall_seconds: f64,
     /// More than one if another build resumed the run. The first release recorded none.
-    #[serde(default)]
     pub builds: Vec<Build>,
 }
 

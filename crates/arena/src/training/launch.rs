@@ -10,6 +10,7 @@ use agents::learners::kinds;
 use games::agent::Agent;
 use games::error::{Result, bad_input, require};
 use games::parallel::Stop;
+use games::problem::Fix;
 
 pub fn start(config: &Config) -> Result<Trainer> {
     let config = &sources::with_game_of_source(config.clone())?;
@@ -22,7 +23,7 @@ pub fn start(config: &Config) -> Result<Trainer> {
         kinds::check_source(config, source.config())?;
         let ((their_share, their_seed), (share, seed)) = (source.config.held_out(), config.held_out());
         let held_them_out = (source.config.learner().generalises() || their_share > 0.0)
-            && their_share >= share.max(config.net.held_out)
+            && their_share >= share
             && their_seed == seed
             && !source.inherited.saw_held_out;
         brain.inherited = Inherited {
@@ -46,11 +47,9 @@ pub fn resume(mut brain: Brain, mut config: Config, costs: Costs) -> Result<Trai
     }
     let brain = continued(brain, config)?;
     if let Some(lost) = sources::opponent_file(&brain.config).filter(|file| !file.exists()) {
-        return Err(bad_input!(
-            "the run's opponent, {}, is not there; say where it is now with --set {}=PATH",
-            lost.display(),
-            OPPONENT_KEY
-        ));
+        return Err(bad_input!("the run's opponent, {}, is not there", lost.display())
+            .of_setting(OPPONENT_KEY)
+            .fixed_by([Fix::set("say where it is now", OPPONENT_KEY, "PATH")]));
     }
     let (opponent, _) = fixed_opponent(&brain.config)?;
     Trainer::resume(brain, costs, opponent)
@@ -96,9 +95,12 @@ fn fixed_opponent(config: &Config) -> Result<(Option<Box<dyn Agent>>, NamedFile)
         }
         Opponent::Partner => {
             return Err(bad_input!(
-                "this is the config of a second learner, which trains only inside the first one's run; resume \
-                 that, or start a new run with --set {FROM_KEY}= and this brain"
-            ));
+                "this is the config of a second learner, which trains only inside the first one's run"
+            )
+            .fixed_by([
+                Fix::Do("resume that"),
+                Fix::set("start a new run from this brain", FROM_KEY, "PATH"),
+            ]));
         }
     };
     let load = || {
@@ -137,9 +139,9 @@ pub(super) fn continued(mut brain: Brain, config: Config) -> Result<Brain> {
     if let Some((key, old, new)) =
         brain.config.differences(&config).into_iter().find(|(key, ..)| !may_change_on_resume(key))
     {
-        return Err(bad_input!(
-            "cannot resume with {key} = {new}: the run has {old}. Keep that, or start a new run with another --out"
-        ));
+        return Err(bad_input!("cannot resume with {key} = {new}: the run has {old}")
+            .of_setting(&key)
+            .fixed_by([Fix::Do("keep that"), Fix::AnotherOutput]));
     }
     let done = brain.totals.episodes;
     if let Some(goal) = config.training.episodes {

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use crate::positions::source::PositionSource;
 use crate::score::Score;
 use crate::score::answer_key::AnswerKey;
+use crate::score::scorer::Missed;
 use agents::config::Config;
 use agents::learners::held_out::HeldOut;
 use agents::values::ValueFunction;
@@ -47,22 +48,27 @@ impl LearnedAccuracy {
             }
         }
         let seed = derive_seed(config.seed, Purpose::Measuring, 1);
-        let source = PositionSource::sample_with_replacement(game, oracle, MAX_DRAWS, seed);
+        let source = PositionSource::draws(game, oracle, MAX_DRAWS, seed);
         let question = |position: Position| {
             let winning = source.oracle.winning_numbers(&position);
             Question(position, winning)
         };
         let size = if scorer.exact.is_some() { SAMPLE_OF_LISTED } else { SAMPLE };
-        scorer.sample =
-            (0..size).into_par_iter().filter_map(|number| source.position(number)).map(question).collect();
+        let sample = PositionSource::sample(game, oracle, size, seed, &Stop::default())?;
+        let positions = (0..sample.count).into_par_iter().filter_map(|number| sample.position(number));
+        scorer.sample = positions.map(question).collect();
         require!(
             !scorer.sample.is_empty(),
             "no winning position of {game} was found, so accuracy means nothing; use other piles"
         );
         if let Some(held_out) = held_out.filter(|_| scorer.exact.is_none()) {
+            let mut seen = foldhash::HashSet::default();
             let draws = (0..MAX_DRAWS).filter_map(|number| source.position(number));
-            scorer.held_out_sample =
-                draws.filter(|position| held_out.contains(position)).take(SAMPLE).map(question).collect();
+            scorer.held_out_sample = draws
+                .filter(|at| held_out.contains(at) && seen.insert(at.clone()))
+                .take(SAMPLE)
+                .map(question)
+                .collect();
         }
         Ok(scorer)
     }
@@ -102,28 +108,27 @@ impl LearnedAccuracy {
 
     /// A large board is scored in full only once its sample has reached the threshold.
     pub fn reaches(&self, values: &dyn ValueFunction, threshold: f64, stop: &Stop) -> Result<bool> {
-        let (mut missed, allowed) = (0.0, (1.0 - threshold) * self.sample.len() as f64);
+        let mut missed = Missed::default();
         for some in self.sample.chunks(SAMPLE / 4) {
-            missed += (1.0 - accuracy_on(some, values, stop)?) * some.len() as f64;
-            if missed > allowed + 1e-9 {
+            missed = missed.plus(missed_in(some, values, stop)?);
+            if missed.accuracy(self.sample.len() as u64) < threshold {
                 return Ok(false);
             }
         }
-        match &self.exact {
-            Some((key, _)) => key.reaches(values, threshold, stop),
-            None => Ok(accuracy_on(&self.sample, values, stop)? >= threshold),
-        }
+        self.exact.as_ref().map_or(Ok(true), |(key, _)| key.reaches(values, threshold, stop))
     }
 }
 
 fn accuracy_on(questions: &[Question], values: &dyn ValueFunction, stop: &Stop) -> Result<f64> {
-    let share = |Question(position, winning): &Question| {
+    Ok(missed_in(questions, values, stop)?.accuracy(questions.len() as u64))
+}
+
+fn missed_in(questions: &[Question], values: &dyn ValueFunction, stop: &Stop) -> Result<Missed> {
+    let missed = |Question(position, winning): &Question| {
         stop.check()?;
         let mut tied = Vec::new();
         best_moves(&values.scores(values.game(), position), &mut tied);
-        Ok(tied.iter().filter(|number| winning.contains(number)).count() as f64 / tied.len() as f64)
+        Ok(Missed::of(tied.iter().filter(|number| !winning.contains(number)).count(), tied.len()))
     };
-    // Summed in order, so that the thread count changes nothing.
-    let shares: Vec<f64> = questions.par_iter().map(share).collect::<Result<_>>()?;
-    Ok(shares.iter().sum::<f64>() / shares.len() as f64)
+    questions.par_iter().map(missed).try_reduce(Missed::default, |a, b| Ok(a.plus(b)))
 }

@@ -60,12 +60,7 @@ impl Measurer {
         let searches = self.searches && !brain.config.vote().is_settled(game, learned);
         let (acting_accuracy, acting_positions, acting_exact) = if searches {
             let source = match winning.is_none_or(|winning| settings.sample < winning) {
-                true => PositionSource::sample_with_replacement(
-                    game,
-                    &self.oracle,
-                    settings.sample as usize,
-                    seed,
-                ),
+                true => PositionSource::sample(game, &self.oracle, settings.sample as usize, seed, stop)?,
                 false => PositionSource::all(game, &self.oracle)?,
             };
             let options = EvalOptions { seed, mistakes: 0, ..EvalOptions::default() };

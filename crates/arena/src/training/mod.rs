@@ -3,7 +3,6 @@
 pub mod convergence;
 pub mod costs;
 pub mod custom;
-mod import;
 mod in_memory;
 pub mod launch;
 mod learned_accuracy;
@@ -16,7 +15,7 @@ pub mod summary;
 pub mod trainer;
 pub mod warnings;
 
-pub use import::import_streamlit;
+pub use in_memory::import_streamlit;
 pub use in_memory::{Training, train};
 
 #[cfg(test)]

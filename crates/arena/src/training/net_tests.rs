@@ -22,7 +22,7 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
     for variant in [
         "net.replay=50 training.starts=curriculum net.consistency=0.5",
         "net.targets=results net.architecture=mlp",
-        "net.head=value net.architecture=complex training.starts=hunt net.held_out=0.2 net.repeat_errors_after=1",
+        "net.head=value net.architecture=complex training.starts=hunt training.held_out=0.2 net.repeat_errors_after=1",
         "net.head=value net.architecture=digits training.starts=hunt game.piles=1,3,...,19 ensemble.minimax=0.3 minimax.depth=1",
         "ensemble.mcts=0.4 ensemble.minimax=0.3 mcts.simulations=10 minimax.depth=2 minimax.cutoff=table",
     ] {
@@ -43,8 +43,9 @@ fn a_run_extended_from_the_middle_of_a_round_equals_a_straight_one() {
 
 #[test]
 fn held_out_positions_are_never_trained_on_and_are_scored_by_themselves() {
-    let brain =
-        trained(&format!("{ALONE} game.play=normal net.held_out=0.4 net.reuse=0.5 training.episodes=600"));
+    let brain = trained(&format!(
+        "{ALONE} game.play=normal training.held_out=0.4 net.reuse=0.5 training.episodes=600"
+    ));
     let (game, held_out) = (brain.config.game(), HeldOut::new(&brain.config).unwrap());
     assert!(learner(&brain).replay.len() < 8_192, "the buffer must still hold every sample");
     let (mut right, mut scored) = (0, 0);

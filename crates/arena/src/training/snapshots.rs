@@ -13,6 +13,7 @@ use crate::brain::Brain;
 use agents::config::{Config, Opponent};
 use games::error::{Error, Result, bad_input, require};
 use games::outputs::Outputs;
+use games::problem::Fix;
 use games::{files, text};
 
 const FOLDER: &str = "snapshots";
@@ -189,9 +190,10 @@ impl SnapshotFolder {
         let first = self.named_as_snapshots().first().map(|&episodes| self.file(episodes));
         match first.or_else(|| self.0.is_file().then(|| self.0.clone())).filter(|_| !self.is_a_runs()) {
             Some(path) => Err(bad_input!(
-                "{} is not from a run in this folder, and is in the way of its snapshots; move it, or choose another --out",
+                "{} is not from a run in this folder, and is in the way of its snapshots",
                 path.display()
-            )),
+            )
+            .fixed_by(Fix::MAKE_ROOM)),
             None => Ok(()),
         }
     }
@@ -227,7 +229,7 @@ impl SnapshotFolder {
 
     /// They are on the record of the run's folder, so that an emptied folder of snapshots can go.
     fn outputs(&self) -> Outputs {
-        Outputs::new(files::folder_of(&self.0), FOLDER).making_way(true)
+        Outputs::new(files::folder_of(&self.0), FOLDER).backing_up(true)
     }
 
     fn name(episodes: u64) -> String {

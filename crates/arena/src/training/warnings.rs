@@ -44,7 +44,7 @@ pub fn warnings_at_start(brain: &Brain) -> Vec<String> {
     if brain.inherited.saw_held_out && brain.config.held_out().0 > 0.0 {
         warnings.push(format!(
             "{FROM_KEY} may have trained on this run's held-out positions, so they are not scored; for that, give \
-             both runs the same seed and net.held_out"
+             both runs the same seed and training.held_out"
         ));
     }
     warnings

@@ -1,10 +1,23 @@
 //! What a verification has found so far.
 
-use super::answer::Answer;
 use super::report::Attempt;
-use crate::score::scorer::LosingChoice;
+use crate::score::scorer::{Choice, LosingChoice};
 use games::agent::Agent;
 use games::{Move, Position, Rules};
+
+pub(super) struct Answer {
+    pub choice: Choice,
+    /// Whether the player to move wins with perfect play.
+    pub is_won: bool,
+    /// Set if the position is won, and the agent may play a losing move.
+    pub error: Option<LosingChoice>,
+    /// The order of the piles in which an outside agent made that error, unless it is the usual one.
+    pub shown: Option<Vec<u64>>,
+    /// Whether an outside agent's move depends on the order, or on chance.
+    pub varies: bool,
+    /// Why the agent might also play other moves here.
+    pub doubt: Option<&'static str>,
+}
 
 pub(super) struct Findings<'a> {
     pub tried: Vec<Attempt>,

@@ -34,12 +34,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
             check(verifier, self.candidates.of(strategy, budget, &mut self.seen), findings)?;
         }
         findings.begin("sample");
-        let sample = PositionSource::sample_with_replacement(
-            verifier.game,
-            &verifier.oracle,
-            budget as usize,
-            verifier.seed,
-        );
+        let sample = PositionSource::draws(verifier.game, &verifier.oracle, budget as usize, verifier.seed);
         let drawn = (0..sample.count).map_while(|number| sample.position(number)).map(|at| (at, false));
         check(verifier, self.candidates.among(drawn, budget, &mut self.seen), findings)?;
         steering::play(verifier, budget, &mut self.seen, findings)
@@ -100,5 +95,6 @@ fn smaller<'a>(game: &'a Game, position: &'a Position) -> impl Iterator<Item = (
         [u64::MAX].into_iter().chain(powers).map(move |take| reduced(&pair, take))
     });
     let children = game.rules().moves(position).map(|action| (position.after(action), true));
-    [halved].into_iter().chain(singles).chain(from_both).map(|near| (near, false)).chain(children)
+    let reduced = [halved].into_iter().chain(singles).chain(from_both);
+    reduced.take_while(|_| !game.rules().is_textual()).map(|near| (near, false)).chain(children)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::answer::Answer;
+use super::findings::Answer;
 use crate::score::scorer::{Choice, LosingChoice};
 use agents::outside::{decision_for, legal_move};
 use games::agent::respondent::Respondent;

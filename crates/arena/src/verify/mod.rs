@@ -1,6 +1,5 @@
 //! Answers whether an agent can be beaten from a won position: by a proof, a counterexample, or a failed hunt.
 
-mod answer;
 mod exhaustive;
 mod exploit;
 mod findings;
@@ -106,7 +105,10 @@ pub fn verify_until(
     Ok(Verification {
         trials: trials.transpose()?.flatten(),
         verdict,
-        counterexample: mistake.as_ref().map(|mistake| mistake.piles.clone()),
+        counterexample: mistake
+            .as_ref()
+            .map(|mistake| mistake.piles.clone())
+            .filter(|piles| !piles.is_empty()),
         mistake,
         checked: findings.checked(),
         wrong_positions: findings.tried.iter().map(|attempt| attempt.wrong_positions).sum(),

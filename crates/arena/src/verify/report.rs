@@ -26,6 +26,7 @@ pub struct Verification {
     /// The answer.
     pub verdict: Verdict,
     /// The won position with the fewest sticks, and then piles, in which the agent was found to play a losing move.
+    /// In a game of texts it is None, and `mistake` has the position.
     pub counterexample: Option<Vec<u64>>,
     /// What it does there.
     pub mistake: Option<Mistake>,
@@ -58,7 +59,9 @@ pub struct Verification {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Exploit {
-    /// The piles that it starts from: the board's if such a game was found, and otherwise the counterexample.
+    /// The piles that it starts from: the board's if such a game was found, and otherwise the counterexample. A game of
+    /// texts has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub piles: Vec<u64>,
     /// The same as a text.
     pub position: String,

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::answer::Answer;
+use super::findings::Answer;
 use super::findings::Findings;
 use super::verifier::Verifier;
 use crate::positions::candidates::{cost, fingerprint};

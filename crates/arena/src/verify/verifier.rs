@@ -1,6 +1,6 @@
 //! Asks an agent about positions, and judges its answers.
 
-use super::answer::Answer;
+use super::findings::Answer;
 use super::interrogation::Interrogation;
 use crate::positions::candidates::fingerprint;
 use crate::score::scorer::Choice;

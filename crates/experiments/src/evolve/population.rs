@@ -20,6 +20,7 @@ use arena::training::warnings::shared_warnings;
 use games::clock::Stopwatch;
 use games::error::{Result, require};
 use games::parallel::Stop;
+use games::problem::Fix;
 use games::rng::{Purpose, derive_seed};
 use games::{files, text};
 
@@ -47,9 +48,7 @@ pub struct MemberStanding {
 pub struct Accuracies {
     learned_accuracy: f64,
     acting_accuracy: f64,
-    #[serde(default)]
     learned_sample: Option<u64>,
-    #[serde(default)]
     acting_sample: Option<u64>,
 }
 
@@ -113,7 +112,8 @@ impl<'a> Evolution<'a> {
             };
             require!(
                 replace || is_same,
-                "{} holds an evolution with other settings; add --force to replace its champion, or choose another --out",
+                fixes: [Fix::Replace, Fix::AnotherOutput],
+            "{} holds an evolution with other settings",
                 store.folder.display()
             );
             store.check_adoptable(&plan)
@@ -122,7 +122,7 @@ impl<'a> Evolution<'a> {
         let _lock = files::prepare_folder(&store.folder).and_then(|()| files::lock_folder(&store.folder))?;
         // Another process may have taken the folder before the lock was ours.
         check_folder()?;
-        store.adopt(&plan)?;
+        store.adopt(&plan, std::slice::from_ref(&spec.base.game))?;
         Ok(Self { spec, store, brains: HashMap::new(), generations: Vec::new(), _lock })
     }
 

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::store::Plan;
 use super::store::Store;
 use games::error::{Error, Result, bad_input, require};
 use games::outputs::Outputs;
-use games::rules::carried;
+use games::rules::catalog;
 use games::{files, text};
 
 pub struct SlurmRequest {
@@ -28,6 +29,13 @@ pub struct ArrayWork {
     pub plan: String,
     pub command: &'static str,
     pub jobs: usize,
+    games: Vec<games::Game>,
+}
+
+impl ArrayWork {
+    pub fn new(plan: &impl Plan, command: &'static str) -> Self {
+        Self { plan: plan.to_stored(), command, jobs: plan.jobs().count(), games: plan.games() }
+    }
 }
 
 pub struct Scripts {
@@ -127,9 +135,9 @@ pub fn write_scripts(work: &ArrayWork, store: &Store, request: &SlurmRequest) ->
     let submit = submit_script(&folder, &options)?;
     let is_frozen_plan = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with("plan-");
     let was_queued = folder.read_dir().into_iter().flatten().flatten().any(is_frozen_plan);
-    let outputs = Outputs::new(&folder, "slurm").inheriting(was_queued);
+    let outputs = Outputs::new(&folder, "slurm").trusting_unrecorded(was_queued);
     outputs.add(&frozen_name, || Ok(contents.as_str()))?;
-    carried::copies(contents, None).try_for_each(|(name, copy)| outputs.add(&name, || Ok(copy)))?;
+    catalog::copies(&work.games).into_iter().try_for_each(|(name, copy)| outputs.add(&name, || Ok(copy)))?;
     let job = |name: &str, directives: &str, first: &str, command: &str| {
         format!(
             "#!/bin/sh\n#SBATCH --job-name=nim-arena-{name}\n{directives}#SBATCH --nodes=1\n#SBATCH --ntasks=1\n\
@@ -154,7 +162,7 @@ pub fn write_scripts(work: &ArrayWork, store: &Store, request: &SlurmRequest) ->
     );
     let scripts = [("array.sbatch", array), ("report.sbatch", report), ("submit.sh", submit)];
     outputs.check(scripts.iter().map(|(name, _)| name))?;
-    store.adopt(contents)?;
+    store.adopt(contents, &work.games)?;
     scripts.into_iter().try_for_each(|(name, script)| outputs.add(name, || Ok(script)))?;
     // Jobs that are still queued need their own plans.
     outputs.update()?;

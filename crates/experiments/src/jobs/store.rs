@@ -11,10 +11,12 @@ use serde::de::DeserializeOwned;
 
 use crate::folders::{EXPERIMENT_FOLDERS, FolderFormat};
 use arena::brain;
+use games::Game;
 use games::error::{Error, Result, require};
 use games::files;
 use games::outputs::Outputs;
-use games::rules::carried;
+use games::problem::Fix;
+use games::rules::catalog;
 
 const SUMMARY: &str = "summary.json";
 
@@ -35,6 +37,10 @@ pub trait Jobs: Sync {
     /// A hash of everything that determines the job's result.
     fn id(&self, job: Self::Job) -> String;
 
+    fn read_record(stored: &[u8]) -> serde_json::Result<Self::Record> {
+        serde_json::from_slice(stored)
+    }
+
     /// A hash of the jobs' ids, by which a report says what it is of.
     fn checksum(&self, jobs: impl Iterator<Item = Self::Job>) -> String {
         files::checksum(&jobs.map(|job| self.id(job)).collect::<String>())
@@ -52,6 +58,39 @@ pub trait Jobs: Sync {
 
     /// Whether `record` is all of the job's result, and not a part of it or another job's.
     fn is_whole(&self, job: Self::Job, record: &Self::Record) -> bool;
+}
+
+/// Jobs that a folder's plan lists. Studies, tournaments and the suite are prepared, run and reported through this.
+pub trait Plan: Jobs + Sized {
+    fn jobs(&self) -> impl Iterator<Item = Self::Job>;
+
+    /// The contents of the plan's file.
+    fn to_stored(&self) -> String;
+
+    fn read(store: &Store) -> Result<Self>;
+
+    /// Those whose rules may need a copy beside the plan.
+    fn games(&self) -> Vec<Game> {
+        Vec::new()
+    }
+
+    /// Fails if its report would replace a file that is not ours.
+    fn check_report(&self, store: &Store) -> Result<()>;
+
+    /// Makes sure, before any job, that nothing in the folder will be lost. Returns what to tell the user.
+    fn prepare(&self, store: &Store) -> Result<Option<String>> {
+        let contents = self.to_stored();
+        if store.check_adoptable(&contents)? == Some(contents) || !store.folder.exists() {
+            return Ok(None);
+        }
+        self.check_report(store)?;
+        Self::read(store).map_or(Ok(None), |earlier| store.keep_earlier(self, &earlier))
+    }
+
+    /// Makes the folder this plan's.
+    fn claim(&self, store: &Store) -> Result<()> {
+        store.adopt(&self.to_stored(), &self.games())
+    }
 }
 
 pub struct Store {
@@ -74,7 +113,7 @@ impl Store {
     /// Where its report goes.
     pub fn report(&self) -> Outputs {
         let was_reported = self.plan_path().exists() && self.folder.join(SUMMARY).exists();
-        Outputs::new(&self.folder, "report").inheriting(was_reported)
+        Outputs::new(&self.folder, "report").trusting_unrecorded(was_reported)
     }
 
     /// How many finished jobs the report that is there now rests on.
@@ -88,19 +127,15 @@ impl Store {
     }
 
     /// Before a plan takes the place of one with other jobs, copies that one and its report, and says where to.
-    pub fn keep_earlier<J: Jobs>(
-        &self,
-        (plan, jobs): (&J, impl Iterator<Item = J::Job>),
-        (earlier, mut earlier_jobs): (&J, impl Iterator<Item = J::Job>),
-    ) -> Result<Option<String>> {
-        let ids = HashSet::<String>::from_iter(jobs.map(|job| plan.id(job)));
-        if self.reported_jobs() == 0 || earlier_jobs.all(|job| ids.contains(&earlier.id(job))) {
+    fn keep_earlier<P: Plan>(&self, plan: &P, earlier: &P) -> Result<Option<String>> {
+        let ids = HashSet::<String>::from_iter(plan.jobs().map(|job| plan.id(job)));
+        if self.reported_jobs() == 0 || earlier.jobs().all(|job| ids.contains(&earlier.id(job))) {
             return Ok(None);
         }
         let (report, plan_file) = (self.report(), self.format.plan.to_owned());
         let copy = report.keep_copies(&[report.written(), vec![plan_file]].concat())?;
         Ok(Some(format!(
-            "{} held other work, whose report this replaces; a copy is in {}. To keep the two apart, choose another --out",
+            "{} held other work, whose report this replaces; a copy is in {}. To keep the two apart, give each its own folder",
             self.folder.display(),
             copy.display()
         )))
@@ -108,25 +143,26 @@ impl Store {
 
     /// Writes the plan, unless the folder holds other work or another plan is running there. Shards of one plan share
     /// it. The results of earlier plans stay, for whichever plan can use them, and an edited plan is kept as a copy.
-    pub fn adopt(&self, contents: &str) -> Result<()> {
+    pub fn adopt(&self, contents: &str, games: &[Game]) -> Result<()> {
         let is_in_place = || self.check_adoptable(contents).map(|stored| stored.as_deref() == Some(contents));
         let was_in_place = is_in_place()?;
         files::prepare_folder(&self.folder.join("runs"))?;
         if !was_in_place && let Some(_alone) = self.lock_alone()? {
-            let outputs = Outputs::new(&self.folder, "plan").making_way(true);
+            let outputs = Outputs::new(&self.folder, "plan").backing_up(true);
             outputs.add(self.format.plan, || Ok(contents))?;
             outputs.update()?;
         }
         self.share()?;
         require!(
             is_in_place()?,
-            "other work is running in {}; wait for it, or choose another --out",
+            fixes: [Fix::Do("wait for it"), Fix::AnotherOutput],
+        "other work is running in {}",
             self.folder.display()
         );
         [&self.folder, &self.folder.join("runs")]
             .into_iter()
             .for_each(|folder| files::remove_partial_files(folder));
-        carried::write_beside(&self.plan_path(), contents)
+        catalog::write_copies(&self.folder, games)
     }
 
     fn open_lock(&self) -> Result<File> {
@@ -163,10 +199,11 @@ impl Store {
                 marks.any(|name| self.folder.join(name).exists())
             }
         };
-        require!(!in_the_way, "{folder} holds files of other work; choose another --out");
+        require!(!in_the_way, fixes: [Fix::AnotherOutput], "{folder} holds files of other work");
         require!(
             stored.as_deref().and_then(format_version) <= format_version(contents),
-            "{} has a newer format; upgrade nim-arena, or choose another --out",
+            fixes: [Fix::Do("upgrade nim-arena"), Fix::AnotherOutput],
+        "{} has a newer format",
             path.display()
         );
         Ok(stored)
@@ -184,7 +221,7 @@ impl Store {
             return None;
         }
         let bytes = fs::read(self.path(&id, "json")).ok()?;
-        serde_json::from_slice(&bytes).ok().filter(|record| jobs.is_whole(job, record))
+        J::read_record(&bytes).ok().filter(|record| jobs.is_whole(job, record))
     }
 
     pub fn failure(&self, id: &str) -> Option<String> {

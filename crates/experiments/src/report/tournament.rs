@@ -9,6 +9,7 @@ use super::rows::{Mark, RowChart, RowPanel};
 use super::sheet;
 use super::table::TextTable;
 use crate::jobs::store::Jobs;
+use crate::jobs::store::Plan;
 use crate::tournament::plan::{FORMAT_VERSION, TournamentPlan};
 use crate::tournament::results::{Standing, TournamentResults};
 use arena::build_info;

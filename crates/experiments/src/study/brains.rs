@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::kept_files::KeptFiles;
 use super::plan::{StudyPlan, StudyRun};
 use crate::folders::STUDY_FOLDER;
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use games::error::{Result, require};
 use games::text;

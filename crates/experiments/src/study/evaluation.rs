@@ -182,10 +182,11 @@ impl EvaluateSpec {
     }
 
     /// The other boards, with the rules and the convention of `home` unless they name their own.
-    pub fn games(&self, home: &Game) -> Result<Vec<Game>> {
+    pub fn games(&self, home: &Game, base: &Config) -> Result<Vec<Game>> {
         let mut games = Vec::<Game>::new();
         for board in &self.boards {
-            let mut config = Config { game: home.clone(), ..Config::default() };
+            let mut config =
+                Config { game: home.clone(), catalog: base.catalog.clone(), ..Config::default() };
             let section = if board.is_object() { board.clone() } else { json!({ "piles": board }) };
             config.merge(&json!({ "game": section })).map_err(|cause| cause.within("boards"))?;
             let game = config.game;

@@ -12,6 +12,7 @@ use super::metrics::Metric;
 use super::record::RunRecord;
 use super::spec::{FORMAT_VERSION, MAX_RUNS, StudySpec};
 use crate::folders::STUDY_FOLDER;
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use crate::study::named_agents;
 use agents::config::Config;
@@ -65,7 +66,6 @@ pub struct RunName<'a> {
     pub grid: &'a Overrides,
     pub seed: u64,
     /// Why it failed, if it did.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
@@ -138,7 +138,7 @@ impl StudyPlan {
                     .extend(spec.evaluate.iter().map(|evaluate| format!(" evaluate={}", json!(evaluate))));
                 let other_games = match (cells.get(same_game), &spec.evaluate) {
                     (Some(earlier), _) => Arc::clone(&earlier.other_games),
-                    (None, Some(evaluate)) => evaluate.games(config.game())?.into(),
+                    (None, Some(evaluate)) => evaluate.games(config.game(), &spec.base)?.into(),
                     (None, None) => Arc::default(),
                 };
                 cells.push(Cell {
@@ -191,22 +191,6 @@ impl StudyPlan {
             format!(" and {} more", text::count(others.len() as u64))
         };
         Some(format!("Left out as impossible: `{name}`{more} ({cause})."))
-    }
-
-    /// The plan that a folder was last run with.
-    pub fn read(store: &Store) -> Result<Self> {
-        require!(
-            store.plan_path().exists(),
-            "{} has no {}; give the folder that `study` or `tournament` wrote to",
-            store.folder.display(),
-            STUDY_FOLDER.plan
-        );
-        Self::new(StudySpec::from_file(&store.plan_path())?)
-    }
-
-    /// The contents of its `plan.toml`.
-    pub fn to_stored(&self) -> String {
-        format!("{}{}", STUDY_FOLDER.header, self.spec.to_toml())
     }
 
     /// Each cell that is compared, with the cell that it is set against.
@@ -333,6 +317,10 @@ impl Jobs for StudyPlan {
     type Job = StudyRun;
     type Record = RunRecord;
 
+    fn read_record(stored: &[u8]) -> serde_json::Result<RunRecord> {
+        agents::config::migrations::added_keys::STUDY_RUN.parse(stored)
+    }
+
     fn id(&self, run: StudyRun) -> String {
         format!("run-{}", files::checksum(&format!("{} seed={}", self.cells[run.cell].identity, run.seed)))
     }
@@ -367,5 +355,41 @@ impl std::fmt::Display for RunName<'_> {
         let parts = [self.variant.to_owned(), describe_settings(self.grid), format!("seed={}", self.seed)];
         out.write_str(&text::join(parts.iter().filter(|part| !part.is_empty()), " "))?;
         self.error.iter().try_for_each(|error| write!(out, " failed: {error}"))
+    }
+}
+
+impl Plan for StudyPlan {
+    fn jobs(&self) -> impl Iterator<Item = StudyRun> {
+        self.runs()
+    }
+
+    fn to_stored(&self) -> String {
+        format!("{}{}", STUDY_FOLDER.header, self.spec.to_toml())
+    }
+
+    fn read(store: &Store) -> Result<Self> {
+        require!(
+            store.plan_path().exists(),
+            "{} has no {}; give the folder that `study` or `tournament` wrote to",
+            store.folder.display(),
+            STUDY_FOLDER.plan
+        );
+        Self::new(StudySpec::from_file(&store.plan_path())?)
+    }
+
+    fn games(&self) -> Vec<games::Game> {
+        let trained = Vec::from_iter(self.cells.iter().map(|cell| cell.config.game.clone()));
+        let others = self
+            .spec
+            .evaluate
+            .iter()
+            .flat_map(|evaluate| trained.iter().flat_map(|home| evaluate.games(home, &self.spec.base)));
+        [vec![self.spec.base.game.clone()], others.flatten().collect(), trained].concat()
+    }
+
+    fn check_report(&self, store: &Store) -> Result<()> {
+        let outputs = store.report().dry_run();
+        crate::report::study::write(&super::analysis::StudyResults::gather(self, store), &[], &outputs)?;
+        outputs.commit().map(drop)
     }
 }

@@ -13,21 +13,17 @@ pub struct RunRecord {
     /// The version of the program that made the run.
     pub version: String,
     /// The commit that it was built from, where that was recorded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     pub id: String,
     /// Whether the learner is a program's own, whose searches are not counted.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub custom: bool,
     /// Whether the agent's own test said that it was done. None if it had no test.
     pub converged: Option<bool>,
     pub history: Vec<Measurement>,
     pub costs: Costs,
     /// The measures of the study's `[evaluate]` section, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub evaluation: BTreeMap<String, f64>,
     /// For each of those, the size of its sample of positions, if it is of one.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub samples: BTreeMap<String, Option<u64>>,
 }
 

@@ -8,6 +8,7 @@ use super::plan::{Cell, RunName, StudyPlan, StudyRun};
 use super::record::RunRecord;
 use super::spec::FORMAT_VERSION;
 use crate::jobs::execute::{self, JobBatch, Shard};
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use crate::jobs::unversioned::Model;
 use crate::study::named_agents::UNVERSIONED;
@@ -27,7 +28,7 @@ const MEASUREMENT_BYTES: f64 = 450.0;
 impl StudyPlan {
     /// Claims the folder for this study, and does the runs that have no result there.
     pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
-        store.adopt(&self.to_stored())?;
+        self.claim(store)?;
         let wanted = self.wanted_in(store);
         if let Some(brains) = &wanted.brains {
             files::prepare_folder(brains.folder())?;
@@ -161,6 +162,10 @@ struct Wanted<'a> {
 impl Jobs for Wanted<'_> {
     type Job = StudyRun;
     type Record = RunRecord;
+
+    fn read_record(stored: &[u8]) -> serde_json::Result<RunRecord> {
+        agents::config::migrations::added_keys::STUDY_RUN.parse(stored)
+    }
 
     fn id(&self, run: StudyRun) -> String {
         self.plan.id(run)

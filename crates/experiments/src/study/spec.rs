@@ -15,6 +15,7 @@ use agents::config::{
     plain, read_file,
 };
 use arena::training::sources::{self, FILE_KEYS};
+use games::Catalog;
 use games::Rules;
 use games::error::{Result, bad_input, require};
 use games::text;
@@ -79,6 +80,10 @@ impl StudySpec {
             text::fold(key) == "base" && (!base.is_object() || base.get("file").is_some())
         };
         if tree.as_object().into_iter().flatten().any(names_a_file) {
+            return Err(refusal());
+        }
+        let copies = Catalog::closed().load_beside(path, &tree.to_string())?;
+        if !names_only_games_in(&copies, &tree) {
             return Err(refusal());
         }
         let mut spec = SweepFile::from_tree(&tree, path, &FORMAT).and_then(Self::from_sweep)?;
@@ -189,7 +194,8 @@ impl StudySpec {
     pub fn clean_boards(&mut self) -> Result<()> {
         let swept = self.grid.iter().filter(|(key, _)| key == "game.rules").flat_map(|(_, values)| values);
         let named = self.variants.iter().filter_map(|(_, settings)| settings.get("game.rules")).chain(swept);
-        let mut all_rules = named.map(|name| plain(name).parse()).collect::<Result<Vec<Rules>>>()?;
+        let catalog = self.base.catalog.clone().with(self.base.game().rules());
+        let mut all_rules = named.map(|name| catalog.rules(&plain(name))).collect::<Result<Vec<Rules>>>()?;
         all_rules.push(self.base.game().rules().clone());
         let clean = |board: &mut Value| {
             let readings = all_rules.iter().map(|rules| Ok(rules.setting(&rules.read_setting(board)?)));
@@ -360,6 +366,22 @@ impl StudySpec {
             tree["custom_learners"] = json!(self.custom_learners);
         }
         toml::to_string(&tree).expect("every setting fits in TOML")
+    }
+}
+
+/// Whether no text in `tree` names a game file that the catalog lacks.
+fn names_only_games_in(catalog: &Catalog, tree: &Value) -> bool {
+    match tree {
+        Value::String(name) => {
+            let names_a_file = name.split('+').any(|game| {
+                game.split([':', '=']).next().is_some_and(|kind| text::fold(kind) == "file")
+                    && game.contains([':', '='])
+            });
+            !names_a_file || catalog.rules(name).is_ok()
+        }
+        Value::Array(items) => items.iter().all(|item| names_only_games_in(catalog, item)),
+        Value::Object(table) => table.values().all(|item| names_only_games_in(catalog, item)),
+        _ => true,
     }
 }
 

@@ -127,7 +127,7 @@ impl Entry {
         stop: &Stop,
     ) -> Result<Readied> {
         let refusal = |agent: Result<Box<dyn Agent>>| match agent {
-            Err(Error::Input(reason)) => Ok(Err(reason)),
+            Err(Error::Input(reason)) => Ok(Err(reason.to_string())),
             other => other.map(Ok),
         };
         match self

@@ -7,7 +7,9 @@ use super::plan::{SuitePlan, SuiteRecord};
 use super::protocol::{self, Task};
 use super::results::{BASELINE, FORMAT_VERSION, SuiteResults, TaskResults, TaskScore};
 use crate::jobs::execute::Shard;
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
+use agents::config::migrations::added_keys;
 use arena::build_info;
 use arena::interval::wilson;
 use games::error::Result;
@@ -90,7 +92,7 @@ impl SuiteResults {
         let baselines = BASELINES
             .iter()
             .filter(|_| plan.spec.baselines)
-            .filter_map(|file| serde_json::from_str::<Self>(file).ok());
+            .filter_map(|file| added_keys::SUITE_RESULTS.parse::<Self>(file).ok());
         baselines
             .filter(|shipped| shipped.hash == plan.hash)
             .for_each(|shipped| results.merge(&shipped, BASELINE));

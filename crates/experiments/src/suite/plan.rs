@@ -10,6 +10,7 @@ use super::entrants::{EntrantKind, Entry};
 use super::protocol::{self, FULL, QUICK, Size, TASKS, Task};
 use super::results::{FORMAT_VERSION, MAX_FILE_BYTES, SuiteResults};
 use crate::jobs::execute::Shard;
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use games::error::{Result, bad_input, require};
 use games::{files, text};
@@ -59,7 +60,6 @@ pub struct SuiteRecord {
     pub games_won: u64,
     pub overlaps: bool,
     /// What some of a fixed program's moves left.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spot_checks: Vec<Option<Vec<u64>>>,
 }
 
@@ -101,33 +101,6 @@ impl SuitePlan {
         Ok(Self { spec, size, tasks, hash, reused: Mutex::default() })
     }
 
-    pub fn read(store: &Store) -> Result<Self> {
-        let path = store.plan_path();
-        let spec: SuiteSpec =
-            serde_json::from_str(&files::read_text(&path, MAX_FILE_BYTES)?).map_err(|cause| {
-                bad_input!("{}: {cause}; repeat the command that made this folder", path.display())
-            })?;
-        require!(
-            spec.format_version <= FORMAT_VERSION,
-            "{} has a newer format; upgrade nim-arena",
-            path.display()
-        );
-        Self::new(spec)
-    }
-
-    pub fn to_stored(&self) -> String {
-        serde_json::to_string_pretty(&self.spec).expect("a plan is plain data")
-    }
-
-    pub fn jobs(&self) -> impl Iterator<Item = SuiteJob> {
-        self.spec.entries.iter().enumerate().flat_map(move |(entry, own)| {
-            let seeds =
-                if own.entrant.kind == EntrantKind::Fixed { &self.size.seeds[..1] } else { self.size.seeds };
-            let tasks = (0..self.tasks.len()).filter(move |&task| takes(&own.tasks, &self.tasks[task]));
-            tasks.flat_map(move |task| seeds.iter().map(move |&seed| SuiteJob { entry, task, seed }))
-        })
-    }
-
     /// The jobs of `shard` that have no result, each with any error.
     pub fn missing(&self, store: &Store, shard: Shard) -> Vec<String> {
         let name = |job: SuiteJob| {
@@ -148,6 +121,10 @@ impl Jobs for SuitePlan {
     type Job = SuiteJob;
     type Record = SuiteRecord;
 
+    fn read_record(stored: &[u8]) -> serde_json::Result<SuiteRecord> {
+        agents::config::migrations::added_keys::SUITE_JOB.parse(stored)
+    }
+
     fn id(&self, job: SuiteJob) -> String {
         let (entry, task) = (&self.spec.entries[job.entry], self.tasks[job.task].spec.name);
         format!(
@@ -165,5 +142,38 @@ impl Jobs for SuitePlan {
 
     fn is_whole(&self, job: SuiteJob, record: &SuiteRecord) -> bool {
         record.id == self.id(job)
+    }
+}
+
+impl Plan for SuitePlan {
+    fn jobs(&self) -> impl Iterator<Item = SuiteJob> {
+        self.spec.entries.iter().enumerate().flat_map(move |(entry, own)| {
+            let seeds =
+                if own.entrant.kind == EntrantKind::Fixed { &self.size.seeds[..1] } else { self.size.seeds };
+            let tasks = (0..self.tasks.len()).filter(move |&task| takes(&own.tasks, &self.tasks[task]));
+            tasks.flat_map(move |task| seeds.iter().map(move |&seed| SuiteJob { entry, task, seed }))
+        })
+    }
+
+    fn to_stored(&self) -> String {
+        serde_json::to_string_pretty(&self.spec).expect("a plan is plain data")
+    }
+
+    fn read(store: &Store) -> Result<Self> {
+        let path = store.plan_path();
+        let spec: SuiteSpec =
+            serde_json::from_str(&files::read_text(&path, MAX_FILE_BYTES)?).map_err(|cause| {
+                bad_input!("{}: {cause}; repeat the command that made this folder", path.display())
+            })?;
+        require!(
+            spec.format_version <= FORMAT_VERSION,
+            "{} has a newer format; upgrade nim-arena",
+            path.display()
+        );
+        Self::new(spec)
+    }
+
+    fn check_report(&self, store: &Store) -> Result<()> {
+        store.report().check(crate::report::suite::FILES)
     }
 }

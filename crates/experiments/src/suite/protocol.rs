@@ -182,7 +182,7 @@ impl Task {
             Box::new(positions.into_iter()) as Box<dyn Iterator<Item = Position>>
         };
         let source = match self.spec.source {
-            Source::Uniform => PositionSource::sample_with_replacement(game, oracle, 0, SEED),
+            Source::Uniform => PositionSource::draws(game, oracle, 0, SEED),
             _ => PositionSource::new(game, oracle, 0, Some((Sampling::RandomPlay, SEED)), |_, rng| {
                 after_random_play(game, rng)
             }),
@@ -218,7 +218,7 @@ impl Task {
     pub fn training(&self, base: &Config, seed: u64) -> Config {
         let mut config = Config { seed, game: self.train.clone(), ..base.clone() };
         let (training, measure) = (&mut config.training, &mut config.measure);
-        (training.episodes, training.held_out_seed, config.net.held_out) = (Some(EPISODES), Some(SEED), 0.0);
+        (training.episodes, training.held_out_seed) = (Some(EPISODES), Some(SEED));
         training.held_out = if self.spec.source == Source::HeldOut { HELD_OUT } else { 0.0 };
         (measure.every, measure.sample, measure.games, measure.thresholds) =
             (Some(EPISODES), 1, Some(1), Vec::new());

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::entrants::Entrant;
+use agents::config::migrations::added_keys;
 use games::error::{Result, bad_input, require};
 use games::files;
 
@@ -35,7 +36,6 @@ pub struct SuiteResults {
     /// The others, each with any error.
     pub missing: Vec<String>,
     /// How many answers of outside models were stored, and not asked for in this call.
-    #[serde(default)]
     pub reused: u64,
     /// The rows.
     pub entrants: Vec<Entrant>,
@@ -91,14 +91,13 @@ pub struct TaskScore {
     /// Whether it is a brain whose own board reaches some of the positions.
     pub overlaps: bool,
     /// How many of these answers were stored, and not asked for in this call.
-    #[serde(default)]
     pub reused: u64,
 }
 
 impl SuiteResults {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let results: Self =
-            serde_json::from_str(&files::read_text(path, MAX_FILE_BYTES)?).map_err(|cause| {
+            added_keys::SUITE_RESULTS.parse(files::read_text(path, MAX_FILE_BYTES)?).map_err(|cause| {
                 bad_input!("{}: {cause}; give the summary.json that `suite` wrote", path.display())
             })?;
         require!(

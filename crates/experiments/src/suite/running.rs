@@ -5,6 +5,7 @@ use std::sync::PoisonError;
 use super::entrants::{EntrantKind, Player, Readied};
 use super::plan::{SuiteJob, SuitePlan, SuiteRecord};
 use crate::jobs::execute::{self, JobBatch};
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use crate::jobs::unversioned::Model;
 use agents::outside::in_random_orders;
@@ -21,7 +22,7 @@ const SPOT_CHECKS: usize = 5;
 
 impl SuitePlan {
     pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
-        store.adopt(&self.to_stored())?;
+        self.claim(store)?;
         for (entry, model) in self.outside_models() {
             if self.spec.entries[entry].is_unversioned {
                 store.begin_call(self, &model, |stored, is_alone| {
@@ -141,10 +142,12 @@ impl SuitePlan {
             accuracy: scored.accuracy,
             sorted_accuracy: scored.sorted_accuracy,
             illegal: scored.illegal,
-            smallest_mistake: scored
-                .mistakes
-                .first()
-                .map(|first| (rules.size(&rules.position_of(&first.piles)) as u64, first.position.clone())),
+            smallest_mistake: scored.mistakes.first().and_then(|first| {
+                Some((
+                    rules.size(&rules.position_of(&rules.read(&first.position).ok()?)) as u64,
+                    first.position.clone(),
+                ))
+            }),
             games_won,
             overlaps: entry.overlaps(task),
             spot_checks: spot_checks.transpose()?.unwrap_or_default(),

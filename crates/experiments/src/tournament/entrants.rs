@@ -25,10 +25,8 @@ pub struct Entrant {
     pub name: String,
     /// What decides its play: its name, with a checksum in place of any path.
     pub identity: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<SnapshotOf>,
     /// A name that loads it from any working directory. Only a plan for a cluster has these.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
 }
 

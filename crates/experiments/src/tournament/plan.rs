@@ -9,16 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::entrants::{Entrant, MAX_AGENTS};
 use crate::folders::TOURNAMENT_FOLDER;
 use crate::jobs::execute::{self, JobBatch, Shard};
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use arena::duel::{self, GameRecord};
 use arena::score::accuracy::{Coverage, EvalOptions};
 use arena::score::evaluation::{evaluate, evaluate_until};
+use games::Catalog;
 use games::Game;
 use games::agent::Agent;
 use games::agent::random::Random;
 use games::error::{Error, Result, bad_input, require};
 use games::parallel::Stop;
-use games::rules::carried;
 use games::{files, text};
 use solver::Oracle;
 
@@ -40,7 +41,6 @@ pub struct TournamentPlan {
     /// The first agent meets each other one, and they do not meet each other.
     pub gauntlet: bool,
     /// The name of the agent that is rated 0. It is no part of any job.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
 }
 
@@ -70,7 +70,6 @@ pub struct JobName {
     /// The one that is scored, or the two that meet.
     agents: Vec<String>,
     /// Why it failed, if it did.
-    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
@@ -215,31 +214,23 @@ impl TournamentPlan {
         Ok(())
     }
 
-    pub fn read(store: &Store) -> Result<Self> {
-        let path = store.plan_path();
-        require!(
-            path.exists(),
-            "{} has no {}; give the folder that `tournament` wrote to",
-            store.folder.display(),
-            TOURNAMENT_FOLDER.plan
-        );
-        Self::from_file(&path)
-    }
-
     pub fn from_file(path: &Path) -> Result<Self> {
         let stored = files::read_text(path, 16 << 20)?;
-        carried::receive_beside(path, &stored)?;
-        let plan: Self = serde_json::from_str(&stored).map_err(|cause| {
+        let unreadable = |cause: &dyn fmt::Display| {
             bad_input!(
                 "{}: {cause}; run the tournament again, which writes it anew and keeps the finished games",
                 path.display()
             )
-        })?;
+        };
+        let mut tree: serde_json::Value =
+            serde_json::from_str(&stored).map_err(|cause| unreadable(&cause))?;
+        // The game may be a user's, which only the copy beside the plan can read.
+        let game = tree.get_mut("game").map(|game| std::mem::replace(game, Game::default().settings()));
+        let game = serde_json::from_value(game.unwrap_or_default()).map_err(|cause| unreadable(&cause))?;
+        let game =
+            Catalog::closed().load_beside(path, &stored)?.game(game).map_err(|cause| unreadable(&cause))?;
+        let plan = Self { game, ..serde_json::from_value(tree).map_err(|cause| unreadable(&cause))? };
         plan.check().map(|()| plan)
-    }
-
-    pub fn to_stored(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a plan is plain data")
     }
 
     /// Loads the agents of a plan that was written for a cluster. A task has few of the pairings, so it loads only
@@ -261,7 +252,7 @@ impl TournamentPlan {
     /// Claims the folder for this tournament, and runs the jobs that have no result there.
     pub fn execute(&self, players: &Players, store: &Store, batch: &JobBatch) -> Result<()> {
         let oracle = Oracle::new(&self.game)?;
-        store.adopt(&self.to_stored())?;
+        self.claim(store)?;
         execute::execute(self, self.jobs(), |job| self.work(job, players, &oracle, batch.stop), store, batch)
     }
 
@@ -279,10 +270,6 @@ impl TournamentPlan {
     fn pairings(&self) -> impl Iterator<Item = Job> {
         let (all, hosts) = (self.agents.len(), if self.gauntlet { 1 } else { self.agents.len() });
         (0..hosts).flat_map(move |host| (host + 1..all).map(move |guest| self.pairing([host, guest])))
-    }
-
-    pub fn jobs(&self) -> impl Iterator<Item = Job> {
-        (0..self.agents.len()).map(Job::Scoring).chain(self.pairings())
     }
 
     pub fn name(&self, job: Job, store: &Store) -> JobName {
@@ -344,5 +331,34 @@ impl TournamentPlan {
             }
         }
         Ok(JobOutcome::Pairing { chances, converted, games })
+    }
+}
+
+impl Plan for TournamentPlan {
+    fn jobs(&self) -> impl Iterator<Item = Job> {
+        (0..self.agents.len()).map(Job::Scoring).chain(self.pairings())
+    }
+
+    fn to_stored(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a plan is plain data")
+    }
+
+    fn read(store: &Store) -> Result<Self> {
+        let path = store.plan_path();
+        require!(
+            path.exists(),
+            "{} has no {}; give the folder that `tournament` wrote to",
+            store.folder.display(),
+            TOURNAMENT_FOLDER.plan
+        );
+        Self::from_file(&path)
+    }
+
+    fn games(&self) -> Vec<Game> {
+        vec![self.game.clone()]
+    }
+
+    fn check_report(&self, store: &Store) -> Result<()> {
+        crate::workflows::tournament::report_tournament(self, store, store.report().dry_run()).map(drop)
     }
 }

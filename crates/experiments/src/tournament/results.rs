@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::plan::{Job, JobName, JobOutcome, TournamentPlan};
+use crate::jobs::store::Plan;
 use crate::jobs::store::Store;
 use arena::ratings::{Meeting, rate};
 

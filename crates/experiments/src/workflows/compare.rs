@@ -15,6 +15,7 @@ use arena::training::costs::Costs;
 use games::error::{Result, require};
 use games::files;
 use games::outputs::Outputs;
+use games::problem::Fix;
 
 const MAX_RUNS: usize = 100;
 const RECORD: &str = "comparison.json";
@@ -94,10 +95,11 @@ impl RunComparison {
         let plots = Vec::from_iter(charts.iter().map(|(name, _)| name.as_str()));
         require!(
             !holds_experiment(folder),
-            "{} holds a study, a tournament or an evolution; choose another --out",
+            fixes: [Fix::AnotherOutput],
+        "{} holds a study, a tournament or an evolution",
             folder.display()
         );
-        let outputs = Outputs::new(folder, "comparison").inheriting(Earlier::read(folder).is_some());
+        let outputs = Outputs::new(folder, "comparison").trusting_unrecorded(Earlier::read(folder).is_some());
         outputs.add_json(RECORD, &Record { comparison: self, plots: &plots })?;
         save_curves(self, &outputs)?;
         charts.par_iter().try_for_each(|(name, chart)| chart.save_all(&outputs, name))?;

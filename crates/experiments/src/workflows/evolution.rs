@@ -50,11 +50,11 @@ pub fn run_evolution(
     spec.base = sources::with_game_of_source(spec.base)?;
     sources::pin(&mut spec.base)?;
     let store = Store::at(folder, &EVOLUTION_FOLDER);
-    let rehearsal = store.report().making_way(replace).rehearsal();
-    report::evolution::write(&spec, &[], &rehearsal)?;
+    let dry_run = store.report().backing_up(replace).dry_run();
+    report::evolution::write(&spec, &[], &dry_run)?;
     if !store.plan_path().exists() {
-        rehearsal.check([run_folder::CONFIG, run_folder::SUMMARY])?;
-        rehearsal.commit()?;
+        dry_run.check([run_folder::CONFIG, run_folder::SUMMARY])?;
+        dry_run.commit()?;
     }
     let mut evolution = Evolution::open(&spec, &store, replace)?;
     watch(&evolution)?;
@@ -63,7 +63,7 @@ pub fn run_evolution(
         watch(&evolution)?;
     }
     let (champion, brain) = evolution.champion(stop)?;
-    let outputs = store.report().making_way(replace);
+    let outputs = store.report().backing_up(replace);
     brain.add_to(&outputs, brain::FILE_NAME)?;
     outputs.add(run_folder::CONFIG, || Ok(run_folder::config_text(brain.config())))?;
     report::evolution::write(&spec, &evolution.generations, &outputs)?;

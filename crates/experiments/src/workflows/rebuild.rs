@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::folders::STUDY_FOLDER;
+use crate::jobs::store::Plan;
 use crate::jobs::store::Store;
 use crate::study::plan::StudyPlan;
 use agents::config::Config;

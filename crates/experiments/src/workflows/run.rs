@@ -129,9 +129,9 @@ impl Run {
         let config = edited(match (given, existing) {
             (Some(config), _) => config,
             // The run was killed before its first checkpoint.
-            (None, Existing::Resume) => folder
-                .stored_config()?
-                .ok_or_else(|| bad_input!("{} holds no run to resume; check --out", folder.0.display()))?,
+            (None, Existing::Resume) => folder.stored_config()?.ok_or_else(|| {
+                bad_input!("{} holds no run to resume; give the folder of one", folder.0.display())
+            })?,
             (None, _) => Config::default(),
         })?;
         let config = sources::with_game_of_source(config)?;
@@ -286,7 +286,7 @@ impl Run {
 
     /// Once a run has begun, a file that the user has edited makes way, since a refusal would lose the training.
     fn outputs(&self) -> Outputs {
-        self.folder.outputs().making_way(true)
+        self.folder.outputs().backing_up(true)
     }
 
     fn save(&mut self) -> Result<()> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::folders::EXPERIMENT_FOLDERS;
 use crate::report::training as plots;
+use agents::config::migrations::added_keys;
 use agents::config::{Config, Opponent, STORED_HEADER};
 use arena::brain::{self, Brain};
 use arena::training::costs::Costs;
@@ -15,7 +16,8 @@ use arena::training::{launch, sources};
 use games::error::{Result, bad_input, require};
 use games::files;
 use games::outputs::Outputs;
-use games::rules::carried;
+use games::problem::Fix;
+use games::rules::catalog;
 
 pub(super) const CONFIG: &str = "config.toml";
 pub(super) const SECOND_LEARNER: &str = "opponent.zip";
@@ -81,7 +83,7 @@ impl RunFolder {
 
     pub fn stored_costs(&self) -> Costs {
         let json = files::read_text(&self.file(TIMINGS), 1 << 26).unwrap_or_default();
-        serde_json::from_str(&json).unwrap_or_default()
+        added_keys::RUN_TIMINGS.parse(json).unwrap_or_default()
     }
 
     /// Whether `train` has written here. A brain alone may have been copied in among the user's own files.
@@ -91,7 +93,7 @@ impl RunFolder {
 
     /// Where the run's files go. Its config is not among them, since the user may edit that.
     pub fn outputs(&self) -> Outputs {
-        Outputs::new(&self.0, "run").inheriting(self.was_trained_in())
+        Outputs::new(&self.0, "run").trusting_unrecorded(self.was_trained_in())
     }
 
     /// Every file but the config that a run of `config` writes.
@@ -118,17 +120,17 @@ impl RunFolder {
     pub fn stage_config(&self, config: &Config) -> Result<Outputs> {
         // The rules of a function are left out, because a config cannot say which of their states it needs.
         if config.game.rules().is_textual() {
-            carried::write_beside(&self.file(CONFIG), &config.game.rules().stored_name())?;
+            catalog::write_copies(&self.0, [&config.game])?;
         }
-        let outputs = Outputs::new(&self.0, "config").making_way(true);
+        let outputs = Outputs::new(&self.0, "config").backing_up(true);
         outputs.stream(CONFIG, |file| file.write_all(config_text(config).as_bytes())).map(|()| outputs)
     }
 
     pub fn refuse_other_work(&self) -> Result<()> {
         require!(
             EXPERIMENT_FOLDERS.iter().all(|format| !self.file(format.plan).exists()),
-            "{} holds a study, a tournament or an evolution; choose another --out. To train a champion on, \
-             add --set training.from= and its brain",
+            fixes: [Fix::AnotherOutput, Fix::set("train a champion on in a new run", "training.from", "PATH")],
+            "{} holds a study, a tournament or an evolution",
             self.0.display()
         );
         Ok(())
@@ -137,7 +139,8 @@ impl RunFolder {
     pub fn refuse_users_config(&self) -> Result<()> {
         require!(
             self.config_text().is_none() || self.has_config_of_a_run(),
-            "{} is not one that a run wrote, and would be replaced; move it, or choose another --out",
+            fixes: Fix::MAKE_ROOM,
+        "{} is not one that a run wrote, and would be replaced",
             self.file(CONFIG).display()
         );
         Ok(())
@@ -158,10 +161,11 @@ impl RunFolder {
 
     pub fn refuse_any_output(&self, config: &Config) -> Result<()> {
         match self.paths(config).find(|path| path.exists()) {
-            Some(path) => Err(bad_input!(
-                "{} already exists; add --resume to continue that run, --force to replace it, or choose another --out",
-                path.display()
-            )),
+            Some(path) => Err(bad_input!("{} already exists", path.display()).fixed_by([
+                Fix::Resume,
+                Fix::Replace,
+                Fix::AnotherOutput,
+            ])),
             None => Ok(()),
         }
     }
@@ -174,7 +178,8 @@ impl RunFolder {
             self.paths(config).chain(self.stored_names().into_iter().map(|name| self.file(&name)));
         require!(
             replaced.all(|output| output.canonicalize().ok().as_ref() != Some(&opponent)),
-            "this run would replace its own opponent, {}; choose another --out",
+            fixes: [Fix::AnotherOutput],
+        "this run would replace its own opponent, {}",
             opponent.display()
         );
         Ok(())
@@ -186,7 +191,7 @@ pub fn install(brain: &Brain, folder: &Path) -> Result<()> {
     let folder = RunFolder(folder.to_owned());
     folder.refuse_other_work()?;
     let _lock = folder.lock()?;
-    let (outputs, mut outdated) = (folder.outputs().making_way(true), folder.stored_names());
+    let (outputs, mut outdated) = (folder.outputs().backing_up(true), folder.stored_names());
     outdated.retain(|name| name != brain::FILE_NAME);
     outdated.extend(folder.has_config_of_a_run().then(|| CONFIG.to_owned()));
     brain.add_to(&outputs, brain::FILE_NAME)?;

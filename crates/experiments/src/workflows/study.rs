@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::folders::STUDY_FOLDER;
 use crate::jobs::execute::{JobBatch, JobProgress, Shard};
+use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
 use crate::report;
 use crate::statistics::Estimate;
@@ -157,7 +158,7 @@ impl Study {
     ) -> Result<Vec<String>> {
         let ((plan, _), store) = (self.plan()?, Store::at(folder.as_ref(), &STUDY_FOLDER));
         let shard = Shard::new(number, count)?;
-        prepare_folder(&plan, &store)?;
+        plan.prepare(&store)?;
         self.trained.lock().unwrap_or_else(PoisonError::into_inner).clear();
         let on_progress = |JobProgress { done, pending, .. }| progress(done, pending);
         plan.execute(&store, &JobBatch { shard, stop: &self.stop, on_progress: &on_progress })?;
@@ -228,17 +229,4 @@ pub fn report_study<'a>(plan: &'a StudyPlan, store: &Store, plotted: &[String]) 
     report::study::write(&results, &plotted, &outputs)?;
     outputs.commit()?;
     plan.end_call(store).map(|()| results)
-}
-
-/// Makes sure, before any run, that the study will lose nothing in its folder. Returns what to tell the user.
-pub fn prepare_folder(plan: &StudyPlan, store: &Store) -> Result<Option<String>> {
-    let contents = plan.to_stored();
-    if store.check_adoptable(&contents)? == Some(contents) || !store.folder.exists() {
-        return Ok(None);
-    }
-    let outputs = store.report().rehearsal();
-    report::study::write(&StudyResults::gather(plan, store), &[], &outputs)?;
-    outputs.commit()?;
-    let Ok(earlier) = StudyPlan::read(store) else { return Ok(None) };
-    store.keep_earlier((plan, plan.runs()), (&earlier, earlier.runs()))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::folders::SUITE_FOLDER;
 use crate::jobs::execute::{JobBatch, Shard};
+use crate::jobs::store::Plan;
 use crate::jobs::store::Store;
 use crate::report;
 use crate::study::plan::Starter;
@@ -150,12 +151,7 @@ impl Suite {
     #[doc(hidden)]
     pub fn prepare(&self, folder: &Path) -> Result<(SuitePlan, Store, Option<String>)> {
         let (plan, store) = (SuitePlan::new(self.spec.clone())?, Store::at(folder, &SUITE_FOLDER));
-        let is_the_same = store.check_adoptable(&plan.to_stored())? == Some(plan.to_stored());
-        store.report().check(report::suite::FILES)?;
-        let warning = match (!is_the_same).then(|| SuitePlan::read(&store)) {
-            Some(Ok(earlier)) => store.keep_earlier((&plan, plan.jobs()), (&earlier, earlier.jobs()))?,
-            _ => None,
-        };
+        let warning = plan.prepare(&store)?;
         Ok((plan, store, warning))
     }
 }

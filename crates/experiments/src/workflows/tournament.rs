@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::folders::TOURNAMENT_FOLDER;
 use crate::jobs::execute::JobBatch;
+use crate::jobs::store::Plan;
 use crate::jobs::store::Store;
 use crate::report;
 use crate::report::canvas::font_warning;
@@ -93,7 +94,7 @@ impl Tournament {
     /// Plays the games that `folder` lacks and writes the report there, as `nim-arena tournament` does.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<TournamentReport> {
         let ((plan, agents), store) = (self.plan()?, Store::at(folder.as_ref(), &TOURNAMENT_FOLDER));
-        let replaced = prepare_folder(&plan, &store)?;
+        let replaced = plan.prepare(&store)?;
         plan.execute(&agents, &store, &JobBatch::whole(&self.stop))?;
         let (TournamentResults { standings, missing, .. }, ..) =
             report_tournament(&plan, &store, store.report())?;
@@ -160,15 +161,4 @@ pub fn report_tournament(
     let results = TournamentResults::gather(plan, store);
     let (summary, tables) = report::tournament::write(plan, &results, &outputs)?;
     outputs.commit().map(|_| (results, summary, tables))
-}
-
-/// Makes sure, before any game, that the tournament will lose nothing in its folder. Returns what to tell the user.
-pub fn prepare_folder(plan: &TournamentPlan, store: &Store) -> Result<Option<String>> {
-    let contents = plan.to_stored();
-    if store.check_adoptable(&contents)? == Some(contents) || !store.folder.exists() {
-        return Ok(None);
-    }
-    report_tournament(plan, store, store.report().rehearsal())?;
-    let Ok(earlier) = TournamentPlan::read(store) else { return Ok(None) };
-    store.keep_earlier((plan, plan.jobs()), (&earlier, earlier.jobs()))
 }

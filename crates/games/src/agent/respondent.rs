@@ -35,7 +35,7 @@ pub fn illegal(game: &Game, piles: &[u64], text: &str, problem: &str) -> Error {
     let text = String::from_iter(text.chars().take(200));
     let at = if game.rules().piles_are_sizes() { format!("{piles:?}") } else { game.rules().shown(piles) };
     Error::Illegal {
-        piles: piles.to_vec(),
+        piles: game.rules().numbers(piles),
         message: format!("at {at}: {text} is not a legal move: {problem}"),
     }
 }

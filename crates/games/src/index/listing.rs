@@ -4,9 +4,8 @@ use foldhash::HashMap;
 
 use super::graph::{Graph, Id};
 use super::position_count::Size;
-use crate::action::Keepalive;
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{Context, Position};
 use crate::rules::handle::Rules;
 use crate::space::Unindexed;
 
@@ -47,16 +46,10 @@ pub(crate) fn may_fit(rules: &Rules, start: &Position, bytes: f64, found: Size) 
     }
     if !rules.piles_are_sizes() {
         // Each pile may become any of those that it reaches, and k piles have at most k! orders.
-        let choices = |pile: &[u64]| {
-            rules.piles_reached(&Position::new(pile), usize::MAX).map_or(0, |reached| reached.len()) as f64
-        };
+        let choices =
+            |pile: Position| rules.piles_reached(&pile, usize::MAX).map_or(0, |reached| reached.len()) as f64;
         let of_sum = || {
-            start
-                .piles()
-                .chunks(1)
-                .zip(1u32..)
-                .map(|(pile, k)| choices(pile) / f64::from(k) + 1.0)
-                .product::<f64>()
+            start.summands().zip(1u32..).map(|(pile, k)| choices(pile) / f64::from(k) + 1.0).product::<f64>()
         };
         return !rules.is_sum() || of_sum() <= most_positions;
     }
@@ -76,20 +69,22 @@ pub(crate) struct Listing {
     edges: Vec<u32>,
     /// The ids in dictionary order. It is empty if that is their own order.
     by_dictionary: Vec<Id>,
-    keepalives: Vec<Keepalive>,
+    /// Empty in a game whose positions need none.
+    contexts: Vec<Context>,
 }
 
 impl Listing {
     fn empty() -> Self {
-        Self { piles: Vec::new(), edges: vec![0], by_dictionary: Vec::new(), keepalives: Vec::new() }
+        Self { piles: Vec::new(), edges: vec![0], by_dictionary: Vec::new(), contexts: Vec::new() }
     }
 
     fn len(&self) -> usize {
         self.edges.len() - 1
     }
 
-    fn push(&mut self, piles: &[u64]) {
-        self.piles.extend_from_slice(piles);
+    fn push(&mut self, Position { piles, context }: Position) {
+        self.contexts.extend(Some(context).filter(|context| !matches!(context, Context::None)));
+        self.piles.extend_from_slice(&piles);
         self.edges.push(self.piles.len() as u32);
     }
 
@@ -98,7 +93,8 @@ impl Listing {
     }
 
     pub fn position(&self, id: Id) -> Position {
-        Position(self.piles(id).into(), None)
+        let context = self.contexts.get(id as usize).cloned().unwrap_or_default();
+        Position { piles: self.piles(id).into(), context }
     }
 
     pub fn id(&self, position: &Position) -> Option<Id> {
@@ -119,17 +115,14 @@ impl Listing {
     pub fn explore(rules: &Rules, start: &Position, budget: Budget) -> Result<(Self, Graph), Size> {
         let (mut found, mut children, mut firsts) = (Self::empty(), Vec::<Id>::new(), vec![0]);
         let mut ids = HashMap::default();
-        let cost = rules.texts().map_or(0, |texts| texts.move_cost(start.piles()));
+        let cost = rules.texts().map_or(0, |texts| texts.move_cost(start));
         let most_moves = if matches!(budget, Budget::Quick) { QUICK_COST.checked_div(cost) } else { None };
-        found.push(start.piles());
-        found.keepalives.push(start.1.clone());
+        found.push(start.clone());
         while firsts.len() <= found.len() {
             let state = Unindexed::new(&found.position(firsts.len() as Id - 1));
             for action in rules.moves(&state.position) {
                 children.push(*ids.entry(state.key_after(action)).or_insert_with(|| {
-                    let Position(piles, keepalive) = state.position.after(action);
-                    found.push(&piles);
-                    found.keepalives.extend(keepalive.map(Some));
+                    found.push(state.position.after(action));
                     found.len() as Id - 1
                 }));
                 if !budget.allows(rules, found.len(), found.piles.len(), children.len())
@@ -158,7 +151,7 @@ impl Listing {
         }
         let (mut sorted, mut new_ids) = (Self::empty(), vec![0; found.len()]);
         for (&old, new) in order.iter().zip(0..) {
-            sorted.push(found.piles(old));
+            sorted.push(found.position(old));
             new_ids[old as usize] = new;
         }
         sorted.by_dictionary = by_dictionary.into_iter().map(|old| new_ids[old as usize]).collect();
@@ -166,6 +159,6 @@ impl Listing {
             let old = order[id as usize] as usize;
             all.extend(children[firsts[old]..firsts[old + 1]].iter().map(|&child| new_ids[child as usize]));
         });
-        Ok((Self { keepalives: found.keepalives, ..sorted }, graph))
+        Ok((sorted, graph))
     }
 }

@@ -7,7 +7,7 @@
 use super::graph::Id;
 use super::position_count::PositionCount;
 use super::small_piles::{SmallPiles, SmallPilesBuffer};
-use crate::position::Position;
+use crate::position::{Context, Position};
 use crate::rules::handle::Rules;
 
 /// Runs of ranks are written this many at a time, past their end if need be. Piles are short and
@@ -76,7 +76,7 @@ impl Ranking {
     }
 
     pub fn position(&self, rank: Id) -> Position {
-        Position(self.sizes(rank).map(|size| size as u64).collect(), None)
+        Position { piles: self.sizes(rank).map(|size| size as u64).collect(), context: Context::None }
     }
 
     /// The rank that each move leads to, in move order, at one addition a move.

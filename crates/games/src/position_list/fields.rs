@@ -80,7 +80,7 @@ impl Fields {
     pub fn check_game(&self, game: &Game, own_name: &mut String) -> Result<()> {
         if let Some(name) = self.rules.as_ref().filter(|name| *name != own_name) {
             require!(
-                name.parse::<Rules>()? == *game.rules(),
+                game.rules().is_named(name),
                 "it is a position of {name}, and not of {}; leave out the rules, and keep each game in a file of its own",
                 game.rules()
             );
@@ -97,7 +97,7 @@ impl Fields {
     }
 
     pub fn read(self, line: usize, rules: &Rules) -> Result<ListedPosition> {
-        let read = |typed: &str| rules.ruleset().read(typed, Game::most_solved_piles(rules));
+        let read = |typed: &str| rules.notation().read(typed, Game::most_solved_piles(rules));
         let [outcome, piles, position] = self.unnamed.unwrap_or_default();
         if let Some((piles, position)) = piles.zip(position).filter(|_| !rules.is_textual()) {
             require!(

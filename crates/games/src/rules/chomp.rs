@@ -7,11 +7,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::description::Description;
+use super::encoding::{Encoding, PolicySlots};
 use super::lowering::{self, locate, places};
-use super::ruleset::{
-    MAX_DRAWN, Placement, Placements, PolicySlots, Ruleset, Traits, arranged, not_a_move, numbered, rank,
-};
-use crate::action::{Coding, Move, Piles};
+use super::notation::{MAX_DRAWN, Notation, Placement, Placements, arranged, not_a_move, numbered};
+use super::ruleset::{Ruleset, Traits, rank};
+use crate::action::{Change, Move};
 use crate::error::{Result, require};
 use crate::piles::{parse_numbers, parse_or_advise};
 use crate::position::Position;
@@ -19,7 +19,7 @@ use crate::text;
 
 pub(super) static GAME: Description = Description {
     names: &["chomp"],
-    make: |_| Ok(("chomp".into(), Arc::new(Chomp))),
+    make: |_, _| Ok(("chomp".into(), Arc::new(Chomp))),
     board: "4x5",
     rule: "A bite takes a square, with all that are to its right and below.",
     notation: "Give the lengths of the rows, or draw them as XXX/XX/X. 4x5 is four rows of five.",
@@ -31,16 +31,14 @@ pub(super) static GAME: Description = Description {
 
 pub struct Chomp;
 
-/// The code is the row and the column of the bite.
-static BITE: Coding = Coding(|rows, _, [row, column]| {
-    let mut rows = Piles::from_slice(rows);
-    rows[row as usize..].iter_mut().for_each(|length| *length = column.min(*length));
-    (rows, None)
-});
-
 fn bite(position: &Position, row: u64, column: u64) -> Option<Move> {
     let &length = position.piles().get(usize::try_from(row).ok()?)?;
-    (column < length).then(|| Move::coded(length, &BITE, [row, column]))
+    (column < length).then(|| Move::new(length, Change::Cap { place: row, size: column }))
+}
+
+/// The row and the column of a bite.
+fn square(action: Move) -> Option<[u64; 2]> {
+    if let Change::Cap { place, size } = action.change { Some([place, size]) } else { None }
 }
 
 fn placed(piles: &[u64], row: u64, column: u64) -> Option<Placement> {
@@ -82,12 +80,31 @@ impl Ruleset for Chomp {
         start.sticks()
     }
 
-    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
-        Box::new(action.code(&BITE).and_then(|[row, column]| placed(piles, row, column)).into_iter())
+    fn is_legal(&self, position: &Position, action: Move) -> bool {
+        square(action).and_then(|[row, column]| bite(position, row, column)) == Some(action)
     }
 
-    fn is_legal(&self, position: &Position, action: Move) -> bool {
-        action.code(&BITE).and_then(|[row, column]| bite(position, row, column)) == Some(action)
+    /// A bite keeps the rows in order, so it swaps their terms for those of the shortened rows.
+    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
+        // The change in rank from shortening a row and all below it to each length, working up from the last row.
+        let mut below = SmallVec::<[u32; 32]>::new();
+        let (own, mut end) = (rank(position.piles(), terms), ranks.len() + position.sticks() as usize);
+        ranks.resize(end, 0);
+        for (terms, &length) in terms.iter().zip(position.piles()).rev() {
+            let length = length as usize;
+            below.resize(length, 0);
+            end -= length;
+            for ((child, change), term) in ranks[end..].iter_mut().zip(below.iter_mut()).zip(terms) {
+                *change += terms[length] - term;
+                *child = own - *change;
+            }
+        }
+    }
+}
+
+impl Notation for Chomp {
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        Box::new(square(action).and_then(|[row, column]| placed(piles, row, column)).into_iter())
     }
 
     fn read(&self, typed: &str, most: usize) -> Result<Vec<u64>> {
@@ -162,7 +179,9 @@ impl Ruleset for Chomp {
         format!("  column {}\n", cells(rows[0], &|column| column.to_string()))
             + &String::from_iter(rows.iter().enumerate().map(line))
     }
+}
 
+impl Encoding for Chomp {
     /// One for each square, which all rows share.
     fn slot_count(&self, pile: u64, board: &[u64]) -> usize {
         let side = board.iter().map(|&length| length as usize).fold(board.len(), usize::max);
@@ -174,23 +193,6 @@ impl Ruleset for Chomp {
         let slot = |y: usize, x: usize| y.max(x).pow(2) + if y >= x { x } else { x + 1 + y };
         for (y, &length) in position.piles().iter().enumerate() {
             listed.slots.extend((0..length as usize).map(|x| (0, slot(y, x))));
-        }
-    }
-
-    /// A bite keeps the rows in order, so it swaps their terms for those of the shortened rows.
-    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
-        // The change in rank from shortening a row and all below it to each length, working up from the last row.
-        let mut below = SmallVec::<[u32; 32]>::new();
-        let (own, mut end) = (rank(position.piles(), terms), ranks.len() + position.sticks() as usize);
-        ranks.resize(end, 0);
-        for (terms, &length) in terms.iter().zip(position.piles()).rev() {
-            let length = length as usize;
-            below.resize(length, 0);
-            end -= length;
-            for ((child, change), term) in ranks[end..].iter_mut().zip(below.iter_mut()).zip(terms) {
-                *change += terms[length] - term;
-                *child = own - *change;
-            }
         }
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::ruleset::Ruleset;
+use super::catalog::Catalog;
+use super::ruleset::Definition;
 use crate::error::Result;
 
 /// Rules under the name that a config writes for them.
-pub(crate) type Named = (String, Arc<dyn Ruleset>);
+pub(crate) type Named = (String, Arc<dyn Definition>);
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Description {
@@ -16,9 +17,9 @@ pub struct Description {
     pub names: &'static [&'static str],
     /// An example of what follows a colon, for rules that need more than a name.
     pub detail: Option<&'static str>,
-    /// Makes the rules from what follows the colon.
+    /// Makes the rules from what follows the colon. Only a user's game has any use for the catalog.
     #[serde(skip)]
-    pub make: fn(&str) -> Result<Named>,
+    pub make: fn(&str, &Catalog) -> Result<Named>,
     /// The default board.
     pub board: &'static str,
     /// Sentences on what a move is, how a board is written, and how a move is typed in the terminal. In the first,
@@ -41,7 +42,7 @@ impl Description {
     pub(super) const BASE: Self = Self {
         names: &[],
         detail: None,
-        make: |_| unreachable!("each game makes its own rules"),
+        make: |_, _| unreachable!("each game makes its own rules"),
         board: "1,3,5,7",
         rule: "",
         notation: "",

@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::description::{Description, Named};
+use super::encoding::Encoding;
 use super::heaps::{self, Heaps};
-use super::ruleset::{PileKind, Ruleset, Traits};
+use super::notation::Notation;
+use super::ruleset::{Definition, PileKind, Ruleset, Traits};
+use super::sum::Sum;
 use super::texts::Texts;
 use crate::action::Move;
 use crate::error::{Result, require};
 use crate::limits::{MAX_LISTED_MOVES, MAX_PILES};
-use crate::position::Position;
+use crate::position::{Context, Position};
 
 /// What a move may do. Parse one from a name that `--rules` takes, such as `"nim"`, `"subtract:1,3,4"` or `"chomp"`,
 /// or make your own with [`Rules::custom`]. Heap games with the same moves are equal, whatever their names.
@@ -27,7 +30,7 @@ struct Shared {
     /// A copy of the ruleset if it is a heap game's, so that their moves need no call through a pointer.
     heaps: Option<Heaps>,
     traits: Traits,
-    ruleset: Arc<dyn Ruleset>,
+    ruleset: Arc<dyn Definition>,
     name: String,
     identity: String,
     description: &'static Description,
@@ -51,11 +54,31 @@ impl Rules {
     }
 
     #[doc(hidden)]
+    pub fn notation(&self) -> &dyn Notation {
+        &*self.0.ruleset
+    }
+
+    #[doc(hidden)]
+    pub fn encoding(&self) -> &dyn Encoding {
+        &*self.0.ruleset
+    }
+
+    /// The games of a sum, or else this one.
+    pub(super) fn summands(&self) -> Vec<Self> {
+        let sum = self.texts().and_then(Texts::downcast::<Sum>);
+        sum.map_or_else(|| vec![self.clone()], |sum| sum.0.iter().map(|(_, rules)| rules.clone()).collect())
+    }
+
+    pub(super) fn named(&self) -> Named {
+        (self.0.name.clone(), Arc::clone(&self.0.ruleset))
+    }
+
+    #[doc(hidden)]
     pub fn description(&self) -> &'static Description {
         self.0.description
     }
 
-    /// The game itself, for `theory` to choose a solution by. No other code may ask which game it has.
+    /// The game itself, for the solver to choose a solution by. No other code may ask which game it has.
     #[doc(hidden)]
     pub fn downcast<T: Ruleset>(&self) -> Option<&T> {
         (self.ruleset() as &dyn Any).downcast_ref()
@@ -132,19 +155,19 @@ impl Rules {
     /// The board that a text means.
     #[doc(hidden)]
     pub fn read(&self, typed: &str) -> Result<Vec<u64>> {
-        self.ruleset().read(typed, MAX_PILES)
+        self.notation().read(typed, MAX_PILES)
     }
 
     #[doc(hidden)]
     pub fn default_board(&self) -> Result<Vec<u64>> {
-        self.read(self.ruleset().board().as_deref().unwrap_or(self.description().board))
+        self.read(self.notation().board().as_deref().unwrap_or(self.description().board))
     }
 
     /// The text that [`Rules::read`] reads back.
     #[doc(hidden)]
     pub fn text(&self, piles: &[u64]) -> String {
-        match self.ruleset().text(piles) {
-            text if text.is_empty() => self.ruleset().text(&[0]),
+        match self.notation().text(piles) {
+            text if text.is_empty() => self.notation().text(&[0]),
             text => text,
         }
     }
@@ -152,9 +175,13 @@ impl Rules {
     /// The text for a sentence or a table, in which a list of numbers has brackets.
     #[doc(hidden)]
     pub fn shown(&self, piles: &[u64]) -> String {
-        let text = self.ruleset().text(piles);
+        self.shown_text(&self.notation().text(piles))
+    }
+
+    #[doc(hidden)]
+    pub fn shown_text(&self, text: &str) -> String {
         let is_list = !self.is_textual() && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-        if is_list { format!("[{text}]") } else { text }
+        if is_list { format!("[{text}]") } else { text.to_owned() }
     }
 
     #[doc(hidden)]
@@ -185,12 +212,25 @@ impl Rules {
 
     #[doc(hidden)]
     pub fn position_of(&self, piles: &[u64]) -> Position {
-        self.ruleset().position_of(piles)
+        self.notation().position_of(piles)
+    }
+
+    /// A board as results give it in numbers. A game of texts has none, since its piles are hashes.
+    #[doc(hidden)]
+    pub fn numbers(&self, piles: &[u64]) -> Vec<u64> {
+        if self.is_textual() { Vec::new() } else { piles.to_vec() }
+    }
+
+    /// The same position, knowing this game if it was made from bare piles.
+    #[doc(hidden)]
+    pub fn adopt(&self, position: Position) -> Position {
+        let is_bare = matches!(position.context, Context::None) && !self.is_heap_game();
+        if is_bare { self.position_of(position.piles()) } else { position }
     }
 
     #[doc(hidden)]
     pub fn written(&self, position: &Position) -> Vec<u64> {
-        self.ruleset().written(position)
+        self.notation().written(position)
     }
 
     #[doc(hidden)]

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::description::{Description, Named};
+use super::encoding::Encoding;
 use super::move_range::{MoveRange, Take};
-use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, numbered, spliced};
+use super::notation::{Notation, Placement, Placements, numbered, spliced};
+use super::ruleset::{PileKind, Ruleset, Traits};
 use crate::action::{Move, Piles};
 use crate::error::{Result, bad_input, require};
 use crate::piles::{parse_numbers, parse_runs};
@@ -30,18 +32,23 @@ const SPLITTING: Description = Description {
 };
 
 pub(super) static GAMES: [Description; 6] = [
-    Description { names: &["nim"], make: |_| Ok(("nim".into(), Arc::new(Heaps::Nim))), ..TAKING },
-    Description { names: &["subtract", "subtraction"], detail: Some("1,3,4"), make: subtraction, ..TAKING },
-    Description { names: &["octal"], detail: Some("0.137"), make: octal, ..SPLITTING },
-    Description { names: &["kayles"], make: |_| Ok(("kayles".into(), octal("0.77")?.1)), ..SPLITTING },
+    Description { names: &["nim"], make: |_, _| Ok(("nim".into(), Arc::new(Heaps::Nim))), ..TAKING },
+    Description {
+        names: &["subtract", "subtraction"],
+        detail: Some("1,3,4"),
+        make: |takes, _| subtraction(takes),
+        ..TAKING
+    },
+    Description { names: &["octal"], detail: Some("0.137"), make: |code, _| octal(code), ..SPLITTING },
+    Description { names: &["kayles"], make: |_, _| Ok(("kayles".into(), octal("0.77")?.1)), ..SPLITTING },
     Description {
         names: &["dawson", "dawsons-chess"],
-        make: |_| Ok(("dawson".into(), octal("0.137")?.1)),
+        make: |_, _| Ok(("dawson".into(), octal("0.137")?.1)),
         ..SPLITTING
     },
     Description {
         names: &["grundy", "grundys-game"],
-        make: |_| Ok(("grundy".into(), Arc::new(Heaps::Grundy))),
+        make: |_, _| Ok(("grundy".into(), Arc::new(Heaps::Grundy))),
         typing: "Type a pile and how many to split off, such as `1 2`.",
         ..TAKING
     },
@@ -241,11 +248,6 @@ impl Ruleset for Heaps {
         }
     }
 
-    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
-        let places = (0..piles.len()).filter(move |&pile| piles[pile] == action.size());
-        Box::new(places.map(move |pile| placed(piles, pile, action)))
-    }
-
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         position.piles().contains(&action.size()) && self.allows(action)
     }
@@ -261,6 +263,13 @@ impl Ruleset for Heaps {
 
     fn admit(&self, piles: &[u64]) -> Result<()> {
         piles.iter().try_for_each(|&pile| self.check_pile(pile))
+    }
+}
+
+impl Notation for Heaps {
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        let places = (0..piles.len()).filter(move |&pile| piles[pile] == action.size());
+        Box::new(places.map(move |pile| placed(piles, pile, action)))
     }
 
     fn placement_to(&self, piles: &[u64], result: &[u64]) -> Option<Placement> {
@@ -311,3 +320,5 @@ impl Ruleset for Heaps {
         self.taking(piles, numbers).map(Some)
     }
 }
+
+impl Encoding for Heaps {}

@@ -3,7 +3,8 @@
 
 use std::cmp::Reverse;
 
-use super::ruleset::{PileKind, Placement, Placements, Traits, not_a_move, numbered};
+use super::notation::{Placement, Placements, not_a_move, numbered};
+use super::ruleset::{PileKind, Traits};
 use crate::action::{Move, Piles};
 use crate::error::{Result, require};
 use crate::position::Position;

@@ -1,18 +1,18 @@
 //! The games. Each is a file that exports a `GAME`, and a line in the list below.
 
-pub mod carried;
-mod component;
+pub mod catalog;
+pub mod component;
 pub mod description;
+pub(super) mod encoding;
 pub(super) mod handle;
 pub mod heaps;
-mod lists;
 mod lowering;
 mod move_range;
-mod part_move;
+pub(super) mod notation;
 pub mod registry;
 pub(super) mod ruleset;
+pub mod states;
 pub mod sum;
-mod tabulated;
 pub(crate) mod text_rules;
 pub mod texts;
 

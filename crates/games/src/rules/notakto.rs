@@ -3,8 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use super::description::Description;
-use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, not_a_move, numbered, spliced};
-use crate::action::{Move, TWO_COMPONENTS};
+use super::encoding::Encoding;
+use super::notation::{Notation, Placement, Placements, not_a_move, numbered, spliced};
+use super::ruleset::{PileKind, Ruleset, Traits};
+use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input, require};
 use crate::piles::{EMPTY_GRID as EMPTY, parse_numbers, parse_or_advise, words};
 use crate::position::Position;
@@ -12,7 +14,7 @@ use crate::text;
 
 pub(super) static GAME: Description = Description {
     names: &["notakto"],
-    make: |_| Ok(("notakto".into(), Arc::new(Notakto))),
+    make: |_, _| Ok(("notakto".into(), Arc::new(Notakto))),
     board: "2xempty",
     rule: "Both players mark X, and three in a row kills a board.",
     notation: "Give the boards, such as 3xempty or x../.x./... for one with marks.",
@@ -76,7 +78,7 @@ fn options(board: u64) -> (&'static [u64], u64) {
 }
 
 fn marking(board: u64, next: u64) -> Move {
-    Move::coded(board, &TWO_COMPONENTS, [next, 0])
+    Move::new(board, Change::Relabel(next))
 }
 
 fn all_moves(position: &Position) -> impl Iterator<Item = Move> {
@@ -126,12 +128,6 @@ impl Ruleset for Notakto {
         most.unwrap_or(0) * start.piles().len() as u128
     }
 
-    fn placements<'a>(&'a self, boards: &'a [u64], action: Move) -> Placements<'a> {
-        let piles = (0..boards.len()).filter(move |&pile| canonical(boards[pile]) == action.size());
-        let all = piles.flat_map(move |pile| marks(boards[pile]).map(move |mark| placed(boards, pile, mark)));
-        Box::new(all.filter(move |placed| placed.action == action))
-    }
-
     fn size(&self, position: &Position) -> u128 {
         position.piles().iter().map(|&board| u128::from(options(board).1)).sum()
     }
@@ -139,6 +135,14 @@ impl Ruleset for Notakto {
     fn admit(&self, boards: &[u64]) -> Result<()> {
         require!(boards.iter().all(|&board| board <= EMPTY), "{FORMS}");
         Ok(())
+    }
+}
+
+impl Notation for Notakto {
+    fn placements<'a>(&'a self, boards: &'a [u64], action: Move) -> Placements<'a> {
+        let piles = (0..boards.len()).filter(move |&pile| canonical(boards[pile]) == action.size());
+        let all = piles.flat_map(move |pile| marks(boards[pile]).map(move |mark| placed(boards, pile, mark)));
+        Box::new(all.filter(move |placed| placed.action == action))
     }
 
     /// Numbers that more likely mean a count, a shape or nine cells than a dead board are not read as one.
@@ -175,7 +179,7 @@ impl Ruleset for Notakto {
     }
 
     fn position_of(&self, boards: &[u64]) -> Position {
-        Position::sorted((boards.iter().map(|&board| canonical(board)).collect(), None))
+        Position::new(&Piles::from_iter(boards.iter().map(|&board| canonical(board))))
     }
 
     fn typed_move(&self, boards: &[u64], typed: &str) -> Result<Option<Placement>> {
@@ -189,3 +193,5 @@ impl Ruleset for Notakto {
         boards.chunks(BOARDS_A_LINE).zip((0..).step_by(BOARDS_A_LINE)).map(grids).collect()
     }
 }
+
+impl Encoding for Notakto {}

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::catalog::Catalog;
 use super::description::Description;
 use super::handle::Rules;
 use super::{OTHER_GAMES, heaps, sum};
@@ -32,10 +33,17 @@ fn summands(typed: &str) -> Vec<&str> {
 impl FromStr for Rules {
     type Err = Error;
     fn from_str(typed: &str) -> Result<Self> {
+        Catalog::default().rules(typed)
+    }
+}
+
+impl Catalog {
+    /// The rules that `--rules` calls this.
+    pub fn rules(&self, typed: &str) -> Result<Rules> {
         if let summands @ [_, _, ..] = &summands(typed)[..] {
-            return Ok(Self::new(
+            return Ok(Rules::new(
                 &sum::GAME,
-                sum::of(summands.iter().map(|name| name.parse()).collect::<Result<_>>()?)?,
+                sum::of(summands.iter().map(|name| self.rules(name)).collect::<Result<_>>()?)?,
             ));
         }
         let is_octal_code =
@@ -58,12 +66,12 @@ impl FromStr for Rules {
                 usages()
             )
         })?;
-        let made = (game.make)(detail.unwrap_or("").trim()).map_err(|cause| match cause.to_string() {
+        let made = (game.make)(detail.unwrap_or("").trim(), self).map_err(|cause| match cause.to_string() {
             // It names its own fix.
             cause if cause.contains("; ") => bad_input!("{}: {cause}", text::quote(typed)),
             cause => bad_input!("{}: {cause}; write it like {}", text::quote(typed), game.usage()),
         });
-        Ok(Self::new(game, made?))
+        Ok(Rules::new(game, made?))
     }
 }
 

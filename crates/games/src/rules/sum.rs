@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::description::{Description, Named};
 use super::handle::Rules;
-use super::part_move::PartMove;
+use super::notation::PartMove;
 use super::text_rules::TextRules;
 use super::texts::Texts;
 use crate::error::{Result, bad_input, require};
+use crate::game::Game;
 use crate::limits::MAX_LISTED_MOVES;
 use crate::position::Position;
 use crate::text;
@@ -45,6 +46,17 @@ pub(super) fn of(games: Vec<Rules>) -> Result<Named> {
         text::join(&games, "+"),
         Arc::new(Texts::new(&text::join(games.iter().map(identity), "+"), Arc::new(sum))),
     ))
+}
+
+/// Each game of a sum with each of its boards, and an empty one in case it has none. Any other game is its own.
+pub(super) fn boards_in(game: &Game) -> Vec<(Rules, Vec<u64>)> {
+    let Some((texts, sum)) = game.rules().texts().and_then(|texts| Some((texts, texts.downcast::<Sum>()?)))
+    else {
+        return vec![(game.rules().clone(), game.piles().to_vec())];
+    };
+    let parts = texts.texts(game.piles()).into_iter().filter_map(|part| sum.open(&part).ok());
+    let all = (0..sum.0.len()).map(|summand| (summand, Vec::new())).chain(parts);
+    all.map(|(summand, piles)| (sum.0[summand].1.clone(), piles)).collect()
 }
 
 impl Sum {
@@ -102,13 +114,13 @@ impl TextRules for Sum {
     }
 
     fn most_parts(&self, component: &str) -> u64 {
-        let (_, rules, piles, _) = self.inside(component);
-        rules.texts().map_or(1, |texts| texts.most_parts(&piles))
+        let (_, rules, _, position) = self.inside(component);
+        rules.texts().map_or(1, |texts| texts.most_parts(&position))
     }
 
     fn move_cost(&self, component: &str) -> u64 {
-        let (_, rules, piles, _) = self.inside(component);
-        30 + rules.texts().map_or(0, |texts| texts.move_cost(&piles))
+        let (_, rules, _, position) = self.inside(component);
+        30 + rules.texts().map_or(0, |texts| texts.move_cost(&position))
     }
 
     fn components(&self, part: &str) -> Vec<String> {
@@ -118,7 +130,8 @@ impl TextRules for Sum {
 
     fn moves(&self, part: &str) -> Vec<PartMove> {
         let (game, rules, piles, position) = self.inside(part);
-        let placements = rules.moves(&position).flat_map(|action| rules.ruleset().placements(&piles, action));
+        let placements =
+            rules.moves(&position).flat_map(|action| rules.notation().placements(&piles, action));
         let worded = placements.take(MAX_LISTED_MOVES as usize).map(|placement| {
             let (verb, words) = placement.verb_and_rest();
             PartMove { verb, words, leaves: vec![self.close(game, &placement.result)], picks: Vec::new() }
@@ -130,7 +143,7 @@ impl TextRules for Sum {
         let (game, rules, piles, _) = self.inside(part);
         [self.0[game].0.as_str()]
             .into_iter()
-            .chain(rules.ruleset().draw(&piles).lines())
+            .chain(rules.notation().draw(&piles).lines())
             .map(str::to_owned)
             .collect()
     }

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::panic::RefUnwindSafe;
 
-use super::part_move::PartMove;
+use super::notation::PartMove;
 use crate::error::Result;
 
 /// People see parts, which keep the shape that they were written in. Agents see the components of those parts.
@@ -49,6 +49,11 @@ pub trait TextRules: Any + Send + Sync + RefUnwindSafe {
         Vec::new()
     }
 
+    /// The numbers that people know a component by, largest first, in a game whose piles are numbers.
+    fn labels(&self, _component: &str) -> Option<Vec<u64>> {
+        None
+    }
+
     /// The default board, if it is not the description's.
     fn board(&self) -> Option<String> {
         None
@@ -58,4 +63,34 @@ pub trait TextRules: Any + Send + Sync + RefUnwindSafe {
     fn stored_name(&self) -> Option<String> {
         None
     }
+}
+
+/// Asserts that the methods of `rules` agree with each other on a part.
+#[cfg(test)]
+pub(super) fn check_agreement(rules: &dyn TextRules, part: &str) {
+    use std::collections::BTreeSet;
+
+    let sorted = |mut texts: Vec<String>| {
+        texts.sort();
+        texts
+    };
+    let components = rules.components(part);
+    let mut expected = BTreeSet::new();
+    for (index, component) in components.iter().enumerate() {
+        assert_eq!(rules.read(component).unwrap(), [component.as_str()]);
+        assert_eq!(rules.components(component), [component.as_str()]);
+        for option in rules.options(component) {
+            assert!(option.iter().map(|left| rules.size(left)).sum::<u64>() < rules.size(component));
+            expected.insert(sorted([&components[..index], &option, &components[index + 1..]].concat()));
+        }
+    }
+    let moves = rules.moves(part);
+    let mut found = BTreeSet::new();
+    for PartMove { leaves, .. } in &moves {
+        assert_eq!(&rules.read(&leaves.join("+")).unwrap(), leaves);
+        found.insert(sorted(leaves.iter().flat_map(|left| rules.components(left)).collect()));
+    }
+    assert_eq!(found, expected, "{part}");
+    assert_eq!(BTreeSet::from_iter(moves.iter().map(|each| &each.words)).len(), moves.len());
+    assert_eq!(BTreeSet::from_iter(moves.iter().map(|each| &each.picks)).len(), moves.len());
 }

@@ -1,18 +1,19 @@
-//! The [`Ruleset`] of a game that is written as [`TextRules`].
+//! The definition of a game that is written as [`TextRules`].
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
-use super::component::{Component, OPTION, Options, Source, hash, keeping, locked};
+use super::component::{Component, Components, total_size};
 use super::description::Named;
-use super::part_move::PartMove;
-use super::ruleset::{PileKind, Placement, Placements, Ruleset, Traits, spliced};
+use super::encoding::{Encoding, PolicySlots};
+use super::notation::{Notation, PartMove, Placement, Placements, spliced};
+use super::ruleset::{PileKind, Ruleset, Traits};
 use super::text_rules::TextRules;
 use crate::action::Move;
 use crate::error::{Result, bad_input, require};
+use crate::parallel::locked;
 use crate::piles::parse_numbers;
 use crate::position::Position;
 use crate::rng::Rng;
@@ -20,95 +21,56 @@ use crate::text;
 
 /// The text of a board with nothing on it.
 const NOTHING: &str = "[]";
-/// The options that are kept, of about 200 bytes each, and the parts whose moves in words are.
-const CACHED_OPTIONS: usize = 400_000;
+/// The parts whose moves in words are kept.
 const CACHED_PARTS: usize = 64;
 const GAMES_FOR_AN_ESTIMATE: usize = 8;
 
 type Worded = Arc<Vec<(Move, PartMove)>>;
 
 pub struct Texts {
-    source: Arc<Source>,
+    pub components: Components,
     identity: String,
     /// Those whose numbers were given out in a board, where nothing else holds them.
     pinned: Mutex<HashMap<u64, Arc<Component>>>,
-    /// The latest options, and how many they are.
-    cached: Mutex<(VecDeque<Arc<Options>>, usize)>,
     worded: Mutex<HashMap<u64, Worded>>,
 }
 
 impl Texts {
-    /// `identity` must never change for a game, since stored brains depend on it.
     pub(super) fn new(identity: &str, rules: Arc<dyn TextRules>) -> Self {
-        let source = Arc::new(Source { rules, salt: hash(0, identity) });
-        let (pinned, cached, worded) = Default::default();
-        Self { source, identity: identity.to_owned(), pinned, cached, worded }
+        let components = Components::new(identity, rules);
+        Self { components, identity: identity.to_owned(), pinned: Mutex::default(), worded: Mutex::default() }
     }
 
     pub fn rules(&self) -> &Arc<dyn TextRules> {
-        &self.source.rules
+        self.components.rules()
     }
 
-    /// The game itself, for `theory` to choose a solution by.
+    /// The game itself, for the solver to choose a solution by.
     pub fn downcast<T: TextRules>(&self) -> Option<Arc<T>> {
         (Arc::clone(self.rules()) as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
-    /// Visits the place and the level of each of a component's features that is not 0.
-    pub fn for_each_feature(&self, pile: u64, mut visit: impl FnMut(usize, f32)) {
-        if let Some(component) = Component::find(pile) {
-            component.features().iter().for_each(|&(place, level)| visit(place, level));
-        }
-    }
-
-    /// Visits the features of the components that each move of a component leaves, with None after each move's.
-    pub fn for_each_left(&self, pile: u64, mut visit: impl FnMut(Option<&[(usize, f32)]>)) {
-        for option in self.options(pile).iter() {
-            option.iter().map(|left| Some(left.features())).chain([None]).for_each(&mut visit);
-        }
-    }
-
+    /// The parts of a board.
     pub fn texts(&self, piles: &[u64]) -> Vec<String> {
-        piles.iter().filter_map(|&pile| Some(Component::find(pile)?.text.to_string())).collect()
+        piles.iter().filter_map(|&pile| Some(self.components.find(pile)?.text.to_string())).collect()
     }
 
-    /// That of the dearest of these piles.
-    pub fn move_cost(&self, piles: &[u64]) -> u64 {
-        self.texts(piles).iter().map(|text| self.rules().move_cost(text)).max().unwrap_or(0)
+    /// That of its dearest component.
+    pub fn move_cost(&self, position: &Position) -> u64 {
+        position.texts().into_iter().map(|text| self.rules().move_cost(text)).max().unwrap_or(0)
     }
 
-    /// The most components that these piles can fall into.
-    pub fn most_parts(&self, piles: &[u64]) -> u64 {
-        self.texts(piles).iter().map(|text| self.rules().most_parts(text)).sum()
-    }
-
-    /// The position of these components.
-    pub fn position(&self, components: impl IntoIterator<Item = impl AsRef<str>>) -> Position {
-        let all = components.into_iter().map(|text| Component::new(&self.source, text.as_ref()));
-        let live = Vec::from_iter(all.filter(|component| component.size > 0));
-        Position::sorted((live.iter().map(|component| component.id).collect(), keeping(live.into_iter())))
+    /// The most components that it can fall into.
+    pub fn most_parts(&self, position: &Position) -> u64 {
+        position.texts().into_iter().map(|text| self.rules().most_parts(text)).sum()
     }
 
     fn pin(&self, component: Arc<Component>) -> u64 {
         locked(&self.pinned).entry(component.id).or_insert(component).id
     }
 
-    fn pin_texts(&self, parts: &[String]) -> Vec<u64> {
-        parts.iter().map(|part| self.pin(Component::new(&self.source, part))).collect()
-    }
-
-    fn options(&self, pile: u64) -> Arc<Options> {
-        let Some(component) = Component::find(pile) else { return Arc::default() };
-        component.known_options().unwrap_or_else(|| {
-            let options = component.options();
-            let (latest, count) = &mut *locked(&self.cached);
-            *count += 1 + options.len();
-            latest.push_back(Arc::clone(&options));
-            while *count > CACHED_OPTIONS {
-                *count -= latest.pop_front().map_or(0, |oldest| 1 + oldest.len());
-            }
-            options
-        })
+    fn pin_texts(&self, parts: &[impl AsRef<str>]) -> Vec<u64> {
+        parts.iter().map(|part| self.pin(self.components.of_text(part.as_ref()))).collect()
     }
 
     /// Each move of a part as agents see it, and as people do.
@@ -121,7 +83,8 @@ impl Texts {
         };
         let mut described = HashMap::<Position, Vec<PartMove>>::default();
         for one in self.rules().moves(&text) {
-            let left = self.position(one.leaves.iter().flat_map(|part| self.rules().components(part)));
+            let left =
+                self.components.position(one.leaves.iter().flat_map(|part| self.rules().components(part)));
             described.entry(left).or_default().push(one);
         }
         let mut worded = Vec::new();
@@ -181,22 +144,15 @@ impl Ruleset for Texts {
     }
 
     fn move_count(&self, position: &Position) -> u128 {
-        position.sizes().map(|pile| self.options(pile).len() as u128).sum()
+        self.components.move_count(position)
     }
 
-    fn nth_move(&self, position: &Position, mut number: u128) -> Option<Move> {
-        for pile in position.sizes() {
-            match number.checked_sub(self.options(pile).len() as u128) {
-                Some(rest) => number = rest,
-                None => return Some(Move::coded(pile, &OPTION, [number as u64, 0])),
-            }
-        }
-        None
+    fn nth_move(&self, position: &Position, number: u128) -> Option<Move> {
+        self.components.nth_move(position, number)
     }
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
-        let is_option = |[number, _]: [u64; 2]| number < self.options(action.size()).len() as u64;
-        position.piles().contains(&action.size()) && action.code(&OPTION).is_some_and(is_option)
+        self.components.is_legal(position, action)
     }
 
     /// An estimate, since only listing the board would tell.
@@ -213,33 +169,26 @@ impl Ruleset for Texts {
         most
     }
 
-    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
-        Box::new(self.placed(piles, move |_, own, _| own == action))
-    }
-
     fn size(&self, position: &Position) -> u128 {
-        position
-            .piles()
-            .iter()
-            .filter_map(|&pile| Component::find(pile))
-            .map(|part| u128::from(part.size))
-            .sum()
+        total_size(position)
     }
 
     fn admit(&self, piles: &[u64]) -> Result<()> {
         for &pile in piles.iter().filter(|&&pile| pile > 0) {
-            let part = Component::find(pile).filter(|part| part.source.salt == self.source.salt);
-            self.pin(
-                part.ok_or_else(|| {
-                    bad_input!("this game's positions are not numbers; give one as its text")
-                })?,
-            );
+            let not_a_part = || bad_input!("this game's positions are not numbers; give one as its text");
+            self.pin(self.components.find(pile).ok_or_else(not_a_part)?);
         }
         Ok(())
     }
 
     fn identity(&self) -> Option<String> {
         Some(self.identity.clone())
+    }
+}
+
+impl Notation for Texts {
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        Box::new(self.placed(piles, move |_, own, _| own == action))
     }
 
     fn board(&self) -> Option<String> {
@@ -260,14 +209,14 @@ impl Ruleset for Texts {
     }
 
     fn position_of(&self, piles: &[u64]) -> Position {
-        self.position(self.texts(piles).iter().flat_map(|part| self.rules().components(part)))
+        self.components.position(self.texts(piles).iter().flat_map(|part| self.rules().components(part)))
     }
 
     /// The largest component comes first.
     fn written(&self, position: &Position) -> Vec<u64> {
-        let mut parts = Vec::from_iter(position.piles().iter().filter_map(|&pile| Component::find(pile)));
+        let mut parts = position.components().to_vec();
         parts.sort_by(|a, b| (b.size, &a.text).cmp(&(a.size, &b.text)));
-        spliced(&[0], 0, &Vec::from_iter(parts.into_iter().map(|part| self.pin(part))))
+        spliced(&[0], 0, &self.pin_texts(&Vec::from_iter(parts.iter().map(|part| &part.text))))
     }
 
     fn arrange(&self, _: &[u64], position: &Position) -> Vec<u64> {
@@ -278,7 +227,7 @@ impl Ruleset for Texts {
     fn placement_to(&self, piles: &[u64], result: &[u64]) -> Option<Placement> {
         let wanted = &Position::new(result);
         let leaves_it = |pile: usize, _, way: &PartMove| {
-            let ids = Vec::from_iter(way.leaves.iter().map(|part| Component::new(&self.source, part).id));
+            let ids = Vec::from_iter(way.leaves.iter().map(|part| self.components.of_text(part).id));
             Position::new(&spliced(piles, pile, &ids)) == *wanted
         };
         self.placed(piles, leaves_it).next()
@@ -320,11 +269,21 @@ impl Ruleset for Texts {
     fn draw(&self, piles: &[u64]) -> String {
         let mut lines = Vec::new();
         for (number, part) in
-            piles.iter().enumerate().filter_map(|(at, &pile)| Some((at, Component::find(pile)?)))
+            piles.iter().enumerate().filter_map(|(at, &pile)| Some((at, self.components.find(pile)?)))
         {
             lines.extend(is_several(piles).then(|| format!("  part {number}:")));
             lines.extend(self.rules().draw(&part.text).iter().map(|line| format!("    {line}")));
         }
         if lines.is_empty() { "    nothing is left\n".to_owned() } else { lines.join("\n") + "\n" }
+    }
+}
+
+impl Encoding for Texts {
+    fn slot_count(&self, pile: u64, _: &[u64]) -> usize {
+        self.components.find(pile).map_or(0, |component| self.components.options(&component).len())
+    }
+
+    fn list_slots(&self, position: &Position, listed: &mut PolicySlots) {
+        self.components.list_slots(position, listed);
     }
 }

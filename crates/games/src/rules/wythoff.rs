@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use super::description::Description;
+use super::encoding::{Encoding, PolicySlots};
 use super::lowering::{self, after_takes, largest_lowered, locate};
-use super::ruleset::{Placement, Placements, PolicySlots, Ruleset, Traits};
-use crate::action::{Coding, Move, Piles};
+use super::notation::{Notation, Placement, Placements};
+use super::ruleset::{Ruleset, Traits};
+use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input, require};
 use crate::piles::parse_numbers;
 use crate::position::Position;
 
 pub(super) static GAME: Description = Description {
     names: &["wythoff", "wythoffs-game"],
-    make: |_| Ok(("wythoff".into(), Arc::new(Wythoff))),
+    make: |_, _| Ok(("wythoff".into(), Arc::new(Wythoff))),
     board: "9,14",
     rule: "A move takes from one pile, or equally many from both.",
     notation: "Wythoff's game has two piles.",
@@ -24,8 +26,10 @@ pub(super) static GAME: Description = Description {
 
 pub struct Wythoff;
 
-/// The code is what is left of the larger pile and of the smaller.
-static LEFTS: Coding = Coding(|_, _, lefts| (Piles::from_slice(&lefts), None));
+/// What a move leaves of the larger pile and of the smaller.
+fn lefts(action: Move) -> Option<[u64; 2]> {
+    if let Change::Pair(lefts) = action.change { Some(lefts) } else { None }
+}
 
 fn both(piles: &[u64]) -> [u64; 2] {
     [0, 1].map(|pile| piles.get(pile).copied().unwrap_or(0))
@@ -40,7 +44,7 @@ fn legal(piles: &[u64], lefts: &[u64]) -> Option<Move> {
     let (piles, lefts) = (both(piles), both(lefts));
     let takes = [piles[0].checked_sub(lefts[0])?, piles[1].checked_sub(lefts[1])?];
     (takes != [0, 0] && (takes.contains(&0) || takes[0] == takes[1]))
-        .then(|| Move::coded(largest_lowered(&piles, &lefts), &LEFTS, lefts))
+        .then(|| Move::new(largest_lowered(&piles, &lefts), Change::Pair(lefts)))
 }
 
 impl Ruleset for Wythoff {
@@ -63,18 +67,20 @@ impl Ruleset for Wythoff {
         start.sticks() + u128::from(both(start.piles())[1])
     }
 
-    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
-        let lefts = action.code(&LEFTS).unwrap_or_default();
-        lowering::placements(piles, Piles::from_slice(&lefts), action)
-    }
-
     fn is_legal(&self, position: &Position, action: Move) -> bool {
-        action.code(&LEFTS).and_then(|lefts| legal(position.piles(), &lefts)) == Some(action)
+        lefts(action).and_then(|lefts| legal(position.piles(), &lefts)) == Some(action)
     }
 
     fn admit(&self, piles: &[u64]) -> Result<()> {
         require!(piles.len() <= 2, "Wythoff's game has two piles, such as 7,10");
         Ok(())
+    }
+}
+
+impl Notation for Wythoff {
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        let lefts = lefts(action).unwrap_or_default();
+        lowering::placements(piles, Piles::from_slice(&lefts), action)
     }
 
     fn written(&self, position: &Position) -> Vec<u64> {
@@ -98,7 +104,9 @@ impl Ruleset for Wythoff {
         let placed = self.placement_to(piles, &result);
         placed.map(Some).ok_or_else(|| bad_input!("take from one pile, or equally many from both"))
     }
+}
 
+impl Encoding for Wythoff {
     /// For lowering it alone, and as the larger of both piles.
     fn slot_count(&self, pile: u64, _: &[u64]) -> usize {
         2 * pile as usize

@@ -1,6 +1,8 @@
 //! The names of the searches in stored work. `mcts` and `minimax` had other defaults in version 0.1, so a name from
 //! then is given those settings when it is read, and a result from then never passes for one of today's searches.
 
+use serde_json::Value;
+
 use games::text;
 
 /// Each search, with the settings in which version 0.1 differed.
@@ -27,6 +29,23 @@ pub fn upgraded(name: &str) -> String {
             format!("{search}:{defaults},{options}")
         }
         _ => name.to_owned(),
+    }
+}
+
+/// Upgrades each agent that a plan from version 0.1 names under `key`.
+pub fn upgrade_agents(key: &str, value: &mut Value) {
+    let names_agents = key.ends_with("opponent") || matches!(key, "agents" | "custom_learners");
+    match value {
+        Value::String(name) if names_agents => {
+            let (prefix, agent) =
+                name.strip_prefix("agent:").map_or(("", &**name), |agent| ("agent:", agent));
+            *name = format!("{prefix}{}", upgraded(agent));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| upgrade_agents(key, item)),
+        Value::Object(inner) => inner
+            .iter_mut()
+            .for_each(|(own, value)| upgrade_agents(if names_agents { key } else { own }, value)),
+        _ => {}
     }
 }
 

@@ -1,7 +1,9 @@
-//! What the settings that an earlier version stored mean today, and the names that stored work is found by. Brains, runs,
+//! What the settings and records that an earlier version stored mean today, and the names that stored work is found by. Brains, runs,
 //! studies, tournaments and evolutions all read their settings through this, and `tests/release` opens a fixture of each.
 
+pub mod added_keys;
 pub mod agent_names;
+pub mod held_out;
 
 use std::sync::LazyLock;
 
@@ -10,6 +12,8 @@ use serde_json::{Map, Value, json};
 use super::keys::flatten;
 use super::settings::Config;
 use super::toml_text::parse_text;
+use games::Catalog;
+use games::error::Result;
 
 /// What a stored config means by a key that it does not mention. Unlike the defaults, these never change.
 static IMPLIED: LazyLock<Map<String, Value>> = LazyLock::new(|| {
@@ -38,9 +42,15 @@ impl Config {
 
     /// A config that any release stored, and that may lack the keys added since.
     #[doc(hidden)]
-    pub fn from_stored(settings: &Value) -> games::error::Result<Self> {
+    pub fn from_stored(settings: &Value, catalog: Catalog) -> Result<Self> {
+        Self::from_stored_base(settings, catalog).map(Self::without_former_keys)
+    }
+
+    /// The same for the base of a stored sweep.
+    pub(super) fn from_stored_base(settings: &Value, catalog: Catalog) -> Result<Self> {
         let is_old = Self::is_from_first_version(settings);
         let mut config = if is_old { Self::implied() } else { Self::default() };
+        config.catalog = catalog;
         config.merge(settings)?;
         if is_old {
             config.training.opponent.name = agent_names::upgraded(&config.training.opponent.name);
@@ -71,7 +81,7 @@ mod tests {
     #[test]
     fn every_key_has_an_implied_value_in_clean_form() {
         let mut implied = Vec::from_iter(IMPLIED.clone());
-        let mut cleaned = Config::from_stored(&json!({})).unwrap().settings();
+        let mut cleaned = Config::from_stored(&json!({}), Catalog::default()).unwrap().settings();
         [&mut implied, &mut cleaned].into_iter().for_each(|all| all.sort_by(|a, b| a.0.cmp(&b.0)));
         assert_eq!(implied, cleaned);
     }

@@ -154,7 +154,7 @@ fn read_positions(config: &Config, training: &TensorFile) -> Result<Option<Vec<P
         let position = |piles: &[u32]| {
             let piles = Vec::from_iter(piles.iter().map(|&pile| u64::from(pile)));
             (piles.len() as f64 <= 1.0 + most_piles(game) && piles.iter().all(|&pile| pile <= largest))
-                .then(|| Position::new(&piles))
+                .then(|| game.rules().position_of(&piles))
         };
         words.split_inclusive(|&word| word == 0).map(position).collect()
     };

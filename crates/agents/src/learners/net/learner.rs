@@ -162,7 +162,7 @@ impl Learner for NetLearner {
             }
             format!(
                 "its network has seen no pile larger than {seen}, and leaves such piles out, so its moves are \
-                 legal but guesses; train on from it with --set training.from=PATH.zip and larger piles"
+                 legal but guesses; train on from it with training.from and larger piles"
             )
         })
     }

@@ -62,6 +62,5 @@ pub struct NetProgress {
     /// The share of the positions that the curriculum had opened by then.
     pub curriculum: Option<f64>,
     /// The rounds spent on the newest level, counted only if `net.patience` is set.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounds_on_level: Option<u64>,
 }

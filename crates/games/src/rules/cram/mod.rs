@@ -10,7 +10,7 @@ mod notation;
 use grid::Grid;
 
 use super::description::Description;
-use super::part_move::PartMove;
+use super::notation::PartMove;
 use super::text_rules::TextRules;
 use super::texts::named;
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::text::quote;
 
 pub(super) static GAME: Description = Description {
     names: &["cram"],
-    make: |_| named("cram", Cram),
+    make: |_, _| named("cram", Cram),
     board: "4x5",
     rule: "A move covers two free cells that share an edge.",
     notation: "Give rows and columns, such as 5x7, or a drawing such as ..#/.../#.. in which # is covered. + joins boards.",

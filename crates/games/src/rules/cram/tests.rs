@@ -1,6 +1,6 @@
 use super::*;
 use crate::rng::Rng;
-use crate::rules::part_move::tests::Rules;
+use crate::rules::text_rules::check_agreement;
 use crate::testing::random_cram_board;
 
 #[test]
@@ -67,7 +67,7 @@ fn the_moves_of_a_board_are_the_options_of_its_components() {
     let mut boards =
         Vec::from_iter((0..100).map(|_| random_cram_board(1 + rng.below(6), 1 + rng.below(6), &mut rng)));
     boards.extend([random_cram_board(3, 32, &mut rng), random_cram_board(32, 2, &mut rng)]);
-    boards.iter().for_each(|board| Rules { read, components, options, moves, size }.check(board));
+    boards.iter().for_each(|board| check_agreement(&Cram, board));
 }
 
 #[test]

@@ -1,26 +1,25 @@
 //! A game that a file lists state by state, as `docs/games.md` describes.
 
 pub(super) mod reading;
-pub mod states;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use self::states::{States, unquoted, written};
-use super::carried;
+use super::catalog::{self, Catalog};
 use super::description::{Description, Named};
 use super::handle::Rules;
-use super::part_move::PartMove;
+use super::notation::PartMove;
+use super::states::{States, unquoted, written};
 use super::text_rules::TextRules;
 use super::texts::Texts;
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, require};
 use crate::outputs::Outputs;
 use crate::text;
 
 pub(super) static GAME: Description = Description {
     names: &["file"],
     detail: Some("PATH"),
-    make: |path| Ok(named(path, carried::open(path)?)),
+    make: open,
     board: "",
     notation: "Give the names of states, with + between them. The default is the file's start.",
     units: ["most moves left", "states"],
@@ -33,10 +32,29 @@ pub struct GameFile {
     pub states: Arc<States>,
 }
 
-fn named(path: &str, states: Arc<States>) -> Named {
-    let (identity, bare_path) =
-        (format!("file#{}", states.checksum), carried::split_checksum(path).0.to_owned());
-    (format!("file:{path}"), Arc::new(Texts::new(&identity, Arc::new(GameFile { path: bare_path, states }))))
+pub(super) fn rules(path: &str, states: Arc<States>) -> Rules {
+    let identity = format!("file#{}", states.checksum);
+    let file = GameFile { path: catalog::split_checksum(path).0.to_owned(), states };
+    Rules::new(&GAME, (format!("file:{path}"), Arc::new(Texts::new(&identity, Arc::new(file)))))
+}
+
+/// The states of the game file that `rules` are, if they are one.
+pub(super) fn states_of(rules: &Rules) -> Option<Arc<States>> {
+    Some(Arc::clone(&rules.texts()?.downcast::<GameFile>()?.states))
+}
+
+/// The checksum in `PATH#CHECKSUM` finds a game that is known, and the path is opened only if there is none.
+fn open(typed: &str, catalog: &Catalog) -> Result<Named> {
+    let (path, checksum) = catalog::split_checksum(typed);
+    let states = match checksum.and_then(|checksum| catalog.file(checksum)) {
+        Some(known) => known,
+        None => Arc::new(reading::read(&catalog.read_file(path)?)?),
+    };
+    require!(
+        checksum.is_none_or(|checksum| checksum == states.checksum),
+        "the game has changed since this was stored; put the old file back, or leave out the # and what follows it"
+    );
+    Ok(rules(typed, states).named())
 }
 
 /// An author's text with no character that a terminal would obey.
@@ -54,9 +72,10 @@ impl Rules {
             outputs.stream(file_name, |file| states.write(file))?;
             outputs.update()?;
         }
-        let states = carried::define(name, states);
         let path = path.map_or_else(|| text::slug(name), |path| path.display().to_string());
-        Ok(Self::new(&GAME, named(&format!("{path}#{}", states.checksum), states)))
+        let rules = rules(&format!("{path}#{}", states.checksum), Arc::new(states));
+        catalog::define(&format!("file:{name}"), &rules);
+        Ok(rules)
     }
 }
 
@@ -79,7 +98,7 @@ impl TextRules for GameFile {
     }
 
     fn options(&self, component: &str) -> Vec<Vec<String>> {
-        self.states.options(self.states.number(component)).map(|option| self.states.names(option)).collect()
+        self.states.named_options(component)
     }
 
     fn size(&self, component: &str) -> u64 {

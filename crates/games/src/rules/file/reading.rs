@@ -1,23 +1,19 @@
 //! Reads the lines of a game file, and checks that every game in it ends.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::states::{Shown, State, States, written};
 use crate::error::{Error, Result, bad_input, require};
-use crate::limits::{MAX_LISTED_MOVES, MAX_PILES};
+use crate::limits::MAX_PILES;
 use crate::rng::scramble;
 use crate::rules::component::hash;
-use crate::text::{self, count};
+use crate::rules::states::{Cycle, Shown, State, States, written};
+use crate::text;
 
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
 const MAX_LINE_BYTES: usize = 16 << 20;
-const MAX_STATES: usize = 5_000_000;
-/// Of the options, and of the states in all of them.
-const MAX_OPTIONS: usize = 100_000_000;
 const MAX_FEATURES: usize = 4_096;
 const HEADER: &str = r#"{"game": "NAME", "start": ["STATE"]}"#;
 
@@ -53,7 +49,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<States> {
     require!(bytes.len() as u64 <= MAX_BYTES, "a game file may have up to {}", text::bytes(MAX_BYTES as f64));
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     require!(!is_malformed, "this is not UTF-8 text; save the game file as UTF-8");
-    let mut states = States { edges: vec![0], ..States::default() };
+    let mut states = States::new();
     // The line that first names each state.
     let mut named_at = Vec::new();
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
@@ -68,7 +64,12 @@ pub(crate) fn read(bytes: &[u8]) -> Result<States> {
         )));
     }
     states.check_features()?;
-    states.sort()?;
+    states.sort().map_err(|Cycle { from, to }| {
+        let [from_name, to_name] = [from, to].map(|state| text::quote(&states.names[state]));
+        at_line(states.states[from].line)(bad_input!(
+            "the move from {from_name} to {to_name} makes a cycle, and every game must end; remove it"
+        ))
+    })?;
     states.checksum = states.checksum();
     Ok(states)
 }
@@ -86,18 +87,7 @@ impl States {
         if let Some(&known) = self.numbers.get(&*name).filter(|_| !name.starts_with('"')) {
             return Ok(known);
         }
-        let name = Arc::<str>::from(written(&name));
-        let number = *self.numbers.entry(Arc::clone(&name)).or_insert(self.names.len() as u32);
-        if number as usize == self.names.len() {
-            require!(
-                self.names.len() < MAX_STATES,
-                "a game file may have up to {} states",
-                count(MAX_STATES as u64)
-            );
-            self.names.push(name);
-            self.states.push(State::default());
-        }
-        Ok(number)
+        self.number_or_new(&written(&name))
     }
 
     fn add(&mut self, line: &str, number: usize) -> Result<()> {
@@ -143,7 +133,7 @@ impl States {
                 ));
             }
         };
-        let (state, first) = (self.number_of(name)? as usize, self.edges.len() as u32 - 1);
+        let state = self.number_of(name)? as usize;
         let (name, earlier) = (text::quote(&self.names[state]), self.states[state].line);
         require!(earlier == 0, "the state {name} is already defined on line {earlier}; keep one");
         let shown = Shown {
@@ -161,27 +151,8 @@ impl States {
             shown.features.len() <= MAX_FEATURES && shown.features.iter().all(|feature| feature.abs() <= 1e6),
             "a state may have up to {MAX_FEATURES} features, each from -1e6 to 1e6"
         );
-        require!(
-            options.len() as u64 <= MAX_LISTED_MOVES,
-            "a state may have up to {} options",
-            count(MAX_LISTED_MOVES)
-        );
-        for option in options {
-            require!(option.len() <= MAX_PILES, "an option may leave up to {MAX_PILES} states");
-            require!(
-                self.edges.len().max(self.members.len() + option.len()) <= MAX_OPTIONS,
-                "a game file may have up to {} options, and as many states in them",
-                count(MAX_OPTIONS as u64)
-            );
-            for name in option {
-                let member = self.number_of(name)?;
-                self.members.push(member);
-            }
-            self.edges.push(self.members.len() as u32);
-        }
-        let shown = (shown != Shown::default()).then(|| Box::new(shown));
-        self.states[state] =
-            State { line: number, options: first..self.edges.len() as u32 - 1, height: 0, width: 0, shown };
+        self.define(state, number, options, Self::number_of)?;
+        self.states[state].shown = (shown != Shown::default()).then(|| Box::new(shown));
         Ok(())
     }
 
@@ -198,60 +169,6 @@ impl States {
             ))),
             None => Ok(()),
         }
-    }
-
-    /// Finds the order and the heights, depth first. A game may be too long for the call stack.
-    fn sort(&mut self) -> Result<()> {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Mark {
-            New,
-            OnPath,
-            Done,
-        }
-        let mut marks = vec![Mark::New; self.states.len()];
-        let mut path = vec![(None, 0..self.states.len())];
-        while let Some((open, rest)) = path.last_mut() {
-            let open = *open;
-            match (open, rest.next().map(|next| open.map_or(next, |_: usize| self.members[next] as usize))) {
-                (_, Some(next)) if marks[next] == Mark::New => {
-                    marks[next] = Mark::OnPath;
-                    let edge = |option: u32| self.edges[option as usize] as usize;
-                    path.push((
-                        Some(next),
-                        edge(self.states[next].options.start)..edge(self.states[next].options.end),
-                    ));
-                }
-                (Some(open), Some(next)) if marks[next] == Mark::OnPath => {
-                    let [from, to] = [open, next].map(|state| text::quote(&self.names[state]));
-                    return Err(at_line(self.states[open].line)(bad_input!(
-                        "the move from {from} to {to} makes a cycle, and every game must end; remove it"
-                    )));
-                }
-                (_, Some(_)) => {}
-                (open, None) => {
-                    path.pop();
-                    let Some(open) = open else { break };
-                    let height = |option: &[u32]| {
-                        option
-                            .iter()
-                            .map(|&left| self.states[left as usize].height)
-                            .fold(1, u64::saturating_add)
-                    };
-                    self.states[open].height = self.options(open).map(height).max().unwrap_or(0);
-                    let width = |option: &[u32]| {
-                        option
-                            .iter()
-                            .map(|&left| self.states[left as usize].width)
-                            .fold(0, u32::saturating_add)
-                    };
-                    self.states[open].width =
-                        self.options(open).map(|option| width(option).max(1)).max().unwrap_or(0);
-                    marks[open] = Mark::Done;
-                    self.order.push(open as u32);
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Sums of hashes, so that no order changes it.

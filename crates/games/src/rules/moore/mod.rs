@@ -1,23 +1,26 @@
 //! Moore's Nim: take from at least one pile, and from at most `k`.
 
 mod counting;
+mod encoded;
 
 use std::sync::Arc;
 
+pub(crate) use self::encoded::{Lowering, PlayedMoves};
 use super::description::{Description, Named};
-use super::lists::Lists;
+use super::encoding::{EQUAL_PILE_RANKS, Encoding, PolicySlots};
 use super::lowering::{self, after_takes, largest_lowered};
-use super::ruleset::{EQUAL_PILE_RANKS, Placement, Placements, PolicySlots, Ruleset, Traits, rank};
-use crate::action::{Change, Coding, Move, Piles};
+use super::notation::{Notation, Placement, Placements};
+use super::ruleset::{Ruleset, Traits, rank};
+use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input};
 use crate::limits::MAX_PILES;
 use crate::piles::parse_numbers;
-use crate::position::Position;
+use crate::position::{Context, Position};
 
 pub(super) static GAME: Description = Description {
     names: &["moore", "moores-nim"],
     detail: Some("2"),
-    make,
+    make: |most, _| make(most),
     rule: "A move takes any numbers from up to {} of the piles.",
     notation: "The number after moore: is the most piles that a move may take from.",
     typing: "Type a pile and how many to take, for each pile that you take from: `0 1 2 3` takes 1 from pile 0\n\
@@ -29,65 +32,27 @@ pub(super) static GAME: Description = Description {
 
 pub struct Moore {
     pub k: usize,
-    /// The moves that no code holds, of positions with more than 2^118 of them. Only those that are played come here.
-    huge_moves: Arc<Lists>,
+    played: Arc<PlayedMoves>,
 }
 
 fn make(most: &str) -> Result<Named> {
     match most.parse() {
-        Ok(k @ 1..=MAX_PILES) => Ok((format!("moore:{k}"), Arc::new(Moore { k, huge_moves: Lists::new() }))),
+        Ok(k @ 1..=MAX_PILES) => Ok((format!("moore:{k}"), Arc::new(Moore { k, played: Arc::default() }))),
         _ => Err(bad_input!("it needs the most piles that a move may take from, 1 to {MAX_PILES}")),
     }
 }
 
-const K_BITS: u32 = MAX_PILES.ilog2() + 1;
-
-fn bits(pile: u64) -> u32 {
-    u64::BITS - pile.leading_zeros()
-}
-
-fn joined([low, high]: [u64; 2]) -> u128 {
-    u128::from(high) << 64 | u128::from(low)
-}
-
-/// The code is what is left of each pile, in as many bits as that pile has, with the first pile lowest.
-static PACKED: Coding = Coding(|piles, _, code| {
-    let mut code = joined(code);
-    let next = |&pile: &u64| {
-        let left = code as u64 & ((1 << bits(pile)) - 1);
-        code >>= bits(pile);
-        left
-    };
-    (piles.iter().map(next).collect(), None)
-});
-
-/// The code is the move's number, and then `k`.
-static NUMBERED: Coding = Coding(|piles, _, code| {
-    (counting::nth(piles, code[0] as usize % (1 << K_BITS), joined(code) >> K_BITS), None)
-});
-
-fn lefts(piles: &[u64], action: Move) -> Piles {
-    let Change::Coded(coding, code) = action.change else { return Piles::new() };
-    coding.0(piles, action.size(), code).0
+/// What a move leaves of each pile, if it is one of this game's.
+fn lefts(position: &Position, action: Move) -> Option<Piles> {
+    if let Change::Lower(lowering) = action.change { lowering.lefts(position) } else { None }
 }
 
 impl Moore {
     fn lowering(&self, piles: &[u64], lefts: &[u64]) -> Move {
-        let size = largest_lowered(piles, lefts);
-        let (coding, code) = if piles.iter().map(|&pile| bits(pile)).sum::<u32>() <= u128::BITS {
-            (
-                &PACKED,
-                piles
-                    .iter()
-                    .zip(lefts)
-                    .rfold(0, |code, (&pile, &left)| code << bits(pile) | u128::from(left)),
-            )
-        } else if counting::count(piles, self.k) < u128::MAX >> K_BITS {
-            (&NUMBERED, counting::number(piles, self.k, lefts) << K_BITS | self.k as u128)
-        } else {
-            return self.huge_moves.move_to(size, self.huge_moves.number(lefts), false);
-        };
-        Move::coded(size, coding, [code as u64, (code >> 64) as u64])
+        Move::new(
+            largest_lowered(piles, lefts),
+            Change::Lower(Lowering::new(piles, lefts, self.k, &self.played)),
+        )
     }
 
     fn legal(&self, piles: &[u64], lefts: &[u64]) -> Option<Move> {
@@ -131,20 +96,35 @@ impl Ruleset for Moore {
         ways[1..].iter().copied().fold(0, u128::saturating_add)
     }
 
-    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
-        lowering::placements(piles, lefts(Position::new(piles).piles(), action), action)
+    fn is_legal(&self, position: &Position, action: Move) -> bool {
+        lefts(position, action).and_then(|lefts| self.legal(position.piles(), &lefts)) == Some(action)
     }
 
-    fn is_legal(&self, position: &Position, action: Move) -> bool {
-        let is_own = match action.code(&NUMBERED) {
-            Some(code) => {
-                code[0] as usize % (1 << K_BITS) == self.k
-                    && joined(code) >> K_BITS < self.move_count(position)
+    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
+        let mut sorted = Piles::from_slice(position.piles());
+        let sorted = sorted.as_mut_slice();
+        counting::for_each(position.piles(), self.k, &mut |lefts| {
+            // Only the lowered piles are out of order, so an insertion sort has little to do.
+            for (mut slot, &left) in lefts.iter().enumerate() {
+                while slot > 0 && sorted[slot - 1] < left {
+                    sorted[slot] = sorted[slot - 1];
+                    slot -= 1;
+                }
+                sorted[slot] = left;
             }
-            None => action.code(&PACKED).is_some() || Lists::is_whole_position(action),
-        };
-        let usual = || self.legal(position.piles(), &lefts(position.piles(), action));
-        is_own && usual().is_some_and(|usual| usual.size() == action.size())
+            ranks.push(rank(sorted.iter().take_while(|&&size| size > 0), terms));
+        });
+    }
+}
+
+impl Notation for Moore {
+    fn position_of(&self, piles: &[u64]) -> Position {
+        let context = (!encoded::can_pack(piles)).then(|| Context::PlayedMoves(Arc::clone(&self.played)));
+        Position::sorted(piles.into(), context.unwrap_or_default())
+    }
+
+    fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
+        lowering::placements(piles, lefts(&self.position_of(piles), action).unwrap_or_default(), action)
     }
 
     fn placement_to(&self, piles: &[u64], result: &[u64]) -> Option<Placement> {
@@ -161,7 +141,9 @@ impl Ruleset for Moore {
         let placed = self.placement_to(piles, &after_takes(piles, &parse_numbers(typed)?)?);
         placed.map(Some).ok_or_else(|| bad_input!("take from at most {} of the piles", self.k))
     }
+}
 
+impl Encoding for Moore {
     fn slot_count(&self, pile: u64, _: &[u64]) -> usize {
         pile as usize * self.k.min(EQUAL_PILE_RANKS)
     }
@@ -183,22 +165,6 @@ impl Ruleset for Moore {
                 }));
             }
             ends.push(members.len());
-        });
-    }
-
-    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
-        let mut sorted = Piles::from_slice(position.piles());
-        let sorted = sorted.as_mut_slice();
-        counting::for_each(position.piles(), self.k, &mut |lefts| {
-            // Only the lowered piles are out of order, so an insertion sort has little to do.
-            for (mut slot, &left) in lefts.iter().enumerate() {
-                while slot > 0 && sorted[slot - 1] < left {
-                    sorted[slot] = sorted[slot - 1];
-                    slot -= 1;
-                }
-                sorted[slot] = left;
-            }
-            ranks.push(rank(sorted.iter().take_while(|&&size| size > 0), terms));
         });
     }
 }

@@ -27,7 +27,7 @@ use notation::Written;
 
 use super::component::hash;
 use super::description::Description;
-use super::part_move::PartMove;
+use super::notation::PartMove;
 use super::text_rules::TextRules;
 use super::texts::named;
 use crate::error::{Result, require};
@@ -35,7 +35,7 @@ use crate::text::{join, quote};
 
 pub(super) static GAME: Description = Description {
     names: &["sprouts"],
-    make: |_| named("sprouts", Sprouts),
+    make: |_, _| named("sprouts", Sprouts),
     board: "0*4",
     rule: "A move joins two spots, or one to itself, by a curve that crosses nothing, and puts a new spot on it. A spot takes three curve ends.",
     notation: "Use GLOP's notation, such as 0*4 for four spots, or 0.1a1a.AB|AB.",

@@ -1,6 +1,6 @@
 use super::*;
 use crate::rng::Rng;
-use crate::rules::part_move::tests::Rules;
+use crate::rules::text_rules::check_agreement;
 
 /// The parts met in one game of random moves.
 fn random_game(spots: usize, rng: &mut Rng) -> Vec<String> {
@@ -59,7 +59,7 @@ fn any_text_is_refused_or_can_be_played() {
         assert_eq!(read(&parts.join("+")).unwrap(), parts);
         for part in parts.iter().filter(|part| size(part) < 20) {
             assert!(!draw(part).is_empty());
-            Rules { read, components, options, moves, size }.check(part);
+            check_agreement(&Sprouts, part);
         }
     }
 }
@@ -69,7 +69,7 @@ fn the_moves_of_a_part_are_the_options_of_its_components() {
     let mut rng = Rng::new(2);
     for spots in (2..=7).cycle().take(60) {
         for part in random_game(spots, &mut rng) {
-            Rules { read, components, options, moves, size }.check(&part);
+            check_agreement(&Sprouts, &part);
         }
     }
 }
@@ -79,7 +79,7 @@ fn a_land_with_more_letters_than_the_alphabet_reads_back() {
     let ring = Vec::from_iter(('A'..='Z').map(String::from).chain(["A_", "B_"].map(String::from))).concat();
     let land = components(&format!("0.{ring}|1.{ring}")).remove(0);
     assert!(land.contains("B_"));
-    Rules { read, components, options, moves, size }.check(&land);
+    check_agreement(&Sprouts, &land);
 }
 
 #[test]

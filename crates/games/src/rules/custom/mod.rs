@@ -1,19 +1,21 @@
-//! Rules that a program gives as a function.
+//! Rules that a program gives as a function. Its piles are numbers, which stand for the states of a table.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+mod function;
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::component::locked;
-use super::description::{Description, Named};
+use self::function::{Function, Options};
+use super::catalog;
+use super::component::{Components, total_size};
+use super::description::Description;
+use super::encoding::{EQUAL_PILE_RANKS, Encoding, PolicySlots};
 use super::handle::Rules;
 use super::lowering::places;
-use super::ruleset::{
-    EQUAL_PILE_RANKS, PileKind, Placement, Placements, PolicySlots, Ruleset, Traits, spliced,
-};
-use super::tabulated::{Options, Tabulated};
+use super::notation::{Notation, Placement, Placements, spliced};
+use super::ruleset::{PileKind, Ruleset, Traits};
 use crate::action::Move;
 use crate::error::{Result, bad_input, require};
 use crate::position::Position;
@@ -22,7 +24,7 @@ use crate::{files, text};
 pub(super) static GAME: Description = Description {
     names: &["custom"],
     detail: Some("NAME"),
-    make: named,
+    make: |name, catalog| Ok(catalog.custom(name)?.named()),
     board: "0",
     units: ["most moves left", "piles"],
     ..Description::BASE
@@ -30,8 +32,12 @@ pub(super) static GAME: Description = Description {
 
 const MAX_COPIED_OPTIONS: usize = 2_000_000;
 
-/// A config holds rules by their name, so each is kept here under it.
-static DEFINED: Mutex<BTreeMap<String, Named>> = Mutex::new(BTreeMap::new());
+pub(super) struct Custom {
+    function: Arc<Function>,
+    components: Components,
+    /// Whether the function only looks up a stored copy of another's answers.
+    pub is_copy: bool,
+}
 
 impl Rules {
     /// Rules of your own. `options` gets a position's piles, smallest first and with no 0, and lists the piles that
@@ -76,9 +82,15 @@ fn define(name: &str, is_sum: bool, options: Box<Options>) -> Result<Rules> {
         "{} cannot name rules; use 1 to 60 letters, digits, - and _",
         text::quote(name)
     );
-    let rules: Named = (format!("custom:{name}"), Arc::new(Tabulated::new(is_sum, options)));
-    let _replaced = locked(&DEFINED).insert(name.to_owned(), rules.clone());
-    Ok(Rules::new(&GAME, rules))
+    let rules = rules(name, Function::new(is_sum, options), false);
+    catalog::define(&rules.to_string(), &rules);
+    Ok(rules)
+}
+
+fn rules(name: &str, function: Function, is_copy: bool) -> Rules {
+    let (name, function) = (format!("custom:{name}"), Arc::new(function));
+    let components = Components::new(&name, function.clone());
+    Rules::new(&GAME, (name, Arc::new(Custom { function, components, is_copy })))
 }
 
 pub(super) fn is_in_names(letter: char) -> bool {
@@ -92,79 +104,102 @@ struct Answers {
     options: Vec<(Vec<u64>, Vec<Vec<u64>>)>,
 }
 
-/// None if the rules are not defined, or too large to go with stored work.
-pub(super) fn copy(name: &str, start: Option<(&Rules, &Position)>) -> Option<Vec<u8>> {
-    let defined = Rules::new(&GAME, named(name).ok()?);
-    let (rules, start) = start.filter(|(rules, _)| rules.downcast::<Tabulated>().is_some()).unzip();
-    let table = rules.unwrap_or(&defined).downcast::<Tabulated>()?;
-    let keys = start.map_or_else(|| table.known_keys(), |start| table.reached(start, MAX_COPIED_OPTIONS + 1));
-    let size: usize = keys.iter().map(|key| 1 + table.node(key.piles()).options.len()).sum();
-    let answer = |key: &Position| {
-        (
-            key.ascending(),
-            table.node(key.piles()).options.iter().map(|&option| table.lists.get(option).to_vec()).collect(),
-        )
-    };
-    let options = (size <= MAX_COPIED_OPTIONS).then(|| keys.iter().map(answer).collect())?;
-    serde_json::to_vec(&Answers { is_sum: table.is_sum, options }).ok()
-}
-
-/// Defines rules by a copy of their answers, or adds to such rules. A program's own function is left as it is.
-pub(super) fn receive(name: &str, copy: &[u8]) -> Result<()> {
-    type ByPiles = HashMap<Vec<u64>, Vec<Vec<u64>>>;
-    static RECEIVED: Mutex<BTreeMap<String, ByPiles>> = Mutex::new(BTreeMap::new());
-    let is_defined = named(name).is_ok();
-    if is_defined && !locked(&RECEIVED).contains_key(name) {
-        return Ok(());
-    }
+/// The rules that a copy of a function's answers stands for.
+pub(super) fn from_copy(name: &str, copy: &[u8]) -> Result<Rules> {
     let Answers { is_sum, options } =
         serde_json::from_slice(copy).map_err(|cause| bad_input!("it is damaged: {cause}"))?;
-    locked(&RECEIVED).entry(name.to_owned()).or_default().extend(options);
-    let own_name = name.to_owned();
+    let answers = HashMap::from_iter(options);
     let look_up = move |piles: &[u64]| {
-        let options = locked(&RECEIVED).get(&own_name).and_then(|answers| answers.get(piles).cloned());
-        options.ok_or_else(|| {
+        answers.get(piles).cloned().ok_or_else(|| {
             bad_input!(
                 "their stored copy covers only the boards that they were used on; for others, define them"
             )
         })
     };
-    if is_defined { Ok(()) } else { define(name, is_sum, Box::new(look_up)).map(drop) }
+    Ok(rules(name, Function::new(is_sum, Box::new(look_up)), true))
 }
 
-fn named(name: &str) -> Result<Named> {
-    locked(&DEFINED).get(name).cloned().ok_or_else(|| {
-        bad_input!("these are a program's own rules, which no file holds; use them from Rust or Python, after defining them there")
-    })
+impl Custom {
+    /// Each component or position that `starts` reach, in dictionary order, with the piles that its moves leave.
+    fn answers(&self, starts: &[Position], most: usize) -> impl Iterator<Item = (Position, Vec<Vec<u64>>)> {
+        let mut reached = Vec::from_iter(starts.iter().flat_map(|start| self.reached(start, most)));
+        reached.sort_unstable();
+        reached.dedup();
+        reached.into_iter().map(|part| {
+            let options =
+                self.moves(&part).into_iter().map(|action| part.after(action).piles().to_vec()).collect();
+            (part, options)
+        })
+    }
+
+    /// A copy of its answers about all that `boards` reach. None if that is too large to go with stored work.
+    pub fn copy(&self, boards: &[&[u64]]) -> Option<Vec<u8>> {
+        let starts = Vec::from_iter(boards.iter().map(|piles| self.position_of(piles)));
+        let mut room = MAX_COPIED_OPTIONS;
+        let options = self.answers(&starts, MAX_COPIED_OPTIONS + 1).map(|(part, options)| {
+            room = room.checked_sub(1 + options.len())?;
+            Some((part.ascending(), options))
+        });
+        serde_json::to_vec(&Answers {
+            is_sum: self.function.is_sum,
+            options: options.collect::<Option<_>>()?,
+        })
+        .ok()
+    }
 }
 
-impl Ruleset for Tabulated {
+impl Ruleset for Custom {
     fn traits(&self) -> Traits {
-        Traits { piles: PileKind::Label, is_sum: self.is_sum, can_split: true, reaches_all_below: false }
+        Traits {
+            piles: PileKind::Label,
+            is_sum: self.function.is_sum,
+            can_split: true,
+            reaches_all_below: false,
+        }
     }
 
     fn move_count(&self, position: &Position) -> u128 {
-        self.keys(position.piles()).map(|key| self.node(key).options.len() as u128).sum()
+        self.components.move_count(position)
     }
 
     fn nth_move(&self, position: &Position, number: u128) -> Option<Move> {
-        self.moves(position).get(usize::try_from(number).ok()?).copied()
+        self.components.nth_move(position, number)
     }
 
-    fn moves(&self, position: &Position) -> Vec<Move> {
-        let mut moves = Vec::new();
-        for key in self.keys(position.piles()) {
-            moves.extend(
-                self.node(key).options.iter().map(|&option| self.lists.move_to(key[0], option, self.is_sum)),
-            );
-        }
-        moves
+    fn is_legal(&self, position: &Position, action: Move) -> bool {
+        self.components.is_legal(position, action)
     }
 
     fn most_moves(&self, start: &Position) -> u128 {
         let most = self.reached(start, usize::MAX).iter().map(|part| self.move_count(part)).max();
         // Each component that has a move adds to the length of the longest game.
-        most.unwrap_or(0) * if self.is_sum { self.size(start) } else { 1 }
+        most.unwrap_or(0) * if self.function.is_sum { self.size(start) } else { 1 }
+    }
+
+    fn size(&self, position: &Position) -> u128 {
+        total_size(position)
+    }
+
+    fn admit(&self, piles: &[u64]) -> Result<()> {
+        self.function.explore(&self.function.states_in(piles))
+    }
+
+    /// Two functions cannot be compared, so these rules equal only themselves. Copies go by their name.
+    fn identity(&self) -> Option<String> {
+        (!self.is_copy).then(|| format!("{:p}", self.function))
+    }
+
+    fn checksum(&self, start: &Position) -> Option<String> {
+        let answers = self.answers(std::slice::from_ref(start), usize::MAX);
+        let each = answers.map(|(part, options)| files::checksum(&format!("{:?}{options:?}", part.piles())));
+        let kind = if self.function.is_sum { "Component" } else { "Position" };
+        Some(files::checksum(&(kind.to_owned() + &String::from_iter(each))))
+    }
+}
+
+impl Notation for Custom {
+    fn position_of(&self, piles: &[u64]) -> Position {
+        self.components.position(self.function.states_in(piles))
     }
 
     fn placements<'a>(&'a self, piles: &'a [u64], action: Move) -> Placements<'a> {
@@ -176,51 +211,34 @@ impl Ruleset for Tabulated {
             words: Some(("move", words)),
             picks: Vec::new(),
         };
-        if self.is_sum {
-            let parts = Position::new(&[action.size()]).after(action);
+        if self.function.is_sum {
+            let parts = self.position_of(&[action.size()]).after(action);
             let places = (0..piles.len()).filter(move |&pile| piles[pile] == action.size());
             return Box::new(places.map(move |pile| {
                 placed(pile, spliced(piles, pile, parts.piles()), format!("in pile {pile}"))
             }));
         }
-        let result = keeping_places(piles, Position::new(piles).after(action).piles());
+        let result = keeping_places(piles, self.position_of(piles).after(action).piles());
         let pile = piles.iter().zip(&result).position(|(before, after)| before != after).unwrap_or(0);
         Box::new(std::iter::once(placed(pile, result, format!("from {}", text::list(piles)))))
     }
+}
 
-    fn size(&self, position: &Position) -> u128 {
-        self.height(position.piles()).into()
-    }
-
-    fn admit(&self, piles: &[u64]) -> Result<()> {
-        self.explore(Position::new(piles).piles())
-    }
-
-    /// Two functions cannot be compared, so these rules equal only themselves.
-    fn identity(&self) -> Option<String> {
-        Some(self.lists.owner().to_string())
-    }
-
-    fn checksum(&self, start: &Position) -> Option<String> {
-        let of_node = |key: &Position| {
-            let options =
-                Vec::from_iter(self.node(key.piles()).options.iter().map(|&option| self.lists.get(option)));
-            files::checksum(&format!("{:?}{options:?}", key.piles()))
-        };
-        let nodes = String::from_iter(self.reached(start, usize::MAX).iter().map(of_node));
-        Some(files::checksum(&(if self.is_sum { "Component" } else { "Position" }.to_owned() + &nodes)))
-    }
-
+impl Encoding for Custom {
     fn slot_count(&self, pile: u64, _: &[u64]) -> usize {
-        if self.is_sum { self.move_count(&Position::new(&[pile])) as usize } else { EQUAL_PILE_RANKS }
+        if self.function.is_sum {
+            self.move_count(&self.position_of(&[pile])) as usize
+        } else {
+            EQUAL_PILE_RANKS
+        }
     }
 
     /// Unless the game is a sum, a move's logit is the sum of one for each pile that it leaves, and one for leaving none.
-    fn list_slots(&self, position: &Position, PolicySlots { slots, members, ends }: &mut PolicySlots) {
-        if self.is_sum {
-            let of_pile = |pile| (0..self.slot_count(pile, &[])).map(move |slot| (pile, slot));
-            return slots.extend(position.sizes().flat_map(of_pile));
+    fn list_slots(&self, position: &Position, listed: &mut PolicySlots) {
+        if self.function.is_sum {
+            return self.components.list_slots(position, listed);
         }
+        let PolicySlots { slots, members, ends } = listed;
         for next in self.moves(position).into_iter().map(|action| position.after(action)) {
             let ranked = next.piles().chunk_by(|a, b| a == b).flat_map(|run| run.iter().enumerate());
             slots.extend(ranked.map(|(rank, &pile)| (pile, rank.min(EQUAL_PILE_RANKS - 1))));

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -16,7 +17,7 @@ use crate::index::position_count::Size;
 use crate::limits::{MAX_LISTED_MOVES, MAX_PILE, MAX_PILES, MAX_SOLVED_PILES};
 use crate::play::Play;
 use crate::position::Position;
-use crate::rules::carried::without_checksums;
+use crate::rules::catalog::{Catalog, without_checksums};
 use crate::rules::handle::Rules;
 use crate::space::Root;
 use crate::text;
@@ -31,7 +32,7 @@ const MAX_PLAYED_STICKS_WITH_SPLITS: u64 = 10_000;
 
 /// A start position and the rules to play it by. Clones are cheap and share one index.
 #[derive(Clone, Deserialize)]
-#[serde(try_from = "Given")]
+#[serde(try_from = "GameSettings")]
 pub struct Game(Arc<Shared>);
 
 #[derive(PartialEq)]
@@ -41,13 +42,13 @@ struct Setup {
     rules: Rules,
 }
 
-/// A game as a config or a request has it.
+/// A game as a config or a request has it, for a [`Catalog`] to read.
 #[derive(Deserialize)]
-struct Given {
+pub struct GameSettings {
     piles: Option<Value>,
     position: Option<String>,
     play: Play,
-    rules: Rules,
+    pub rules: String,
 }
 
 struct Shared {
@@ -83,7 +84,7 @@ impl Game {
 
     /// The start as a terminal draws it.
     pub fn picture(&self) -> String {
-        self.rules().ruleset().draw(self.piles())
+        self.rules().notation().draw(self.piles())
     }
 
     /// The start for a sentence or a table.
@@ -139,7 +140,12 @@ impl Game {
     pub fn piles_for(&self, rules: &Rules) -> Result<Vec<u64>> {
         let carries_over =
             !rules.is_textual() && !self.rules().is_textual() && self.piles() != Self::default().piles();
-        if rules == self.rules() || carries_over { Ok(self.piles().to_vec()) } else { rules.default_board() }
+        if rules == self.rules() || carries_over { self.piles_in(rules) } else { rules.default_board() }
+    }
+
+    /// The same board for other rules. Only the rules that gave out a hash know its text.
+    fn piles_in(&self, rules: &Rules) -> Result<Vec<u64>> {
+        if rules.is_textual() { rules.read(&self.position()) } else { Ok(self.piles().to_vec()) }
     }
 
     /// For a program's own rules, a hash of every move that the board reaches.
@@ -177,8 +183,13 @@ impl Game {
     /// pile the largest take first, then no split before the most uneven split. Equal piles give one
     /// set of moves. Other games than heap games have orders of their own. More than 100,000 is an error.
     pub fn moves(&self, position: &Position) -> Result<Vec<Move>> {
-        if !self.rules().piles_are_sizes() {
+        if !self.rules().piles_are_sizes() && position.components().is_empty() {
             self.rules().ruleset().admit(position.piles())?;
+            require!(
+                self.rules().position_of(position.piles()).components().is_empty(),
+                "in {}, take a position from `game.with_piles(piles)?.start()`, which knows the rules",
+                self.rules()
+            );
         }
         let mut moves = Vec::with_capacity(self.listed_move_count(position)?);
         moves.extend(self.rules().moves(position));
@@ -331,7 +342,7 @@ impl Game {
     /// Refuses a board whose play may lead to positions that are too large to hold.
     #[doc(hidden)]
     pub fn check_parts(&self) -> Result<()> {
-        let most = self.rules().texts().map_or(0, |texts| texts.most_parts(self.start().piles()));
+        let most = self.rules().texts().map_or(0, |texts| texts.most_parts(&self.start()));
         require!(
             most <= MAX_PILES as u64,
             "play in {self} can leave {} parts side by side, and the limit is {}; start from a smaller position",
@@ -404,15 +415,28 @@ impl fmt::Display for Game {
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        json!({ "piles": self.piles(), "play": self.play(), "rules": self.rules(), "position": self.position() })
-            .serialize(out)
+        let mut fields = out.serialize_map(None)?;
+        if !self.rules().is_textual() {
+            fields.serialize_entry("piles", self.piles())?;
+        }
+        fields.serialize_entry("play", &self.play())?;
+        fields.serialize_entry("rules", self.rules())?;
+        fields.serialize_entry("position", &self.position())?;
+        fields.end()
     }
 }
 
-impl TryFrom<Given> for Game {
+impl TryFrom<GameSettings> for Game {
     type Error = Error;
+    fn try_from(settings: GameSettings) -> Result<Self> {
+        Catalog::default().game(settings)
+    }
+}
+
+impl Catalog {
     /// Given both, it takes the piles, which a client may have changed alone, unless they are hashes.
-    fn try_from(Given { piles, position, play, rules }: Given) -> Result<Self> {
+    pub fn game(&self, GameSettings { piles, position, play, rules }: GameSettings) -> Result<Game> {
+        let rules = self.rules(&rules)?;
         let piles = match (piles, position) {
             (Some(piles), Some(_)) if !rules.is_textual() || piles.is_string() => {
                 rules.read_setting(&piles)?
@@ -421,6 +445,6 @@ impl TryFrom<Given> for Game {
             (Some(piles), None) => rules.read_setting(&piles)?,
             (None, None) => return Err(bad_input!("a game needs `piles` or a `position`")),
         };
-        Self::new(&piles, play, rules)
+        Game::new(&piles, play, rules)
     }
 }
