@@ -81,8 +81,8 @@ pub use games::problem::{Fix, Problem};
 pub use games::rng::Rng;
 pub use games::{Game, Move, PlacedMove, Play, Position, PositionList, Rules};
 pub use solver::{
-    GrundyValues, Outcome, Quotient, Solution, grundy_values, misere_quotient, solve, solve_piles,
-    solve_with_progress,
+    GrundyValues, Outcome, Quotient, Solution, grundy_values, misere_quotient, solve, solve_for_nimber,
+    solve_piles, solve_with_progress,
 };
 #[doc(hidden)]
 pub use {arena::score::settings::EvalSettings, games::problem::Terms};

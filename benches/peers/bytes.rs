@@ -1,6 +1,6 @@
 //! Misère Nim for the peers on boards too large for one integer: a byte a pile.
 
-use crate::board::Board;
+use crate::board::{Board, below, listed};
 
 #[derive(Clone, Copy)]
 pub struct Bytes {
@@ -9,34 +9,39 @@ pub struct Bytes {
     sticks: u8,
 }
 
-impl Board for Bytes {
-    /// The pile and the take.
-    type Move = (u8, u8);
-
-    fn new(sizes: &[u64]) -> Self {
+impl Bytes {
+    pub fn new(sizes: &[u64]) -> Self {
         let mut piles = [0; 15];
         piles.iter_mut().zip(sizes).for_each(|(pile, &size)| *pile = size as u8);
         piles.sort_unstable_by(|a, b| b.cmp(a));
         Self { piles, sticks: piles.iter().sum() }
     }
+}
 
-    fn piles(self) -> Vec<u64> {
-        self.piles.map(u64::from).to_vec()
+impl Board for Bytes {
+    /// The pile and the take.
+    type Move = (u8, u8);
+
+    fn text(self) -> String {
+        listed(self.piles)
     }
 
     fn is_over(self) -> bool {
         self.sticks == 0
     }
 
-    fn moves(self) -> Vec<(u8, u8)> {
-        let (mut moves, mut seen) = (Vec::with_capacity(self.sticks.into()), 1u64);
+    fn most_moves(self) -> usize {
+        self.sticks.into()
+    }
+
+    fn push_moves(self, moves: &mut Vec<(u8, u8)>) {
+        let mut seen = 1u64;
         for (pile, size) in (0..).zip(self.piles) {
             if seen >> size & 1 == 0 {
                 seen |= 1 << size;
                 moves.extend((0..size).map(|left| (pile, size - left)));
             }
         }
-        moves
     }
 
     fn make(&mut self, (pile, take): (u8, u8)) {
@@ -45,7 +50,7 @@ impl Board for Bytes {
     }
 
     fn make_random_move(&mut self, bits: u32) {
-        let (mut stick, mut pile) = (((u64::from(bits) * u64::from(self.sticks)) >> 32) as u8, 0);
+        let (mut stick, mut pile) = (below(bits, self.sticks.into()) as u8, 0);
         while stick >= self.piles[pile] {
             (stick, pile) = (stick - self.piles[pile], pile + 1);
         }

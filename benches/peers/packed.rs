@@ -1,6 +1,6 @@
 //! The peers' best representation: misère Nim in one integer, four bits a pile.
 
-use crate::board::Board;
+use crate::board::{Board, Solvable, listed};
 
 /// The lowest four bits hold the first pile.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -10,25 +10,20 @@ impl Board for Packed {
     /// What it leaves.
     type Move = Self;
 
-    /// Largest pile first.
-    fn new(piles: &[u64]) -> Self {
-        let mut piles = piles.to_vec();
-        piles.sort_unstable();
-        Self(piles.iter().fold(0, |packed, &pile| packed << 4 | pile as u32))
-    }
-
-    fn piles(self) -> Vec<u64> {
-        (0..8).map(|slot| self.pile(slot).into()).collect()
+    fn text(self) -> String {
+        listed((0..8).map(|slot| self.pile(slot)))
     }
 
     fn is_over(self) -> bool {
         self.0 == 0
     }
 
-    fn moves(self) -> Vec<Self> {
-        let mut children = Vec::with_capacity(self.sticks() as usize);
-        self.push_children(&mut children);
-        children
+    fn most_moves(self) -> usize {
+        self.sticks() as usize
+    }
+
+    fn push_moves(self, moves: &mut Vec<Self>) {
+        self.push_children(moves);
     }
 
     fn make(&mut self, result: Self) {
@@ -40,7 +35,24 @@ impl Board for Packed {
     }
 }
 
+impl Solvable for Packed {
+    fn key(self) -> u64 {
+        self.0.into()
+    }
+
+    fn push_ordered_moves(self, moves: &mut Vec<Self>) {
+        self.push_sorted_children(moves);
+    }
+}
+
 impl Packed {
+    /// Largest pile first.
+    pub fn new(piles: &[u64]) -> Self {
+        let mut piles = piles.to_vec();
+        piles.sort_unstable();
+        Self(piles.iter().fold(0, |packed, &pile| packed << 4 | pile as u32))
+    }
+
     fn pile(self, slot: u32) -> u32 {
         self.0 >> (4 * slot) & 15
     }

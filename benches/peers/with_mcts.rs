@@ -1,4 +1,4 @@
-//! Nim for the `mcts` crate.
+//! Any of the games for the `mcts` crate.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -8,7 +8,7 @@ use mcts::{Evaluator, GameState, MCTS, MCTSManager, SearchHandle};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::board::{Board, HORIZON};
+use crate::board::Board;
 
 thread_local! {
     static RNG: RefCell<Xoshiro256PlusPlus> = RefCell::new(Xoshiro256PlusPlus::seed_from_u64(1));
@@ -16,7 +16,7 @@ thread_local! {
 
 #[derive(Clone)]
 struct State<B> {
-    piles: B,
+    board: B,
     /// 1 for the first player and -1 for the second.
     mover: i64,
 }
@@ -31,11 +31,13 @@ impl<B: Board> GameState for State<B> {
     }
 
     fn available_moves(&self) -> Vec<B::Move> {
-        self.piles.moves()
+        let mut moves = Vec::with_capacity(self.board.most_moves());
+        self.board.push_moves(&mut moves);
+        moves
     }
 
     fn make_move(&mut self, &action: &B::Move) {
-        self.piles.make(action);
+        self.board.make(action);
         self.mover = -self.mover;
     }
 }
@@ -43,7 +45,7 @@ impl<B: Board> GameState for State<B> {
 struct Playouts;
 
 impl<B: Board> Evaluator<Uct<B>> for Playouts {
-    /// The winner, or 0.
+    /// The winner.
     type StateEvaluation = i64;
 
     fn evaluate_new_state(
@@ -52,14 +54,20 @@ impl<B: Board> Evaluator<Uct<B>> for Playouts {
         moves: &Vec<B::Move>,
         _: Option<SearchHandle<Uct<B>>>,
     ) -> (Vec<()>, i64) {
-        let (State { mut piles, mut mover }, mut played) = (state.clone(), 0);
+        let State { mut board, mut mover } = state.clone();
+        // As ours do, its playouts get the CPU's bit instructions.
         RNG.with_borrow_mut(|rng| {
-            while !piles.is_over() && played < HORIZON {
-                piles.make_random_move(rng.next_u32());
-                (mover, played) = (-mover, played + 1);
-            }
+            games::simd::widest(
+                #[inline(always)]
+                || {
+                    while !board.is_over() {
+                        board.make_random_move(rng.next_u32());
+                        mover = -mover;
+                    }
+                },
+            )
         });
-        (vec![(); moves.len()], if piles.is_over() { mover } else { 0 })
+        (vec![(); moves.len()], mover)
     }
 
     fn evaluate_existing_state(&self, _: &State<B>, winner: &i64, _: SearchHandle<Uct<B>>) -> i64 {
@@ -82,12 +90,12 @@ impl<B: Board> MCTS for Uct<B> {
     type ExtraThreadData = ();
 }
 
-/// Returns the piles that its move leaves.
-pub fn search<B: Board>(mut piles: B, simulations: u32) -> Vec<u64> {
+/// Returns the position that its move leaves.
+pub fn search<B: Board>(mut board: B, simulations: u32) -> String {
     // The crate doubles its constant, so this is our 1.41.
     let mut manager =
-        MCTSManager::new(State { piles, mover: 1 }, Uct(PhantomData), Playouts, UCTPolicy::new(0.705), ());
+        MCTSManager::new(State { board, mover: 1 }, Uct(PhantomData), Playouts, UCTPolicy::new(0.705), ());
     manager.playout_n(simulations.into());
-    piles.make(manager.best_move().unwrap());
-    piles.piles()
+    board.make(manager.best_move().unwrap());
+    board.text()
 }

@@ -1,4 +1,6 @@
-//! Nim for the `minimax` crate, which has an alpha-beta search and an MCTS.
+//! Any of the games for the `minimax` crate, which has an alpha-beta search and an MCTS.
+
+use std::marker::PhantomData;
 
 use minimax::{
     Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, MCTSOptions, MonteCarloTreeSearch,
@@ -7,42 +9,43 @@ use minimax::{
 use rand09::RngCore;
 use rand09::rngs::SmallRng;
 
-use crate::board::HORIZON;
+use crate::board::{Board, Solvable};
 use crate::packed::Packed;
 
-struct Nim<const SORTED: bool>;
+struct Misere<B, const ORDERED: bool>(PhantomData<B>);
 
-impl<const SORTED: bool> Game for Nim<SORTED> {
-    type S = Packed;
-    type M = Packed;
+impl<B: Solvable, const ORDERED: bool> Game for Misere<B, ORDERED> {
+    type S = B;
+    type M = B::Move;
 
-    fn generate_moves(state: &Packed, moves: &mut Vec<Packed>) -> Option<Winner> {
-        if SORTED {
-            state.push_sorted_children(moves)
+    fn generate_moves(state: &B, moves: &mut Vec<B::Move>) -> Option<Winner> {
+        if ORDERED {
+            state.push_ordered_moves(moves)
         } else {
-            state.push_children(moves)
+            state.push_moves(moves)
         }
         Self::get_winner(state)
     }
 
-    fn apply(_: &mut Packed, result: Packed) -> Option<Packed> {
-        Some(result)
+    fn apply(state: &mut B, action: B::Move) -> Option<B> {
+        let mut next = *state;
+        next.make(action);
+        Some(next)
     }
 
-    fn get_winner(state: &Packed) -> Option<Winner> {
-        (state.0 == 0).then_some(Winner::PlayerToMove)
+    fn get_winner(state: &B) -> Option<Winner> {
+        state.is_over().then_some(Winner::PlayerToMove)
     }
 
-    fn zobrist_hash(state: &Packed) -> u64 {
-        let mixed = (u64::from(state.0) + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        mixed ^ mixed >> 32
+    fn zobrist_hash(state: &B) -> u64 {
+        games::rng::scramble(state.key())
     }
 }
 
 struct Playouts;
 
 impl RolloutPolicy for Playouts {
-    type G = Nim<false>;
+    type G = Misere<Packed, false>;
 
     fn random_move(
         &self,
@@ -50,33 +53,34 @@ impl RolloutPolicy for Playouts {
         _: &mut Vec<Packed>,
         rng: &mut SmallRng,
     ) -> Result<Packed, Winner> {
-        Nim::<false>::get_winner(state).map_or_else(|| Ok(state.after_random_move(rng.next_u32())), Err)
+        Self::G::get_winner(state).map_or_else(|| Ok(state.after_random_move(rng.next_u32())), Err)
     }
 }
 
-pub fn tree_search(simulations: u32) -> impl FnMut(Packed) -> Packed {
-    let options = MCTSOptions::default().with_num_threads(1).with_max_rollout_depth(HORIZON);
+pub fn tree_search(simulations: u32) -> impl FnMut(Packed) -> String {
+    let options = MCTSOptions::default().with_num_threads(1);
     let mut search = MonteCarloTreeSearch::new_with_policy(options, Box::new(Playouts));
     search.set_max_rollouts(simulations);
-    move |start| search.choose_move(&start).unwrap()
+    move |start| search.choose_move(&start).unwrap().text()
 }
 
-struct Zero;
+struct Zero<B>(PhantomData<B>);
 
-impl Evaluator for Zero {
-    type G = Nim<true>;
+impl<B: Solvable> Evaluator for Zero<B> {
+    type G = Misere<B, true>;
 
-    fn evaluate(&self, _: &Packed) -> Evaluation {
+    fn evaluate(&self, _: &B) -> Evaluation {
         0
     }
 }
 
-pub fn solve(start: Packed) -> Packed {
+/// Returns the position that its move leaves.
+pub fn solve<B: Solvable>(mut board: B, depth: u8) -> String {
     let options =
         IterativeOptions::new().with_mtdf().with_double_step_increment().with_table_byte_size(4 << 20);
-    let mut search = IterativeSearch::new(Zero, options);
-    search.set_max_depth(start.sticks() as u8);
-    let best = search.choose_move(&start).unwrap();
-    assert_eq!(search.root_value(), minimax::BEST_EVAL, "the peer did not prove the win");
-    best
+    let mut search = IterativeSearch::new(Zero(PhantomData), options);
+    search.set_max_depth(depth);
+    board.make(search.choose_move(&board).unwrap());
+    assert_eq!(search.root_value().abs(), minimax::BEST_EVAL, "the peer did not prove the result");
+    board.text()
 }

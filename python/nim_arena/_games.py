@@ -157,11 +157,16 @@ class Solution:
     explanation: str
 
 
-def solve(game: Game, piles: Iterable[int] | None = None, *, threads: int | None = None) -> Solution:
-    """Who wins `game`, how, and why. In a heap game, up to a million `piles` may take the place of its own."""
+def solve(
+    game: Game, piles: Iterable[int] | None = None, *, nimber: bool = False, threads: int | None = None
+) -> Solution:
+    """Who wins `game`, how, and why. In a heap game, up to a million `piles` may take the place of its own.
+
+    With `nimber`, the `nim_value` is found however large the position is.
+    """
     core = native(game)
     if piles is None:
-        return read(Solution, core.solve(thread_count(threads)))
+        return read(Solution, core.solve(bool(nimber), thread_count(threads)))
     return read(Solution, core.solve_piles([whole("a pile", pile) for pile in piles]))
 
 

@@ -167,7 +167,7 @@ class ScoredMove(Move):
 
     score: float
     components: dict[str, float]
-    optimal: bool
+    optimal: bool | None
     random_win_rate: float | None = None
 
 

@@ -50,7 +50,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
             raise InputError(f"this bot was made for {self._game}; make another for {state.get_game()}")
         piles = [int(size) for size in state.observation_string(0).partition(":")[2].split()]
         move = self._guest.move(piles)
-        return _action(move.pile, move.take, len(piles))
+        return _action(move.pile or 0, move.take or 0, len(piles))
 
 
 def as_agent(bots: Sequence[Any], game: Any) -> Callable[[Sequence[int]], tuple[int, int]]:

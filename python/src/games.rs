@@ -85,10 +85,16 @@ impl Game {
         self.0.rules().is_textual()
     }
 
-    fn solve(&self, py: Python<'_>, threads: usize) -> PyResult<String> {
+    fn solve(&self, py: Python<'_>, nimber: bool, threads: usize) -> PyResult<String> {
         let game = self.0.clone();
         job::run(py, threads, move |caller| {
-            Ok(json(&nim_arena::solve_with_progress(&game, |_| caller.check().is_ok())?))
+            let goes_on = |_| caller.check().is_ok();
+            let solution = if nimber {
+                nim_arena::solve_for_nimber(&game, goes_on)
+            } else {
+                nim_arena::solve_with_progress(&game, goes_on)
+            };
+            Ok(json(&solution?))
         })
     }
 

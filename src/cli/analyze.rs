@@ -33,10 +33,10 @@ impl AnalyzeCommand {
         let (game, mut entrants) = self.game.with_agents([&self.agent], Some(stop))?;
         let mut analysis = analyze(&mut *entrants[0].agent, &game, &mut Rng::new(self.seed))?;
         self.playouts.iter().try_for_each(|&playouts| analysis.add_playouts(&game, playouts, self.seed))?;
-        let trials = match analysis.moves.is_empty() {
-            true => None,
-            false => Trials::of(&*entrants[0].agent, &game, &Oracle::new(&game)?, &game.start())?,
-        };
+        let oracle =
+            analysis.moves.first().and_then(|scored| scored.optimal).and_then(|_| Oracle::if_quick(&game));
+        let trials = oracle
+            .map_or(Ok(None), |oracle| Trials::of(&*entrants[0].agent, &game, &oracle, &game.start()))?;
         output.finish(&entrants[0].about(&game, &Analysed { analysis: &analysis, trials: &trials }), || {
             let first = |trials: &Trials| {
                 trials.seed.map(|seed| format!(" The first is --seed {seed}.")).unwrap_or_default()
@@ -87,7 +87,7 @@ fn describe(agent: &str, analysis: &Analysis) -> String {
                 .map(|score| format!("{score:+.3}")),
         );
         row.extend(scored.random_win_rate.map(text::percent));
-        row.push(if scored.optimal { "wins" } else { "loses" }.to_owned());
+        row.push(scored.optimal.map_or("unknown", |wins| if wins { "wins" } else { "loses" }).to_owned());
         rows.push(row);
     }
     format!("{}\n{verdict}", text::columns(&rows))

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::options::{GameFlags, heading};
 use super::output::Output;
+use super::output::Progress;
 use arena::battle::{self, BattleEvent, BattleOptions, replay_battle, watched_battle};
 use arena::brain::Knowledge;
 use arena::roster::agent_help;
@@ -72,7 +73,11 @@ impl BattleCommand {
             let players = entrants.map(|entrant| entrant.agent);
             let result = match self.watch {
                 true => watched_battle(players, &game, &options, |event| self.draw(event, &game, output))?,
-                false => battle::battle(&*players[0], &*players[1], &game, &options)?,
+                false => {
+                    let progress = Progress::of("games");
+                    let show = |done| progress.show(done, Some(games));
+                    battle::battle_with_progress([&*players[0], &*players[1]], &game, &options, &show)?
+                }
             };
             (game, opening, knowledge, result)
         };

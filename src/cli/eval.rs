@@ -50,7 +50,7 @@ impl EvalCommand {
         list.iter().try_for_each(|list| options.read_positions(list, &game))?;
         self.plot.as_deref().map_or(Ok(()), canvas::prepare)?;
         let evaluation = {
-            let progress = Progress::of_positions();
+            let progress = Progress::of("positions");
             evaluate_with_progress(&*entrants[0].agent, &game, &options, stop, |done, total| {
                 progress.show(done as u64, Some(total as u64))
             })

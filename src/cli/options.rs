@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::Args;
 use serde::Serialize;
 
-use super::output::note;
+use super::output::{note, watch_listing};
 use super::signals::catch_signals;
 use agents::config::{is_several_values, split_assignment};
 use agents::learners::Label;
@@ -116,7 +116,9 @@ impl GameFlags {
         let game = piles
             .and_then(make)
             .map_err(|cause| cause.within(if rules.is_textual() { "--position" } else { "--piles" }))?;
-        Ok(if game == *base { base.clone() } else { game })
+        let game = if game == *base { base.clone() } else { game };
+        watch_listing(&game);
+        Ok(game)
     }
 
     /// Loads the agents and chooses the game, which is the first brain's unless the flags override it. Where one is

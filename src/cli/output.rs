@@ -74,12 +74,13 @@ pub(super) fn progress_bar(done: u64, total: u64, unit: &str) -> ProgressBar {
 /// Shows progress on a terminal until it is dropped, and logs a line now and then elsewhere.
 pub(super) struct Progress {
     bar: ProgressBar,
+    unit: &'static str,
     logged: AtomicU64,
 }
 
 impl Progress {
-    pub fn of_positions() -> Self {
-        Self { bar: progress_bar(0, 1, "positions"), logged: AtomicU64::new(0) }
+    pub fn of(unit: &'static str) -> Self {
+        Self { bar: progress_bar(0, 1, unit), unit, logged: AtomicU64::new(0) }
     }
 
     /// For work that is measured as a share, of which `done` is done already.
@@ -88,7 +89,7 @@ impl Progress {
             .expect("a valid template");
         let bar = ProgressBar::new(PARTS).with_style(style).with_position((done * PARTS as f64) as u64);
         bar.reset_eta();
-        Self { bar, logged: AtomicU64::new(0) }
+        Self { bar, unit: "", logged: AtomicU64::new(0) }
     }
 
     pub fn show_share(&self, done: f64, standing: impl FnOnce() -> String) {
@@ -116,7 +117,9 @@ impl Progress {
         self.bar.set_position(done);
         if self.is_time_to_log() {
             let of = total.map_or_else(String::new, |total| format!(" of {}", count(total)));
-            note(format!("{}{of} positions", count(done)));
+            let left =
+                total.filter(|_| done > 0).map(|_| format!(", about {} left", HumanDuration(self.bar.eta())));
+            note(format!("{}{of} {}{}", count(done), self.unit, left.unwrap_or_default()));
         }
     }
 }
@@ -125,4 +128,15 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// Shows how far any long listing of the game's positions has come. It finds more as it goes, so its estimate grows.
+pub(super) fn watch_listing(game: &games::Game) {
+    let progress = std::sync::Mutex::new(None);
+    game.watch_listing(move |counts| match (counts, &mut *games::parallel::locked(&progress)) {
+        (Some([done, found]), shown) => {
+            shown.get_or_insert_with(|| Progress::of("positions listed")).show(done, Some(found))
+        }
+        (None, shown) => *shown = None,
+    });
 }

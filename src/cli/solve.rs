@@ -11,7 +11,7 @@ use super::output::{Output, Progress, note};
 use games::error::{Result, bad_input, require};
 use games::text;
 use games::{Game, ListedPosition, MAX_PILES, Play, PositionList};
-use solver::{ListSolver, Outcome, Solution, SolvedPosition, solve_with_progress};
+use solver::{ListSolver, Outcome, Solution, SolvedPosition, solve_for_nimber, solve_with_progress};
 
 const MAX_POSITIONS: usize = 2_000_000;
 /// Of all the lines together, since a short line can stand for a million, and of those that are in memory at once.
@@ -23,6 +23,9 @@ pub(super) struct SolveCommand {
     /// Solve many positions: a file with one on each line, a dataset or a Sprouts database, or - for standard input
     #[arg(value_name = "FILE", conflicts_with = "piles")]
     positions: Option<PathBuf>,
+    /// Find the nimber of a position in normal play, however long it takes
+    #[arg(long)]
+    nimber: bool,
     #[command(flatten)]
     game: GameFlags,
 }
@@ -38,15 +41,16 @@ impl SolveCommand {
     pub fn run(self, output: &Output) -> Result<()> {
         if let Some(path) = &self.positions {
             let list = PositionList::from_file(path)?;
-            return solve_list(&list, &self.game.or_those_of(&list)?.to_solve()?, output);
+            return solve_list(&list, &self.game.or_those_of(&list)?.to_solve()?, self.nimber, output);
         }
         let game = self.game.to_solve()?;
         let solution = {
-            let progress = Progress::of_positions();
-            solve_with_progress(&game, |searched| {
+            let progress = Progress::of("positions");
+            let show = |searched| {
                 progress.show(searched, None);
                 true
-            })?
+            };
+            if self.nimber { solve_for_nimber(&game, show)? } else { solve_with_progress(&game, show)? }
         };
         output.finish(&Solved { game: &game, solution: &solution }, || {
             let verdict = if solution.outcome == Outcome::Win {
@@ -72,7 +76,11 @@ struct Line {
 }
 
 /// `kind` gives the rules and the convention.
-fn solve_list(list: &PositionList, kind: &Game, output: &Output) -> Result<()> {
+fn solve_list(list: &PositionList, kind: &Game, wants_nimbers: bool, output: &Output) -> Result<()> {
+    require!(
+        !wants_nimbers || kind.play() == Play::Normal,
+        "a nimber says nothing of misère play; choose normal play"
+    );
     let name = list.name();
     require!(
         list.line_count() <= MAX_POSITIONS,
@@ -100,7 +108,7 @@ fn solve_list(list: &PositionList, kind: &Game, output: &Output) -> Result<()> {
         json!(kind.play()),
         json!(rules)
     );
-    solve_rows(list, list.rows(kind).flatten(), kind, |batch| {
+    solve_rows(list, list.rows(kind).flatten(), ListSolver::new(kind, wants_nimbers), |batch| {
         let mut lines = String::new();
         for (_, line) in batch {
             if output.json {
@@ -122,10 +130,10 @@ fn solve_list(list: &PositionList, kind: &Game, output: &Output) -> Result<()> {
 fn solve_rows(
     list: &PositionList,
     rows: impl Iterator<Item = ListedPosition>,
-    kind: &Game,
+    mut solver: ListSolver,
     mut take: impl FnMut(Vec<(ListedPosition, Line)>) -> Result<()>,
 ) -> Result<()> {
-    let (mut rows, mut solver) = (rows.peekable(), ListSolver { kind, known: None });
+    let mut rows = rows.peekable();
     while rows.peek().is_some() {
         let (mut batch, mut piles) = (Vec::new(), 0);
         while let Some(row) = rows.next_if(|_| piles < PILES_AT_ONCE) {
@@ -144,34 +152,44 @@ fn solve_rows(
 
 /// Holds the outcomes and the nimbers that the list itself gives to ours.
 fn check_claims(list: &PositionList, kind: &Game) -> Result<()> {
-    solve_rows(list, list.rows(kind).flatten().filter(|row| row.is_won.is_some()), kind, |batch| {
-        batch
-            .iter()
-            .try_for_each(|(row, line)| list.check_outcome(row, kind, line.solved.outcome == Outcome::Win))
-    })?;
+    solve_rows(
+        list,
+        list.rows(kind).flatten().filter(|row| row.is_won.is_some()),
+        ListSolver::new(kind, false),
+        |batch| {
+            batch.iter().try_for_each(|(row, line)| {
+                list.check_outcome(row, kind, line.solved.outcome == Outcome::Win)
+            })
+        },
+    )?;
     let (normal, mut given, mut agreed) =
         (Game::to_solve(kind.piles(), Play::Normal, kind.rules().clone())?, 0, 0);
-    solve_rows(list, list.rows(kind).flatten().filter(|row| row.nimber.is_some()), &normal, |batch| {
-        for (row, Line { solved, nim_value }) in batch {
-            let claimed = row.nimber.unwrap_or_default();
-            let truth = match nim_value {
-                Some(value) if value != claimed => value.to_string(),
-                None if (solved.outcome == Outcome::Win) == (claimed == 0) => {
-                    (if claimed == 0 { "not 0" } else { "0" }).to_owned()
-                }
-                _ => {
-                    (given, agreed) = (given + 1, agreed + u64::from(nim_value.is_some()));
-                    continue;
-                }
-            };
-            let cause = bad_input!(
-                "it gives {} the nimber {claimed}, which is {truth}; correct or remove the line",
-                solved.position
-            );
-            return Err(list.at_line(row.line, cause));
-        }
-        Ok(())
-    })?;
+    solve_rows(
+        list,
+        list.rows(kind).flatten().filter(|row| row.nimber.is_some()),
+        ListSolver::new(&normal, false),
+        |batch| {
+            for (row, Line { solved, nim_value }) in batch {
+                let claimed = row.nimber.unwrap_or_default();
+                let truth = match nim_value {
+                    Some(value) if value != claimed => value.to_string(),
+                    None if (solved.outcome == Outcome::Win) == (claimed == 0) => {
+                        (if claimed == 0 { "not 0" } else { "0" }).to_owned()
+                    }
+                    _ => {
+                        (given, agreed) = (given + 1, agreed + u64::from(nim_value.is_some()));
+                        continue;
+                    }
+                };
+                let cause = bad_input!(
+                    "it gives {} the nimber {claimed}, which is {truth}; correct or remove the line",
+                    solved.position
+                );
+                return Err(list.at_line(row.line, cause));
+            }
+            Ok(())
+        },
+    )?;
     match given - agreed {
         _ if given == 0 => {}
         0 => note(format!("all {} nimbers in {} are right", text::count(given), list.name())),

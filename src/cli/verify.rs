@@ -36,7 +36,7 @@ impl VerifyCommand {
         options.check().map_err(|cause| cause.within("--budget"))?;
         let (game, entrants) = self.game.with_agents([&self.agent], Some(stop))?;
         let found = {
-            let progress = Progress::of_positions();
+            let progress = Progress::of("positions");
             verify_until(&*entrants[0].agent, &game, &options, stop, &|done| progress.show(done, None))?
         };
         output.finish(&entrants[0].about(&game, &found), || {

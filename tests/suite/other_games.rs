@@ -83,7 +83,7 @@ fn every_agent_conforms_on_every_game() {
             let optimal: Vec<_> = analysis
                 .moves
                 .iter()
-                .filter(|scored| scored.optimal)
+                .filter(|scored| scored.optimal.unwrap())
                 .map(|scored| scored.placed.clone())
                 .collect();
             assert_eq!(optimal, solve(game).unwrap().winning_moves, "{game}");

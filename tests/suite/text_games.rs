@@ -136,3 +136,53 @@ fn a_move_has_only_the_fields_that_its_game_has() {
     let scored = desk.json("eval random --rules cram --piles 3x3");
     assert!(scored["game"].get("piles").is_none() && scored["mistakes"][0].get("piles").is_none());
 }
+
+#[test]
+fn strips_and_mirrored_boards_and_sums_with_them_are_solved_at_any_size() {
+    let desk = Desk::new();
+    let nimber =
+        |game: &str| desk.json(&format!("solve --play normal --nimber --rules {game}"))["nim_value"].clone();
+    // A row of Cram is Dawson's Kayles, whose values come from its octal code.
+    for cells in [16, 31, 33, 63, 64, 100] {
+        assert_eq!(nimber(&format!("cram --piles 1x{cells}")), nimber(&format!("0.07 --piles {cells}")));
+    }
+    // Two rows have the parity of their length.
+    for (board, value) in [("2x17", 1), ("2x33", 1), ("8x20", 0), ("32x32", 0), ("8x20+3x6", 4)] {
+        assert_eq!(nimber(&format!("cram --piles {board}")), value, "{board}");
+    }
+    assert_eq!(nimber("cram+nim --piles cram(2x21)+nim(1)"), 0);
+    let won = desk.json("solve --play normal --rules cram+nim --piles cram(2x21)+cram(3x6)+nim(1)");
+    assert_eq!(won["nim_value"], 4);
+    assert_eq!(
+        nimber(&format!("cram+nim --piles {}", won["winning_moves"][0]["position"].as_str().unwrap())),
+        0
+    );
+    let centre = desk.json("solve --play normal --rules cram --piles 15x20");
+    assert_eq!(centre["winning_moves"][0]["words"], "cover row 7, columns 9 and 10");
+    desk.refuse("solve --nimber", &["normal play"]);
+}
+
+#[test]
+fn a_board_that_is_too_large_to_solve_is_analysed_and_played() {
+    let desk = Desk::new();
+    for game in ["--rules cram --piles 11x11", "--rules cram --piles 20x20", "--rules sprouts --piles 0*12"] {
+        for agent in ["mcts:simulations=50", "minimax:nodes=200"] {
+            let moves = desk.json(&format!("analyze {agent} {game}"))["moves"].clone();
+            assert!(moves[0]["score"].is_number() && moves[0]["optimal"].is_null(), "{agent} {game}");
+        }
+    }
+    assert!(desk.json("battle mcts random --games 2 --rules cram --piles 11x11")["blunders"].is_null());
+}
+
+#[test]
+fn the_searches_on_compact_states_are_exact_where_they_reach_the_end() {
+    let desk = Desk::new();
+    for game in ["cram --piles 3x4", "cram --piles 2x3+1x5", "sprouts --piles 0*3"] {
+        for agent in ["minimax", "minimax:depth=9", "mcts:simulations=20000"] {
+            for play in ["normal", "misere"] {
+                let scored = desk.json(&format!("eval {agent} --play {play} --rules {game}"));
+                assert_eq!(scored["accuracy"], 1.0, "{agent} in {play} {game}");
+            }
+        }
+    }
+}

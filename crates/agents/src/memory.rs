@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::proofs::{LOST, OPEN, Proof, ProofBits, Proofs, WON, of_position};
 use crate::values::ValueFunction;
-use games::{Game, Id, Index, MoveBuffer, Root, Rules, Space, Unindexed};
+use games::{Game, Id, Index, MoveBuffer, Position, Root, Rules, Space, Unindexed};
 
 /// Proofs by position, in one form of a board.
 pub(crate) trait Recall<State> {
@@ -26,6 +26,18 @@ impl<State> Recall<State> for NoMemory {
 
     #[inline]
     fn record(&mut self, _: &State, _: Proof) {}
+}
+
+impl<State, R: Recall<State>> Recall<State> for Option<R> {
+    #[inline]
+    fn proof(&self, state: &State) -> Proof {
+        self.as_ref().map_or(OPEN, |memory| memory.proof(state))
+    }
+
+    #[inline]
+    fn record(&mut self, state: &State, proof: Proof) {
+        self.iter_mut().for_each(|memory| memory.record(state, proof));
+    }
 }
 
 /// What one thread has proved since it last forgot.
@@ -136,6 +148,23 @@ impl<'a> Memory<'a> {
         }
     }
 
+    /// What is known of each move of a position that has no id, for a search that goes on in a memory of its own.
+    pub fn known_moves(&mut self, game: &Game, position: &Position) -> Vec<Proof> {
+        let mut proofs = Vec::new();
+        if !self.findings.unnumbered.is_empty() {
+            self.read_moves(game, Root::Piles(position), &mut MoveBuffer::default(), &mut proofs);
+        }
+        proofs
+    }
+
+    /// Takes in what such a search has proved of the moves.
+    pub fn record_moves(&mut self, game: &Game, position: &Position, proofs: impl Iterator<Item = Proof>) {
+        for (number, proof) in proofs.enumerate().filter(|&(_, proof)| proof != OPEN) {
+            let child = game.rules().after(&Unindexed::new(position), number);
+            self.record(&child, -proof);
+        }
+    }
+
     /// What its `children` prove of a position, and how many of them it took to see. If it stays open, the open ones
     /// are added to `open`.
     #[inline(always)]
@@ -192,5 +221,34 @@ impl Recall<Unindexed> for Memory<'_> {
             Some((_, id)) => self.record(&id, proof),
             None => drop(self.findings.unnumbered.insert(Rules::key(state), proof)),
         }
+    }
+}
+
+/// The proofs of one search on a game's compact state.
+pub(crate) struct ByKey<S> {
+    proofs: HashMap<[u64; 2], Proof>,
+    space: std::marker::PhantomData<S>,
+}
+
+impl<S: Space<Key = [u64; 2]>> ByKey<S> {
+    /// It starts from what is `known` of the root's moves, for the player who makes them.
+    pub fn new(space: &S, root: &S::State, known: &[Proof]) -> Self {
+        let proved = space.children(root).zip(known).filter(|(_, proof)| **proof != OPEN);
+        Self {
+            proofs: proved.map(|(child, proof)| (S::key(&child), -proof)).collect(),
+            space: Default::default(),
+        }
+    }
+}
+
+impl<S: Space<Key = [u64; 2]>> Recall<S::State> for ByKey<S> {
+    #[inline]
+    fn proof(&self, state: &S::State) -> Proof {
+        self.proofs.get(&S::key(state)).copied().unwrap_or(OPEN)
+    }
+
+    #[inline]
+    fn record(&mut self, state: &S::State, proof: Proof) {
+        self.proofs.insert(S::key(state), proof);
     }
 }

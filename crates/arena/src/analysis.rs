@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use games::agent::random::Random;
 use games::agent::{Agent, checked_decision, checked_move};
 use games::error::{Result, require};
 use games::rng::{Purpose, Rng};
@@ -39,8 +38,8 @@ pub struct ScoredMove {
     pub score: f32,
     /// The score from each part of the agent, by the part's name.
     pub components: BTreeMap<String, f32>,
-    /// Whether the move wins with best play. In a lost position none does.
-    pub optimal: bool,
+    /// Whether the move wins with best play. In a lost position none does. None if the board is too large to solve.
+    pub optimal: Option<bool>,
     /// After [`Analysis::add_playouts`], the share of the random games that its mover wins.
     pub random_win_rate: Option<f64>,
 }
@@ -58,11 +57,8 @@ impl Analysis {
         self.moves.par_iter_mut().enumerate().try_for_each(|(number, scored)| {
             let (mut rng, mut wins) = (Rng::stream(seed, Purpose::Battle, number as u64), 0);
             for _ in 0..playouts {
-                let (mut position, mut plies) = (game.start().after(scored.placed.step()), 1);
-                while !game.is_over(&position) {
-                    (position, plies) =
-                        (position.after(Random.choose(game, &position, &mut rng)?), plies + 1);
-                }
+                let left = game.start().after(scored.placed.step());
+                let plies = 1 + game.rules().play_out(left, u64::MAX, &mut rng).moves;
                 wins += u64::from(game.play().result_for(0, plies) > 0);
             }
             scored.random_win_rate = Some(wins as f64 / playouts as f64);
@@ -71,7 +67,7 @@ impl Analysis {
     }
 }
 
-/// Asks `agent` for its move at the start of `game`, and checks each legal move against the exact solution.
+/// Asks `agent` for its move at the start of `game`, and checks each legal move against the exact solution if that is in reach.
 pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Analysis> {
     let start = game.start();
     if game.rules().move_count(&start) > MAX_LISTED_MOVES.into() {
@@ -82,13 +78,13 @@ pub fn analyze(agent: &mut dyn Agent, game: &Game, rng: &mut Rng) -> Result<Anal
     if moves.is_empty() {
         return Ok(Analysis { chosen: None, moves: Vec::new(), search_nodes: 0 });
     }
-    let oracle = Oracle::new(game)?;
+    let oracle = Oracle::if_quick(game);
     let decision = checked_decision(agent, game, &start, rng)?;
     let scored = |(number, placed): (usize, PlacedMove)| ScoredMove {
         placed,
         score: decision.scores()[number],
         components: decision.components().map(|(name, scores)| (name.to_owned(), scores[number])).collect(),
-        optimal: oracle.move_wins(&start, moves[number]),
+        optimal: oracle.as_ref().map(|oracle| oracle.move_wins(&start, moves[number])),
         random_win_rate: None,
     };
     Ok(Analysis {

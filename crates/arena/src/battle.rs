@@ -1,6 +1,8 @@
 //! Games between two agents. They take turns to move first, since the starting position decides a game between good
 //! players.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use serde::Serialize;
 
 use crate::blunders::{Blunder, Blunders, Referee};
@@ -115,18 +117,37 @@ impl BattleOptions {
 
 /// Plays two agents against each other from the start of `game`, on the current rayon pool.
 pub fn battle(first: &dyn Agent, second: &dyn Agent, game: &Game, options: &BattleOptions) -> Result<Battle> {
+    battle_with_progress([first, second], game, options, &|_| ())
+}
+
+/// As [`battle`]. As each game starts, from any thread, `progress` gets how many started before it.
+pub fn battle_with_progress(
+    [first, second]: [&dyn Agent; 2],
+    game: &Game,
+    options: &BattleOptions,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Battle> {
     if let Some(pool) = pool_for(&[first, second])? {
-        return pool.install(|| battle(first, second, game, options));
+        return pool.install(|| battle_with_progress([first, second], game, options, progress));
     }
     let agents = [first, second].map(dyn_clone::clone_box);
     if first.adapts() || second.adapts() {
-        return watched_battle(agents, game, options, |_| Ok(()));
+        return watched_battle(agents, game, options, |event| {
+            if let BattleEvent::Started { number, .. } = event {
+                progress(number);
+            }
+            Ok(())
+        });
     }
+    let (start, started) = (game.start(), AtomicU64::new(0));
     let turn = |agents: &mut _, side, position: &Position, rng: &mut Rng| {
+        if *position == start {
+            progress(started.fetch_add(1, Ordering::Relaxed));
+        }
         take_turn(agents, side, game, position, rng)
     };
     options.check(game)?;
-    play_refereed(game, options, Oracle::new(game).ok().as_ref(), &Workers::new(agents), |_| None, turn)
+    play_refereed(game, options, Oracle::if_quick(game).as_ref(), &Workers::new(agents), |_| None, turn)
 }
 
 /// What happens in a battle. Sides are 0 for the first agent and 1 for the second.
@@ -144,7 +165,7 @@ pub fn watched_battle(
     mut watch: impl FnMut(BattleEvent) -> Result<()>,
 ) -> Result<Battle> {
     options.check(game)?;
-    let (mut score, oracle) = (Score::default(), Oracle::new(game).ok());
+    let (mut score, oracle) = (Score::default(), Oracle::if_quick(game));
     for number in 0..options.games {
         let (mut piles, mut referee) = (game.piles().to_vec(), Referee::new(oracle.as_ref()));
         watch(BattleEvent::Started { number, games: options.games, piles: &piles })?;
@@ -171,7 +192,7 @@ pub fn replay_battle(
     game: &Game,
     mut watch: impl FnMut(BattleEvent) -> Result<()>,
 ) -> Result<Battle> {
-    let (mut score, games, oracle) = (Score::default(), records.len() as u64, Oracle::new(game).ok());
+    let (mut score, games, oracle) = (Score::default(), records.len() as u64, Oracle::if_quick(game));
     for (record, number) in records.iter().zip(0..) {
         let board = record.board(game).map_err(|cause| cause.within("the record is damaged"))?;
         watch(BattleEvent::Started { number, games, piles: board.piles() })?;

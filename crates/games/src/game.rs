@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::action::Move;
 use crate::error::{Error, Result, bad_input, require};
 use crate::index::graph::Id;
-use crate::index::listing::{self, Budget};
+use crate::index::listing::{self, Budget, Watcher};
 use crate::index::numbering::Index;
 use crate::index::position_count::Size;
 use crate::limits::{MAX_LISTED_MOVES, MAX_PILE, MAX_PILES, MAX_SOLVED_PILES};
@@ -24,9 +24,10 @@ use crate::text;
 
 const DEFAULT_MEMORY_BYTES: f64 = (4u64 << 30) as f64;
 /// A simulation on the piles loses about the time that adding this many moves to a graph takes.
-const MOVES_A_SIMULATION: f64 = 50.0;
-/// Where only listing a board tells its size, that is tried after this many simulations.
-const SIMULATIONS_BEFORE_LISTING: f64 = 20_000.0;
+const MOVES_A_SIMULATION: f64 = 4.0;
+const SIMULATIONS_BEFORE_COUNTING: f64 = 1_000.0;
+/// Where only listing a board tells its size, that is tried after this many simulations, which take as long.
+const SIMULATIONS_BEFORE_LISTING: f64 = 2e6;
 const MAX_PLAYED_STICKS: u64 = 1_000_000;
 const MAX_PLAYED_STICKS_WITH_SPLITS: u64 = 10_000;
 
@@ -63,6 +64,7 @@ struct Shared {
     simulations_on_piles: AtomicU64,
     rules_checksum: OnceLock<Option<String>>,
     most_moves: OnceLock<u64>,
+    watcher: OnceLock<std::panic::AssertUnwindSafe<Box<Watcher>>>,
 }
 
 impl Game {
@@ -121,6 +123,7 @@ impl Game {
             simulations_on_piles: AtomicU64::new(0),
             rules_checksum: OnceLock::new(),
             most_moves: OnceLock::new(),
+            watcher: OnceLock::new(),
         })))
     }
 
@@ -262,8 +265,24 @@ impl Game {
         self.0.large_index.get().map_or_else(|| *self.0.size.get_or_init(count), Index::size)
     }
 
+    /// During a long listing, `watcher` gets how many positions are done and how many are found, and None at its end.
+    #[doc(hidden)]
+    pub fn watch_listing(&self, watcher: impl Fn(Option<[u64; 2]>) + Send + Sync + 'static) {
+        let _ = self.0.watcher.set(std::panic::AssertUnwindSafe(Box::new(watcher)));
+    }
+
+    fn build_index(&self, budget: Budget) -> Result<Index, Size> {
+        let watcher: &Watcher = self.0.watcher.get().map_or(&|_| (), |watcher| &*watcher.0);
+        let index = match self.rules().reaches_all_below() {
+            true => Index::rank(self.rules(), &self.start(), self.size()),
+            false => Index::list(self.rules(), &self.start(), budget, watcher),
+        };
+        watcher(None);
+        index
+    }
+
     fn quick_index(&self) -> Result<&Index, &Size> {
-        self.0.index.get_or_init(|| Index::build(self.rules(), &self.start(), Budget::Quick)).as_ref()
+        self.0.index.get_or_init(|| self.build_index(Budget::Quick)).as_ref()
     }
 
     fn attempted_index(&self) -> Result<&Index, &Size> {
@@ -287,9 +306,7 @@ impl Game {
             return;
         }
         let (rules, start) = (self.rules(), self.start());
-        match listing::may_fit(rules, &start, bytes, found)
-            .then(|| Index::build(rules, &start, Budget::Bytes(bytes)))
-        {
+        match listing::may_fit(rules, &start, bytes, found).then(|| self.build_index(Budget::Bytes(bytes))) {
             Some(Ok(index)) => drop(self.0.large_index.set(index)),
             _ => *too_little = bytes,
         }
@@ -363,18 +380,26 @@ impl Game {
     }
 
     /// The same for a search that gives one result on either. It builds the graph only once the simulations so far
-    /// would have repaid it, so one short search of a new board does not wait for that.
+    /// would have repaid it, so one short search of a new board does not wait for that. A game that has a compact
+    /// state is searched on that.
     #[doc(hidden)]
     pub fn root_for<'a>(&'a self, position: &'a Position, simulations: u64) -> Root<'a> {
         let is_repaid = || {
             let so_far =
                 (self.0.simulations_on_piles.fetch_add(simulations, Ordering::Relaxed) + simulations) as f64;
-            match self.rules().reaches_all_below() {
-                true => so_far * MOVES_A_SIMULATION >= self.size().moves,
-                false => so_far >= SIMULATIONS_BEFORE_LISTING,
+            match self.rules() {
+                // Counting the board is itself a noticeable part of a short search.
+                _ if so_far < SIMULATIONS_BEFORE_COUNTING => false,
+                rules if rules.is_nim() => so_far * MOVES_A_SIMULATION >= self.size().moves,
+                // Counting their moves would itself take long, and each is slower to add than one of Nim's.
+                rules if rules.reaches_all_below() => {
+                    so_far >= Size::of_nim(&self.start()).positions * self.most_moves() as f64 / 2.0
+                }
+                rules => so_far >= SIMULATIONS_BEFORE_LISTING / if rules.is_textual() { 100.0 } else { 1.0 },
             }
         };
-        if self.0.index.get().is_some() || is_repaid() { self.root(position) } else { Root::Piles(position) }
+        let has_graph = !self.rules().has_compact_state() && (self.0.index.get().is_some() || is_repaid());
+        if has_graph { self.root(position) } else { Root::Piles(position) }
     }
 }
 

@@ -6,6 +6,7 @@ mod action;
 pub mod agent;
 mod arranging;
 pub mod clock;
+mod compact;
 pub mod error;
 pub mod files;
 mod game;
@@ -27,12 +28,14 @@ pub mod rng;
 pub mod rules;
 pub mod simd;
 pub mod small_positions;
+mod small_sums;
 mod space;
 #[doc(hidden)]
 pub mod testing;
 pub mod text;
 
 pub use action::Move;
+pub use compact::CompactSearch;
 pub use game::{Game, GameSettings};
 pub use index::graph::{Graph, Id, Links};
 pub use index::numbering::Index;

@@ -67,6 +67,11 @@ impl Rng {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
 
+    #[inline]
+    pub(crate) fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// A uniform number in `0..count`, for counts too large for [`Rng::below`] to be unbiased.
     #[doc(hidden)]
     pub fn below_huge(&mut self, count: u128) -> u128 {

@@ -1,5 +1,6 @@
 //! What a search needs of a game. A search is written once, and runs on the move graph of a small
-//! board or on the piles of a large one. Both order moves alike, so the results are the same.
+//! board or on the piles of a large one. Both order moves alike, so the results are the same. A game of texts may also
+//! have a compact state of its own, which is in `compact.rs`.
 
 use std::hash::Hash;
 
@@ -18,7 +19,22 @@ pub trait Space {
     fn key(state: &Self::State) -> Self::Key;
     fn move_count(&self, state: &Self::State) -> usize;
     fn after(&self, state: &Self::State, number: usize) -> Self::State;
-    fn children<'a>(&'a self, state: &'a Self::State) -> impl DoubleEndedIterator<Item = Self::State> + 'a;
+
+    #[inline]
+    fn children<'a>(&'a self, state: &'a Self::State) -> impl DoubleEndedIterator<Item = Self::State> + 'a {
+        (0..self.move_count(state)).map(move |number| self.after(state, number))
+    }
+
+    #[inline]
+    fn is_over(&self, state: &Self::State) -> bool {
+        self.move_count(state) == 0
+    }
+
+    /// The game lasts at least this many more moves, which is 0 only if it is over.
+    #[inline]
+    fn fewest_moves_left(&self, state: &Self::State) -> usize {
+        self.move_count(state).min(1)
+    }
 
     /// Plays random moves until the game ends, or `horizon` of them have been made.
     #[inline]
@@ -85,10 +101,6 @@ impl Space for Links {
     fn after(&self, &link: &Link, number: usize) -> Link {
         self.child(link, number)
     }
-
-    fn children<'a>(&'a self, &link: &'a Link) -> impl DoubleEndedIterator<Item = Link> + 'a {
-        (0..link.count()).map(move |number| self.child(link, number))
-    }
 }
 
 /// A position on a board too large for a graph.
@@ -153,6 +165,16 @@ impl Space for Rules {
     #[inline]
     fn children<'a>(&'a self, state: &'a Unindexed) -> impl DoubleEndedIterator<Item = Unindexed> + 'a {
         self.moves(&state.position).map(|action| state.after(action))
+    }
+
+    #[inline]
+    fn is_over(&self, state: &Unindexed) -> bool {
+        Rules::is_over(self, &state.position)
+    }
+
+    #[inline]
+    fn fewest_moves_left(&self, state: &Unindexed) -> usize {
+        Rules::fewest_moves_left(self, &state.position)
     }
 
     #[inline]

@@ -32,7 +32,7 @@ pub use oracle::{Oracle, may_need_listing};
 pub use quotient::{Quotient, misere_quotient};
 pub use quotient_search::MAX_ORDER;
 pub use solution::{ListSolver, SolvedPosition};
-pub use solution::{Outcome, Solution, solve, solve_piles, solve_with_progress};
+pub use solution::{Outcome, Solution, solve, solve_for_nimber, solve_piles, solve_with_progress};
 
 #[cfg(test)]
 mod tests;

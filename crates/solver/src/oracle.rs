@@ -109,6 +109,15 @@ impl Oracle {
         Ok(Self { game: game.clone(), method, whole_values: Arc::default() })
     }
 
+    /// For work that only remarks on the truth. None if finding that would fail, or take a long list of positions.
+    pub fn if_quick(game: &Game) -> Option<Self> {
+        if let Ok(Some(method)) = by_components(game) {
+            return Some(Self { game: game.clone(), method, whole_values: Arc::default() });
+        }
+        let is_slow = may_need_listing(game) && !game.rules().is_heap_game() && !game.size().exact;
+        (!is_slow).then(|| Self::new(game).ok())?
+    }
+
     pub fn rules(&self) -> &Rules {
         self.game.rules()
     }
@@ -140,6 +149,19 @@ impl Oracle {
 
     pub fn a_winning_move(&self, position: &Position) -> Option<Move> {
         self.mover_wins(position).then(|| self.method.a_winning_move(&self.game, position))?
+    }
+
+    /// The start's nimber in normal play, at any cost up to a list of the board's positions.
+    pub(super) fn needed_nim_value(&self) -> Result<u64> {
+        let start = self.game.start();
+        if let Some(value) = self.nim_value(&start).or((!self.mover_wins(&start)).then_some(0)) {
+            return Ok(value);
+        }
+        let index = self
+            .game
+            .needed_index()
+            .map_err(|cause| cause.within("its nimber takes those of all its positions"))?;
+        Ok(listed_values::by_index(index)[index.id(&start).expect("the start") as usize].into())
     }
 
     /// In normal play, the Nim pile that `position` equals. A game that is no sum has one only on a small board.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::listed_values::explain_sum;
 use crate::method::Method;
-use crate::solver::{Control, Solve, text_solver};
+use crate::solver::{Control, Solve, Solver, TextGame};
 use games::error::{Result, require};
 use games::rules::texts::Texts;
 use games::{Game, Move, Play, Position};
@@ -33,9 +33,8 @@ impl Searched {
     /// For a game that has no solver of its own.
     pub fn by_rules(texts: &Texts) -> Self {
         let (rules, again) = (Arc::clone(texts.rules()), Arc::clone(texts.rules()));
-        let solver = text_solver(
-            move |component| rules.options(component),
-            move |component| again.size(component),
+        let solver = Solver::new(
+            TextGame::new(move |component| rules.options(component), move |component| again.size(component)),
             TABLE_BYTES,
         );
         Self { solver: Box::new(solver), easy_sizes: SAFE_SIZES, solved_sizes: [SAFE_SIZES[0]; 2] }
@@ -59,16 +58,18 @@ impl Searched {
         Ok(())
     }
 
-    /// The nimber of each part of the start, if they are small enough.
-    pub fn part_values(&self, game: &Game, control: &Control) -> Result<Option<Vec<u64>>> {
-        let value = |part: &[u64]| {
-            let position = game.rules().position_of(part);
-            position
-                .texts()
-                .iter()
-                .try_fold(0, |sum, component| Ok(sum ^ self.solver.nimber(component, control)?))
-        };
-        let has_values = game.play() == Play::Normal && largest(&game.start()) <= self.solved_sizes[1];
+    pub fn nimber(&self, position: &Position, control: &Control) -> Result<u64> {
+        position
+            .texts()
+            .iter()
+            .try_fold(0, |sum, component| Ok(sum ^ self.solver.nimber(component, control)?))
+    }
+
+    /// The nimber of each part of the start, if they are small enough or are `wanted` at any size.
+    pub fn part_values(&self, game: &Game, wanted: bool, control: &Control) -> Result<Option<Vec<u64>>> {
+        let value = |part: &[u64]| self.nimber(&game.rules().position_of(part), control);
+        let has_values =
+            game.play() == Play::Normal && (wanted || largest(&game.start()) <= self.solved_sizes[1]);
         has_values.then(|| game.piles().chunks(1).map(value).collect()).transpose()
     }
 

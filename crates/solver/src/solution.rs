@@ -6,8 +6,9 @@ use crate::bouton::nim_sum;
 use crate::listed_values::pile_values;
 use crate::oracle::{Oracle, searched};
 use crate::solver::Control;
-use games::error::Result;
-use games::{Game, MAX_PILES, PlacedMove, Play, Rules};
+use crate::sum::{LargeSum, is_large_sum, solve_large};
+use games::error::{Result, require};
+use games::{Game, MAX_PILES, Move, PlacedMove, Play, Rules};
 
 /// The result for the player to move, with best play on both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -52,39 +53,62 @@ pub fn solve(game: &Game) -> Result<Solution> {
 /// As [`solve`]. A long search, on the current rayon pool, often tells `goes_on` how many positions it has looked
 /// at, and ends with `Error::Stopped` if that says no.
 pub fn solve_with_progress(game: &Game, goes_on: impl Fn(u64) -> bool + Sync) -> Result<Solution> {
+    solve_as_asked(game, false, &Control::new(&goes_on))
+}
+
+/// As [`solve_with_progress`], with the `nim_value` however large the position is. That needs normal play.
+pub fn solve_for_nimber(game: &Game, goes_on: impl Fn(u64) -> bool + Sync) -> Result<Solution> {
+    require!(game.play() == Play::Normal, "a nimber says nothing of misère play; choose normal play");
+    solve_as_asked(game, true, &Control::new(&goes_on))
+}
+
+/// The solution of a position that was searched for one winning move at most.
+fn of_large(game: &Game, pile_values: Option<Vec<u64>>, is_won: bool, action: Option<Move>) -> Solution {
+    let nim_value =
+        pile_values.as_deref().map(nim_sum).or((!is_won && game.play() == Play::Normal).then_some(0));
+    Solution {
+        outcome: if is_won { Outcome::Win } else { Outcome::Loss },
+        winning_moves: Vec::from_iter(action.and_then(|action| game.place(action))),
+        complete: action.is_none(),
+        nim_value,
+        explanation: match nim_value {
+            Some(value) => format!(
+                "It equals a Nim pile of {value}. It is large, so at most one winning move was searched for."
+            ),
+            None => "It is large, so it was searched only for its outcome and one winning move.".to_owned(),
+        },
+        pile_values,
+    }
+}
+
+fn solve_as_asked(game: &Game, wants_nimber: bool, control: &Control) -> Result<Solution> {
     if let Some(hard) = searched(game).filter(|searched| searched.is_hard(game)) {
-        let control = &Control::new(&goes_on);
-        let (pile_values, (is_won, action)) =
-            (hard.part_values(game, control)?, hard.solve_start(game, control)?);
-        let of_lost = (!is_won && game.play() == Play::Normal).then_some(0);
-        return Ok(Solution {
-            outcome: if is_won { Outcome::Win } else { Outcome::Loss },
-            winning_moves: Vec::from_iter(action.and_then(|action| game.place(action))),
-            complete: action.is_none(),
-            nim_value: pile_values.as_deref().map(nim_sum).or(of_lost),
-            explanation: match &pile_values {
-                Some(values) => format!(
-                    "It equals a Nim pile of {}. It is large, so at most one winning move was searched for.",
-                    nim_sum(values)
-                ),
-                None => {
-                    "It is large, so it was searched only for its outcome and one winning move.".to_owned()
-                }
-            },
-            pile_values,
-        });
+        let pile_values = hard.part_values(game, wants_nimber, control)?;
+        let (is_won, action) = hard.solve_start(game, control)?;
+        return Ok(of_large(game, pile_values, is_won, action));
+    }
+    if let Some(LargeSum { part_values, winning_move }) = solve_large(game, control)? {
+        return Ok(of_large(game, Some(part_values), winning_move.is_some(), winning_move));
     }
     let (oracle, piles, start) = (&Oracle::new(game)?, game.piles(), game.start());
     let complete = piles.len() > MAX_PILES || oracle.method.lists_all(game, &start);
     let (outcome, winning_moves) = outcome_and_moves(oracle, piles)?;
     let has_values = game.play() == Play::Normal && game.rules().is_sum();
+    let nim_value = if wants_nimber { Some(oracle.needed_nim_value()?) } else { oracle.nim_value(&start) };
     Ok(Solution {
         outcome,
         complete: if piles.len() > MAX_PILES { winning_moves.is_empty() } else { complete },
         winning_moves,
         pile_values: has_values.then(|| pile_values(&*oracle.method, game, piles)).flatten(),
-        nim_value: oracle.nim_value(&start),
+        nim_value,
         explanation: match game.is_over(&start) {
+            false if wants_nimber && !has_values => {
+                format!(
+                    "It equals a Nim pile of {}.\n{}",
+                    nim_value.unwrap_or(0),
+                    oracle.method.explain(game, complete)
+                )
+            }
             true => format!("The game is already over: there is no move, and {}.", game.play().meaning()),
             false => oracle.method.explain(game, complete),
         },
@@ -133,11 +157,16 @@ impl SolvedPosition {
 
 /// Solves many positions with the rules and the convention of `kind`, and shares what can be shared of the work.
 pub struct ListSolver<'a> {
-    pub kind: &'a Game,
-    pub known: Option<Oracle>,
+    kind: &'a Game,
+    known: Option<Oracle>,
+    wants_nimbers: bool,
 }
 
-impl ListSolver<'_> {
+impl<'a> ListSolver<'a> {
+    pub fn new(kind: &'a Game, wants_nimbers: bool) -> Self {
+        Self { kind, known: None, wants_nimbers }
+    }
+
     /// Each with its Sprague-Grundy value, if [`solve`] would give one.
     pub fn solve(&mut self, boards: &[&[u64]]) -> Vec<Result<(SolvedPosition, Option<u64>)>> {
         // What solves a large position often covers the smaller ones.
@@ -153,9 +182,15 @@ impl ListSolver<'_> {
     fn solve_one(&mut self, piles: &[u64]) -> Result<(SolvedPosition, Option<u64>)> {
         let game = Game::to_solve(piles, self.kind.play(), self.kind.rules().clone())?;
         let start = game.start();
-        if searched(&game).is_some_and(|searched| searched.is_hard(&game)) {
-            let Solution { outcome, winning_moves, nim_value, .. } = solve(&game)?;
-            return Ok((SolvedPosition::of(game.rules(), piles.to_vec(), outcome, winning_moves), nim_value));
+        let alone = || {
+            let Solution { outcome, winning_moves, nim_value, .. } =
+                solve_as_asked(&game, self.wants_nimbers, &Control::default())?;
+            Ok((SolvedPosition::of(game.rules(), piles.to_vec(), outcome, winning_moves), nim_value))
+        };
+        let is_searched =
+            searched(&game).is_some_and(|searched| searched.is_hard(&game)) || is_large_sum(&game);
+        if is_searched || self.wants_nimbers && !game.rules().is_sum() {
+            return alone();
         }
         let serves = |known: &Oracle| {
             known.covers(&start) && (game.play() == Play::Misere || known.nim_value(&start).is_some())

@@ -5,7 +5,7 @@ use super::max_search::MaxSearch;
 use super::search::{MctsStats, Search};
 use super::settings::{Backup, Leaves, MctsSettings};
 use crate::choosing::keep_most_resistant;
-use crate::memory::{Memory, NoMemory, Recall};
+use crate::memory::{ByKey, Memory, NoMemory, Recall};
 use crate::proofs::{LOST, OPEN, Proof};
 use crate::values::{ValueFunction, values_on_graph};
 use games::agent::decision::{Decision, best_moves};
@@ -13,7 +13,7 @@ use games::agent::{Agent, moves_to_score};
 use games::error::{Result, require};
 use games::rng::Rng;
 use games::text;
-use games::{Game, Graph, Id, Links, Position, Root, Rules, Space, Unindexed};
+use games::{CompactSearch, Game, Graph, Id, Links, Position, Root, Rules, Space, Unindexed};
 
 /// Simulations times moves bounds the edges of a tree, at 24 bytes each.
 const MAX_EDGES: u64 = 100_000_000;
@@ -120,7 +120,27 @@ impl Mcts {
         rng: &mut Rng,
     ) {
         self.has_tree = true;
-        if let Some(memory) = memory.filter(|_| self.settings.proves()) {
+        let mut memory = memory.filter(|_| self.settings.proves());
+        // Without ids or learned values, nothing needs the positions below the root.
+        if let (Root::Piles(position), Some(_)) = (root, &self.on_links)
+            && memory
+                .as_ref()
+                .is_none_or(|memory| game.rules().has_compact_state() && memory.numbered(root).is_none())
+        {
+            let known = memory.as_mut().map(|memory| memory.known_moves(game, position));
+            let search = OnCompactState { mcts: self, game, known, rng };
+            let searched = match game.rules().has_compact_state() {
+                true => game.rules().search_compactly(position, search),
+                false => game.rules().search_small_piles(position, search),
+            };
+            if searched.is_some() {
+                self.has_tree = false;
+                return memory
+                    .into_iter()
+                    .for_each(|memory| memory.record_moves(game, position, self.proofs()));
+            }
+        }
+        if let Some(memory) = memory {
             return self.search_with(game, root, learned, memory, rng);
         }
         let playouts = self.leaves(game, None::<fn(&_) -> f32>);
@@ -224,6 +244,25 @@ impl Mcts {
             return keep_most_resistant(game, root, tied);
         }
         best_moves(self.preferences(), tied);
+    }
+}
+
+struct OnCompactState<'a> {
+    mcts: &'a mut Mcts,
+    game: &'a Game,
+    /// What a shared memory has of the root's moves.
+    known: Option<Vec<Proof>>,
+    rng: &'a mut Rng,
+}
+
+impl CompactSearch for OnCompactState<'_> {
+    type Output = ();
+
+    fn run<S: Space<Key = [u64; 2]>>(self, space: &S, root: S::State) {
+        let Self { mcts, game, known, rng } = self;
+        let playouts = mcts.leaves(game, None::<fn(&S::State) -> f32>);
+        let mut memory = known.map(|known| ByKey::new(space, &root, &known));
+        Search::new(mcts.settings).run(space, &playouts, root, &mut memory, rng, &mut mcts.stats);
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct LeafEvaluator<L> {
 
 impl<L> LeafEvaluator<L> {
     /// The result of a position, if it is in `memory` or finished. A finished one is then recorded there.
-    #[inline]
+    #[inline(always)]
     pub fn known<S: Space>(
         &self,
         space: &S,
@@ -31,7 +31,7 @@ impl<L> LeafEvaluator<L> {
         memory: &mut impl Recall<S::State>,
     ) -> Option<Leaf> {
         let value = match memory.proof(state) {
-            OPEN if space.move_count(state) > 0 => return None,
+            OPEN if !space.is_over(state) => return None,
             OPEN => {
                 memory.record(state, self.end_value as Proof);
                 self.end_value

@@ -11,6 +11,7 @@ use games::Space;
 use games::rng::Rng;
 
 const ROOT: u32 = 0;
+const MOST_NODES_RESERVED: usize = 1 << 16;
 
 /// What the last search found at its root, by move number, and the nodes that all searches have visited.
 #[derive(Clone, Default)]
@@ -125,7 +126,12 @@ impl<S: Space> Search<S> {
         self.states.clear();
         self.shared.clear();
         if self.bonuses.is_empty() {
-            let counts = (0..=self.settings.simulations).map(|count| count.max(1) as f64);
+            // Growing would copy the tree several times over.
+            let nodes = (self.settings.simulations as usize / 2).min(MOST_NODES_RESERVED);
+            self.states.reserve(nodes);
+            self.tree.nodes.reserve(nodes);
+            self.tree.groups.reserve(2 * nodes);
+            let counts = (0..self.settings.simulations as i32 + 1).map(|count| f64::from(count.max(1)));
             // `libm` gives the same logarithm on every platform, which `f64::ln` does not promise.
             self.bonuses
                 .extend(counts.clone().map(|n| (self.settings.exploration * libm::log(n).sqrt()) as f32));

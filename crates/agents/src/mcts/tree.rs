@@ -116,7 +116,7 @@ impl Tree {
     }
 
     /// Takes the node's untried move at `drawn`, and swaps it to the front of them, as a Fisher-Yates shuffle does.
-    #[inline]
+    #[inline(always)]
     pub fn try_move(&mut self, at: u32, drawn: usize) {
         let Node { moves, tried, .. } = self.nodes[at as usize];
         let (tried, is_laid_out) = (tried as usize, moves <= MAX_MOVES_LAID_OUT || tried as usize > LANES);
@@ -134,6 +134,7 @@ impl Tree {
     }
 
     /// Gives a node whose one group is full room for all its moves.
+    #[cold]
     fn lay_out(&mut self, at: u32) {
         let Node { first_group, moves, .. } = self.nodes[at as usize];
         let (tried, first_group) = (self.groups[first_group as usize], self.add_edges(moves));

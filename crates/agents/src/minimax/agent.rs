@@ -1,7 +1,10 @@
 //! Minimax as an agent, on whichever form of the board is fastest.
 
-use super::budgeted::{BudgetedSearch, Limits, Numbered};
+use std::marker::PhantomData;
+
+use super::budgeted::{BudgetedSearch, Keyed, Limits, Numbered};
 use super::cache::{Cache, Dense, Hashed};
+use super::compact::{ToDepth, WithinBudget};
 use super::estimate::{Estimator, Memo};
 use super::prover::Prover;
 use super::settings::{Cutoff, MinimaxSettings};
@@ -42,6 +45,8 @@ struct MinimaxStats {
     proofs: Vec<Proof>,
     /// Whether the caches hold the proofs' lengths.
     is_to_exact_depth: bool,
+    /// The moves that win soonest or lose latest, after a search that kept no cache.
+    best: Vec<usize>,
     nodes: u64,
 }
 
@@ -86,10 +91,19 @@ impl Minimax {
         let spent = match (memory.numbered(root), root) {
             (Some((index, id)), _) => {
                 let (search, buffer) = &mut self.by_ids;
-                search.run(Numbered(index, buffer), memory, &id, limits, proofs)
+                search.run(Numbered(index, buffer, memory.end), memory, &id, limits, proofs)
             }
             (None, Root::Piles(position)) => {
-                self.by_piles.run(game.rules(), memory, &Unindexed::new(position), limits, proofs)
+                let compact = game.rules().has_compact_state().then(|| {
+                    *proofs = memory.known_moves(game, position);
+                    let search = WithinBudget { play: game.play(), limits, proofs };
+                    let spent = game.rules().search_compactly(position, search);
+                    spent.inspect(|_| memory.record_moves(game, position, proofs.iter().copied()))
+                });
+                compact.flatten().unwrap_or_else(|| {
+                    let board = Keyed { space: game.rules(), end: memory.end, memory: PhantomData };
+                    self.by_piles.run(board, memory, &Unindexed::new(position), limits, proofs)
+                })
             }
             (None, Root::Node(..)) => unreachable!("a move graph has an index"),
         };
@@ -104,6 +118,14 @@ impl Minimax {
 
     fn prove_to_depth(&mut self, game: &Game, root: Root, depth: i32) {
         self.fit_caches(game);
+        let MinimaxStats { proofs, best, .. } = &mut self.stats;
+        best.clear();
+        if let Root::Piles(position) = root
+            && let Some(nodes) =
+                game.rules().search_compactly(position, ToDepth { play: game.play(), depth, proofs, best })
+        {
+            return self.stats.nodes += nodes;
+        }
         match root {
             Root::Node(graph, id) => {
                 self.on_graph.bounds.fit(graph, game.play());
@@ -172,11 +194,12 @@ impl Minimax {
 
     /// What minimax alone chooses from, after a search of the same root.
     pub fn best_moves(&mut self, game: &Game, root: Root, tied: &mut Vec<usize>) {
-        let MinimaxStats { scores, proofs, is_to_exact_depth, nodes } = &mut self.stats;
+        let MinimaxStats { scores, proofs, is_to_exact_depth, best, nodes } = &mut self.stats;
         best_open_moves(scores, proofs, tied);
         *nodes += match (proofs::of_position(proofs), root) {
             (LOST, _) if !*is_to_exact_depth => return keep_most_resistant(game, root, tied),
             (proof, _) if proof == OPEN || !*is_to_exact_depth => return,
+            _ if !best.is_empty() => return tied.clone_from(best),
             (_, Root::Node(graph, id)) => {
                 Prover::new(graph, game.play(), &mut self.on_graph.bounds).keep_best(&id, tied)
             }
@@ -198,7 +221,8 @@ impl Agent for Minimax {
             self.fit_caches(game);
         }
         moves_to_score(game, position)?;
-        let (root, mut tied) = (game.root(position), Vec::new());
+        let root = if game.rules().has_compact_state() { Root::Piles(position) } else { game.root(position) };
+        let mut tied = Vec::new();
         self.search_alone(game, root, None);
         self.best_moves(game, root, &mut tied);
         let mut decision = Decision::of_one("minimax", self.scores(), tied, rng);

@@ -5,27 +5,38 @@
 //! any option of a position it looks them all up, which is the enhanced transposition cutoff (Plaat and others, 1996).
 //! A node is one such look.
 
+use std::marker::PhantomData;
+
 use foldhash::HashMap;
 
 use crate::memory::{Memory, Recall};
 use crate::proofs::{self, LOST, OPEN, Proof, WON};
-use games::{Id, Index, MoveBuffer, Rules, Space, Unindexed};
+use games::{Id, Index, MoveBuffer, Space};
 
 /// One form of a board, with the memory of its positions.
 pub(super) trait Board {
     type State: Clone;
+    type Memory: Recall<Self::State>;
 
     fn key(state: &Self::State) -> [u64; 2];
     fn children(&mut self, state: &Self::State, children: &mut Vec<Self::State>);
-    fn is_over(&self, state: &Self::State) -> bool;
+    /// The result of a position that is over.
+    fn result(&self, state: &Self::State) -> Option<Proof>;
     /// As [`Memory::judge`].
-    fn judge(&mut self, memory: &Memory, state: &Self::State, open: &mut Vec<Self::State>) -> (Proof, usize);
+    fn judge(
+        &mut self,
+        memory: &Self::Memory,
+        state: &Self::State,
+        open: &mut Vec<Self::State>,
+    ) -> (Proof, usize);
 }
 
-pub(super) struct Numbered<'a>(pub &'a Index, pub &'a mut MoveBuffer);
+/// The last is the result for a mover with no move.
+pub(super) struct Numbered<'a, 'm>(pub &'m Index, pub &'a mut MoveBuffer, pub Proof);
 
-impl Board for Numbered<'_> {
+impl<'m> Board for Numbered<'_, 'm> {
     type State = Id;
+    type Memory = Memory<'m>;
 
     fn key(&id: &Id) -> [u64; 2] {
         [id.into(), 0]
@@ -37,8 +48,8 @@ impl Board for Numbered<'_> {
     }
 
     #[inline]
-    fn is_over(&self, &id: &Id) -> bool {
-        self.0.is_over(id)
+    fn result(&self, &id: &Id) -> Option<Proof> {
+        self.0.is_over(id).then_some(self.2)
     }
 
     #[inline(always)]
@@ -47,24 +58,33 @@ impl Board for Numbered<'_> {
     }
 }
 
-impl Board for &Rules {
-    type State = Unindexed;
+/// A board whose positions are remembered by their keys.
+pub(super) struct Keyed<'a, S, M> {
+    pub space: &'a S,
+    /// The result for a mover with no move.
+    pub end: Proof,
+    pub memory: PhantomData<M>,
+}
 
-    fn key(state: &Unindexed) -> [u64; 2] {
-        <Rules as Space>::key(state)
+impl<S: Space<Key = [u64; 2]>, M: Recall<S::State>> Board for Keyed<'_, S, M> {
+    type State = S::State;
+    type Memory = M;
+
+    fn key(state: &S::State) -> [u64; 2] {
+        S::key(state)
     }
 
-    fn children(&mut self, state: &Unindexed, children: &mut Vec<Unindexed>) {
-        children.extend(Space::children(*self, state));
+    fn children(&mut self, state: &S::State, children: &mut Vec<S::State>) {
+        children.extend(self.space.children(state));
     }
 
-    fn is_over(&self, state: &Unindexed) -> bool {
-        Rules::is_over(self, &state.position)
+    fn result(&self, state: &S::State) -> Option<Proof> {
+        self.space.is_over(state).then_some(self.end)
     }
 
-    fn judge(&mut self, memory: &Memory, state: &Unindexed, open: &mut Vec<Unindexed>) -> (Proof, usize) {
+    fn judge(&mut self, memory: &M, state: &S::State, open: &mut Vec<S::State>) -> (Proof, usize) {
         let (first, mut looks) = (open.len(), 0);
-        for child in Space::children(*self, state) {
+        for child in self.space.children(state) {
             looks += 1;
             match memory.proof(&child) {
                 LOST => {
@@ -76,7 +96,7 @@ impl Board for &Rules {
             }
         }
         let proof = match looks {
-            0 => memory.end,
+            0 => self.end,
             _ if open.len() == first => LOST,
             _ => OPEN,
         };
@@ -127,23 +147,20 @@ impl<State> Clone for BudgetedSearch<State> {
 impl<State: Clone> BudgetedSearch<State> {
     /// Replaces `moves` by the proof of each move of `root`, and returns the nodes that it took. It goes on after a
     /// winning move, so that one search settles as many of the moves as the budget allows.
-    pub fn run<'m, B: Board<State = State>>(
+    pub fn run<B: Board<State = State>>(
         &mut self,
         mut board: B,
-        memory: &mut Memory<'m>,
+        memory: &mut B::Memory,
         root: &State,
         limits: Limits,
         moves: &mut Vec<Proof>,
-    ) -> u64
-    where
-        Memory<'m>: Recall<State>,
-    {
+    ) -> u64 {
         let mut options = std::mem::take(&mut self.root_moves);
         options.clear();
         board.children(root, &mut options);
         // The root's own moves are outside the budget, so that no budget misses the end of the game.
-        for option in options.iter().filter(|option| board.is_over(option)) {
-            memory.record(option, memory.end);
+        for option in &options {
+            board.result(option).into_iter().for_each(|result| memory.record(option, result));
         }
         self.nodes = 0;
         self.searched_at.clear();
@@ -164,15 +181,13 @@ impl<State: Clone> BudgetedSearch<State> {
 
     /// Searches an option of the root until it is proved, or a limit is reached.
     #[inline]
-    fn prove<'m, B: Board<State = State>>(
+    fn prove<B: Board<State = State>>(
         &mut self,
         board: &mut B,
-        memory: &mut Memory<'m>,
+        memory: &mut B::Memory,
         option: State,
         limits: Limits,
-    ) where
-        Memory<'m>: Recall<State>,
-    {
+    ) {
         self.frames.clear();
         self.open.clear();
         // The result of the last option of the top frame, or none if that frame is new.
@@ -205,17 +220,14 @@ impl<State: Clone> BudgetedSearch<State> {
 
     /// The result of an open position, if a look at its options or the depth limit settles it. Otherwise it gets a frame.
     #[inline(always)]
-    fn enter<'m, B: Board<State = State>>(
+    fn enter<B: Board<State = State>>(
         &mut self,
         board: &mut B,
-        memory: &mut Memory<'m>,
+        memory: &mut B::Memory,
         state: State,
         limits: Limits,
-    ) -> Option<Proof>
-    where
-        Memory<'m>: Recall<State>,
-    {
-        if let Some(depth) = limits.depth.filter(|_| !board.is_over(&state)) {
+    ) -> Option<Proof> {
+        if let Some(depth) = limits.depth.filter(|_| board.result(&state).is_none()) {
             let ply = self.frames.len() + 1;
             if ply as u64 >= depth || self.searched_at.get(&B::key(&state)).is_some_and(|&at| at <= ply) {
                 return Some(OPEN);

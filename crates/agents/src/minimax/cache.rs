@@ -1,8 +1,9 @@
-//! Transposition tables: what earlier searches established about each position.
+//! Transposition tables: the bounds that earlier searches established on each position's true value. A win in `n` moves
+//! is worth `END - n`, and a loss `n - END`.
 
 use foldhash::HashMap;
 
-use games::{Graph, Id, Play, Rules, Space, Unindexed};
+use games::{Graph, Id, Play, Space};
 
 pub(super) const END: i32 = 1 << 30;
 
@@ -56,20 +57,27 @@ impl Cache<Graph> for Dense {
 
 /// Entries by 128-bit fingerprint, for boards without a graph.
 #[derive(Default)]
-pub(super) struct Hashed(HashMap<<Rules as Space>::Key, Bounds>);
+pub(super) struct Hashed(HashMap<[u64; 2], Bounds>);
 
-impl Cache<Rules> for Hashed {
+impl Hashed {
+    /// For a search that starts empty, and would spend much of a short time on growing.
+    pub fn with_room() -> Self {
+        Self(HashMap::with_capacity_and_hasher(1 << 14, Default::default()))
+    }
+}
+
+impl<S: Space<Key = [u64; 2]>> Cache<S> for Hashed {
     #[inline]
-    fn get(&self, rules: &Rules, play: Play, state: &Unindexed) -> Bounds {
-        let stored = self.0.get(&Rules::key(state)).copied();
+    fn get(&self, space: &S, play: Play, state: &S::State) -> Bounds {
+        let stored = self.0.get(&S::key(state)).copied();
         // The game cannot end before each live pile has been moved in, which cuts off much of a wide search.
-        stored.unwrap_or_else(|| Bounds::unsearched(rules.fewest_moves_left(&state.position), play))
+        stored.unwrap_or_else(|| Bounds::unsearched(space.fewest_moves_left(state), play))
     }
 
-    fn put(&mut self, state: &Unindexed, bounds: Bounds) {
+    fn put(&mut self, state: &S::State, bounds: Bounds) {
         if self.0.len() >= MAX_HASHED_ENTRIES {
             self.0.clear();
         }
-        self.0.insert(Rules::key(state), bounds);
+        self.0.insert(S::key(state), bounds);
     }
 }

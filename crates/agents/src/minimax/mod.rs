@@ -7,6 +7,7 @@
 mod agent;
 mod budgeted;
 mod cache;
+mod compact;
 mod estimate;
 mod prover;
 mod settings;

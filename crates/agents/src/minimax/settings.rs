@@ -68,7 +68,9 @@ impl MinimaxSettings {
     pub fn affordable_depth(&self, game: &Game) -> Option<u64> {
         let depth = self.exact_depth()?;
         let is_cheap = |&depth: &u64| (game.most_moves() as f64).powi(depth as i32 / 2 + 1) <= MAX_WORK;
-        let fits = is_cheap(&depth) || (game.size().exact && game.size().moves <= MAX_WORK);
+        let fits = is_cheap(&depth)
+            || is_small_on_compact_state(game)
+            || (game.size().exact && game.size().moves <= MAX_WORK);
         (!fits).then(|| (1..depth).take_while(is_cheap).last().unwrap_or(1)).filter(|&lower| lower < depth)
     }
 
@@ -86,6 +88,7 @@ impl MinimaxSettings {
         let depth = self.exact_depth()?;
         let by_depth = (game.most_moves() as f64).powi(depth as i32 / 2 + 1);
         let is_slow = !game.rules().is_heap_game()
+            && !is_small_on_compact_state(game)
             && by_depth > SLOW_WORK
             && game.size().moves.min(by_depth) > SLOW_WORK;
         (is_slow && game.size().exact).then(|| {
@@ -94,4 +97,10 @@ impl MinimaxSettings {
             )
         })
     }
+}
+
+/// A guess that needs no list of the positions, by which there is one for each subset of the cells or lives.
+fn is_small_on_compact_state(game: &Game) -> bool {
+    let subsets = || 2f64.powi(game.rules().size(&game.start()).min(999) as i32);
+    game.rules().has_compact_state() && subsets() * game.most_moves() as f64 <= MAX_WORK / 10.0
 }

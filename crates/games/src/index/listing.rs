@@ -9,6 +9,8 @@ use crate::position::{Context, Position};
 use crate::rules::handle::Rules;
 use crate::space::Unindexed;
 
+pub(crate) type Watcher = dyn Fn(Option<[u64; 2]>) + Send + Sync;
+
 /// How far a listing may go before it gives up.
 #[derive(Clone, Copy)]
 pub(crate) enum Budget {
@@ -33,6 +35,8 @@ impl Budget {
 
 /// What a quick listing of a game of texts may spend on moves, which is about ten seconds.
 const QUICK_COST: u64 = 100_000_000;
+/// A power of two.
+const MOVES_BETWEEN_REPORTS: usize = 1 << 19;
 const POSITION_BYTES: usize = 80;
 /// A position whose components are texts takes about this many times the time and memory of another.
 const TEXT_COST: usize = 10;
@@ -59,7 +63,7 @@ pub(crate) fn may_fit(rules: &Rules, start: &Position, bytes: f64, found: Size) 
     }
     // Where piles split, each third more sticks gives many times the positions.
     let smaller = Position::new(&Vec::from_iter(start.piles().iter().map(|pile| pile - pile / 4)));
-    Listing::explore(rules, &smaller, Budget::Quick).is_ok()
+    Listing::explore(rules, &smaller, Budget::Quick, &|_| ()).is_ok()
 }
 
 /// Positions end to end, each with its piles largest first.
@@ -112,7 +116,12 @@ impl Listing {
     }
 
     /// Everything that `start` reaches, in an order in which each move leads back. Past the budget it gives up, with what it had found.
-    pub fn explore(rules: &Rules, start: &Position, budget: Budget) -> Result<(Self, Graph), Size> {
+    pub fn explore(
+        rules: &Rules,
+        start: &Position,
+        budget: Budget,
+        watcher: &Watcher,
+    ) -> Result<(Self, Graph), Size> {
         let (mut found, mut children, mut firsts) = (Self::empty(), Vec::<Id>::new(), vec![0]);
         let mut ids = HashMap::default();
         let cost = rules.texts().map_or(0, |texts| texts.move_cost(start));
@@ -137,6 +146,9 @@ impl Listing {
                         counts_moves: false,
                     });
                 }
+            }
+            if (children.len() ^ firsts[firsts.len() - 1]) >= MOVES_BETWEEN_REPORTS {
+                watcher(Some([firsts.len() as u64, found.len() as u64]));
             }
             firsts.push(children.len());
         }

@@ -1,7 +1,7 @@
 //! The positions that a board can reach, numbered from 0 with no gaps.
 
 use super::graph::{Graph, Id};
-use super::listing::{Budget, Listing};
+use super::listing::{Budget, Listing, Watcher};
 use super::position_count::{MAX_COUNTED_STICKS, PositionCount, Size};
 use super::ranking::{MoveBuffer, Ranking};
 use crate::error::Result;
@@ -47,23 +47,29 @@ impl Index {
     }
 
     /// If the board is too large to index, the error holds what is known of its size.
-    pub(crate) fn build(rules: &Rules, start: &Position, budget: Budget) -> Result<Self, Size> {
-        if !rules.reaches_all_below() {
-            let (listing, graph) = Listing::explore(rules, start, budget)?;
-            let counts = || (0..graph.len() as Id).map(|id| graph.count(id));
-            let (moves, finished) =
-                (counts().sum::<usize>() as f64, counts().filter(|&moves| moves == 0).count() as f64);
-            let size = Size {
-                positions: graph.len() as f64,
-                moves,
-                finished,
-                share_played: 1.0,
-                exact: true,
-                counts_moves: true,
-            };
-            return Ok(Self { size, numbering: Numbering::Listed(listing, graph) });
-        }
-        let size = Self::count(rules, start);
+    pub(crate) fn list(
+        rules: &Rules,
+        start: &Position,
+        budget: Budget,
+        watcher: &Watcher,
+    ) -> Result<Self, Size> {
+        let (listing, graph) = Listing::explore(rules, start, budget, watcher)?;
+        let counts = || (0..graph.len() as Id).map(|id| graph.count(id));
+        let (moves, finished) =
+            (counts().sum::<usize>() as f64, counts().filter(|&moves| moves == 0).count() as f64);
+        let size = Size {
+            positions: graph.len() as f64,
+            moves,
+            finished,
+            share_played: 1.0,
+            exact: true,
+            counts_moves: true,
+        };
+        Ok(Self { size, numbering: Numbering::Listed(listing, graph) })
+    }
+
+    /// The same for a board that reaches all the positions below it, and has been counted.
+    pub(crate) fn rank(rules: &Rules, start: &Position, size: Size) -> Result<Self, Size> {
         let counted = PositionCount::take(start).filter(|_| size.positions <= f64::from(Id::MAX));
         let (ranking, mut buffer) = (Ranking::new(&counted.ok_or(size)?, rules), MoveBuffer::default());
         let build = || {

@@ -14,7 +14,9 @@ use super::ruleset::{Ruleset, Traits, rank};
 use crate::action::{Change, Move};
 use crate::error::{Result, require};
 use crate::piles::{parse_numbers, parse_or_advise};
+use crate::playout::{self, Playout};
 use crate::position::Position;
+use crate::rng::Rng;
 use crate::text;
 
 pub(super) static GAME: Description = Description {
@@ -82,6 +84,25 @@ impl Ruleset for Chomp {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         square(action).and_then(|[row, column]| bite(position, row, column)) == Some(action)
+    }
+
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        let mut piles = position.piles;
+        let mut rows = piles.as_mut_slice();
+        playout::run(rows.iter().sum::<u64>() as usize, horizon, rng, |number| {
+            let (mut row, mut column) = (0, number as u64);
+            while column >= rows[row] {
+                (row, column) = (row + 1, column - rows[row]);
+            }
+            let mut squares = number as u64 - column;
+            for length in &mut rows[row..] {
+                *length = column.min(*length);
+                squares += *length;
+            }
+            let live = if column == 0 { row } else { rows.len() };
+            rows = &mut std::mem::take(&mut rows)[..live];
+            squares as usize
+        })
     }
 
     /// A bite keeps the rows in order, so it swaps their terms for those of the shortened rows.

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
@@ -16,9 +16,13 @@ use super::ruleset::{Definition, PileKind, Ruleset, Traits};
 use super::sum::Sum;
 use super::texts::Texts;
 use crate::action::Move;
+use crate::compact::{CompactSearch, RandomGame};
 use crate::error::{Result, require};
 use crate::limits::{MAX_LISTED_MOVES, MAX_PILES};
+use crate::playout::Playout;
 use crate::position::{Context, Position};
+use crate::rng::Rng;
+use crate::small_sums::{Nibbles, NimMoves, SIZES, SmallMoves, SmallSum, TinyNim};
 
 /// What a move may do. Parse one from a name that `--rules` takes, such as `"nim"`, `"subtract:1,3,4"` or `"chomp"`,
 /// or make your own with [`Rules::custom`]. Heap games with the same moves are equal, whatever their names.
@@ -29,6 +33,8 @@ pub struct Rules(Arc<Shared>);
 struct Shared {
     /// A copy of the ruleset if it is a heap game's, so that their moves need no call through a pointer.
     heaps: Option<Heaps>,
+    /// For its playouts, once there has been one.
+    small_moves: OnceLock<SmallMoves>,
     traits: Traits,
     ruleset: Arc<dyn Definition>,
     name: String,
@@ -45,7 +51,15 @@ impl Rules {
     pub(super) fn new(description: &'static Description, (name, ruleset): Named) -> Self {
         let heaps = (&*ruleset as &dyn Any).downcast_ref().cloned();
         let identity = ruleset.identity().unwrap_or_else(|| name.clone());
-        Self(Arc::new(Shared { heaps, traits: ruleset.traits(), ruleset, name, identity, description }))
+        Self(Arc::new(Shared {
+            heaps,
+            small_moves: OnceLock::new(),
+            traits: ruleset.traits(),
+            ruleset,
+            name,
+            identity,
+            description,
+        }))
     }
 
     #[doc(hidden)]
@@ -288,7 +302,50 @@ impl Rules {
     #[inline]
     #[doc(hidden)]
     pub fn is_over(&self, position: &Position) -> bool {
-        if self.reaches_all_below() { position.piles().is_empty() } else { self.move_count(position) == 0 }
+        // A component with no move is no part of a position of texts.
+        if self.reaches_all_below() || self.is_textual() {
+            position.piles().is_empty()
+        } else {
+            self.move_count(position) == 0
+        }
+    }
+
+    /// Plays random moves until the game ends, or `horizon` of them have been made.
+    #[inline]
+    #[doc(hidden)]
+    pub fn play_out(&self, mut position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        let Some(heaps) = self.heaps() else { return self.ruleset().play_out(position, horizon, rng) };
+        let mut moves = 0;
+        loop {
+            if let Some(rest) = self.search_small_piles(&position, RandomGame(horizon - moves, rng)) {
+                return Playout { moves: moves + rest.moves, ..rest };
+            }
+            let count = heaps.move_count(&position) as usize;
+            if count == 0 || moves == horizon {
+                return Playout { moves, is_finished: count == 0 };
+            }
+            position
+                .make(heaps.nth_move(&position, rng.below(count) as u128).expect("a number below the count"));
+            moves += 1;
+        }
+    }
+
+    /// Runs a search on a compact state with the same moves, in the same order. None unless the piles are small heaps.
+    #[inline]
+    #[doc(hidden)]
+    pub fn search_small_piles<W: CompactSearch>(&self, position: &Position, search: W) -> Option<W::Output> {
+        let largest = position.piles().first().copied().unwrap_or(0);
+        let heaps = self.heaps().filter(|_| largest < SIZES as u64)?;
+        let piles = position.piles().iter().map(|&pile| pile as usize);
+        Some(match (heaps, Nibbles::of(position.piles())) {
+            (Heaps::Nim, Some(tiny)) => search.run(&TinyNim, tiny),
+            (Heaps::Nim, None) => search.run(&SmallSum(&NimMoves), SmallSum(&NimMoves).state(piles)),
+            _ => {
+                let list = || SmallMoves::new(|size| heaps.pile_moves(size, size).map(Move::both_parts));
+                let space = SmallSum(self.0.small_moves.get_or_init(list));
+                search.run(&space, space.state(piles))
+            }
+        })
     }
 
     /// The game lasts at least this many more moves. In a heap game, each pile that has a move needs one.

@@ -9,7 +9,11 @@ use super::ruleset::{PileKind, Ruleset, Traits};
 use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input, require};
 use crate::piles::{EMPTY_GRID as EMPTY, parse_numbers, parse_or_advise, words};
+use crate::playout::Playout;
 use crate::position::Position;
+use crate::rng::Rng;
+use crate::small_sums::{SmallMoves, SmallSum};
+use crate::space::Space;
 use crate::text;
 
 pub(super) static GAME: Description = Description {
@@ -124,8 +128,26 @@ impl Ruleset for Notakto {
     }
 
     fn most_moves(&self, start: &Position) -> u128 {
-        let most = self.reached(start, usize::MAX).iter().map(|board| self.move_count(board)).max();
-        most.unwrap_or(0) * start.piles().len() as u128
+        // A board has nine cells.
+        9 * start.piles().len() as u128
+    }
+
+    /// Up to its symmetries a live board has 46 forms, so their ranks serve as small piles.
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        static RANKED: LazyLock<(Vec<usize>, SmallMoves)> = LazyLock::new(|| {
+            let forms = Vec::from_iter((0..=EMPTY).filter(|&board| canonical(board) == board));
+            let ranks = Vec::from_iter((0..=EMPTY).map(|board| forms.partition_point(|&form| form < board)));
+            let left_by = |rank: u64| forms.get(rank as usize).map_or(&[][..], |&board| options(board).0);
+            let moves =
+                SmallMoves::new(|rank| left_by(rank).iter().map(|&next| [ranks[next as usize] as u64, 0]));
+            (ranks, moves)
+        });
+        let space = SmallSum(&RANKED.1);
+        space.play_out(
+            space.state(position.piles().iter().map(|&board| RANKED.0[board as usize])),
+            horizon,
+            rng,
+        )
     }
 
     fn size(&self, position: &Position) -> u128 {

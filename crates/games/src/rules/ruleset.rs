@@ -9,7 +9,9 @@ use super::encoding::Encoding;
 use super::notation::Notation;
 use crate::action::Move;
 use crate::error::Result;
+use crate::playout::{self, Playout};
 use crate::position::Position;
+use crate::rng::Rng;
 
 /// What every game implements, either itself or through `text_rules.rs`.
 pub trait Definition: Ruleset + Notation + Encoding {}
@@ -54,6 +56,12 @@ pub trait Ruleset: Any + Send + Sync + RefUnwindSafe {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         self.moves(position).contains(&action)
+    }
+
+    /// Plays random moves until the game ends, or `horizon` of them have been made. Unless the game has a compact
+    /// state, a faster way must draw the same moves as this, so that a move graph changes no result.
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        playout::by_numbers(self, position, horizon, rng)
     }
 
     /// How large a position is, in the first of the game's units.

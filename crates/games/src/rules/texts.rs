@@ -12,9 +12,11 @@ use super::notation::{Notation, PartMove, Placement, Placements, spliced};
 use super::ruleset::{PileKind, Ruleset, Traits};
 use super::text_rules::TextRules;
 use crate::action::Move;
+use crate::compact::{MostMoves, RandomGame};
 use crate::error::{Result, bad_input, require};
 use crate::parallel::locked;
 use crate::piles::parse_numbers;
+use crate::playout::{self, Playout};
 use crate::position::Position;
 use crate::rng::Rng;
 use crate::text;
@@ -23,7 +25,7 @@ use crate::text;
 const NOTHING: &str = "[]";
 /// The parts whose moves in words are kept.
 const CACHED_PARTS: usize = 64;
-const GAMES_FOR_AN_ESTIMATE: usize = 8;
+pub(crate) const GAMES_FOR_AN_ESTIMATE: usize = 8;
 
 type Worded = Arc<Vec<(Move, PartMove)>>;
 
@@ -48,6 +50,10 @@ impl Texts {
     /// The game itself, for the solver to choose a solution by.
     pub fn downcast<T: TextRules>(&self) -> Option<Arc<T>> {
         (Arc::clone(self.rules()) as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+
+    pub(crate) fn is<T: TextRules>(&self) -> bool {
+        (&**self.rules() as &dyn Any).is::<T>()
     }
 
     /// The parts of a board.
@@ -134,6 +140,19 @@ pub(super) fn named(name: &str, rules: impl TextRules) -> Result<Named> {
     Ok((name.to_owned(), Arc::new(Texts::new(name, Arc::new(rules)))))
 }
 
+fn most_moves_on_positions(texts: &Texts, start: &Position) -> u128 {
+    let (mut most, mut rng) = (0, Rng::new(0));
+    for _ in 0..GAMES_FOR_AN_ESTIMATE {
+        let mut position = start.clone();
+        while let count @ 1.. = texts.move_count(&position) {
+            most = most.max(count);
+            position
+                .make(texts.nth_move(&position, rng.below_huge(count)).expect("a number below the count"));
+        }
+    }
+    most
+}
+
 fn is_several(piles: &[u64]) -> bool {
     piles.iter().filter(|&&pile| pile > 0).count() > 1
 }
@@ -157,16 +176,13 @@ impl Ruleset for Texts {
 
     /// An estimate, since only listing the board would tell.
     fn most_moves(&self, start: &Position) -> u128 {
-        let (mut most, mut rng) = (0, Rng::new(0));
-        for _ in 0..GAMES_FOR_AN_ESTIMATE {
-            let mut position = start.clone();
-            while let count @ 1.. = self.move_count(&position) {
-                most = most.max(count);
-                position
-                    .make(self.nth_move(&position, rng.below_huge(count)).expect("a number below the count"));
-            }
-        }
-        most
+        let on_texts = || most_moves_on_positions(self, start);
+        self.run_compactly(start, MostMoves).map_or_else(on_texts, |most| most as u128)
+    }
+
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        let compact = self.run_compactly(&position, RandomGame(horizon, rng));
+        compact.unwrap_or_else(|| playout::by_numbers(self, position, horizon, rng))
     }
 
     fn size(&self, position: &Position) -> u128 {

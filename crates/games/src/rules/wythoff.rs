@@ -10,7 +10,9 @@ use super::ruleset::{Ruleset, Traits};
 use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input, require};
 use crate::piles::parse_numbers;
+use crate::playout::{self, Playout};
 use crate::position::Position;
+use crate::rng::Rng;
 
 pub(super) static GAME: Description = Description {
     names: &["wythoff", "wythoffs-game"],
@@ -69,6 +71,34 @@ impl Ruleset for Wythoff {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         lefts(action).and_then(|lefts| legal(position.piles(), &lefts)) == Some(action)
+    }
+
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        let mut piles = both(position.piles());
+        let count = |piles| ranges(piles).iter().sum::<u64>() as usize;
+        playout::run(count(piles), horizon, rng, |number| {
+            let ([larger, smaller], [first, ..], number) = (piles, ranges(piles), number as u64);
+            let left = number.wrapping_sub(first).wrapping_sub(smaller);
+            let one = if number < first { [number, smaller] } else { [larger, number.wrapping_sub(first)] };
+            let [a, b] =
+                if number < first + smaller { one } else { [(larger - smaller).wrapping_add(left), left] };
+            piles = [a.max(b), a.min(b)];
+            count(piles)
+        })
+    }
+
+    fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
+        let [larger, smaller] = both(position.piles()).map(|pile| pile as usize);
+        let (Some(first), second) = (terms.first(), terms.get(1).map_or(&[0][..], Vec::as_slice)) else {
+            return;
+        };
+        if larger > smaller {
+            ranks.extend(second[..smaller].iter().map(|term| first[smaller] + term));
+            ranks.extend(first[smaller..larger].iter().map(|term| term + second[smaller]));
+        }
+        ranks.extend(second[..smaller].iter().map(|term| first[larger] + term));
+        ranks
+            .extend(first[larger - smaller..].iter().zip(&second[..smaller]).map(|(one, other)| one + other));
     }
 
     fn admit(&self, piles: &[u64]) -> Result<()> {

@@ -17,7 +17,7 @@ pub(crate) use control::Control;
 use engine::Engine;
 pub(crate) use game::{ComponentGame, Visit, rough_exp2};
 use misere::Misere;
-pub(crate) use text_game::{TextGame, text_solver};
+pub(crate) use text_game::TextGame;
 
 use games::Play;
 use games::error::Result;

@@ -75,7 +75,7 @@ fn the_move_that_starts_a_mirror_strategy_needs_no_search() {
 #[test]
 fn cram_agrees_with_brute_force() {
     let fast = crate::cram::solver(BYTES);
-    let on_texts = text_solver(cram::options, cram::size, BYTES);
+    let on_texts = Solver::new(TextGame::new(cram::options, cram::size), BYTES);
     let mut rng = Rng::new(1);
     for (height, width) in [(4, 4), (3, 6), (2, 8), (8, 2), (5, 3), (1, 20)].into_iter().cycle().take(90) {
         let board = games::testing::random_cram_board(height, width, &mut rng);
@@ -88,7 +88,7 @@ fn cram_agrees_with_brute_force() {
 #[test]
 fn bitboards_agree_with_texts_on_symmetric_boards_and_at_their_edges() {
     let fast = crate::cram::solver(BYTES);
-    let on_texts = text_solver(cram::options, cram::size, BYTES);
+    let on_texts = Solver::new(TextGame::new(cram::options, cram::size), BYTES);
     let control = Control::default();
     let mut rng = Rng::new(3);
     let sizes = [(4, 5), (5, 4), (5, 5), (4, 4), (3, 7), (2, 15), (8, 3)].into_iter().cycle().take(70);
@@ -144,7 +144,7 @@ fn the_answer_does_not_depend_on_the_threads_or_on_earlier_queries() {
 #[test]
 fn a_full_table_forgets_and_the_answer_holds() {
     for (board, nimber, bytes) in [("3x8", 3, 60_000), ("3x4", 1, 0)] {
-        let solver = text_solver(cram::options, cram::size, bytes);
+        let solver = Solver::new(TextGame::new(cram::options, cram::size), bytes);
         assert_eq!(solver.nimber(board, &Control::default()), Ok(nimber));
         assert!(bytes == 0 || (bytes / 8..=bytes / 2).contains(&solver.normal.table.bytes()));
     }
@@ -165,14 +165,15 @@ fn a_search_ends_when_it_is_stopped_or_its_budget_is_spent() {
 #[test]
 fn a_position_past_a_limit_is_refused() {
     let size = |pile: &str| pile.parse().unwrap();
-    let nim = text_solver(
-        move |pile| (0..size(pile)).map(|left: u64| vec![left.to_string()]).collect(),
-        size,
+    let nim = Solver::new(
+        TextGame::new(move |pile| (0..size(pile)).map(|left: u64| vec![left.to_string()]).collect(), size),
         BYTES,
     );
-    let chain = text_solver(
-        move |pile| Vec::from_iter(size(pile).checked_sub(1).map(|left| vec![left.to_string()])),
-        size,
+    let chain = Solver::new(
+        TextGame::new(
+            move |pile| Vec::from_iter(size(pile).checked_sub(1).map(|left| vec![left.to_string()])),
+            size,
+        ),
         BYTES,
     );
     let control = Control::default();

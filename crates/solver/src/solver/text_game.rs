@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::Notation;
 use super::game::{ComponentGame, Visit};
-use super::{Notation, Solver};
 use games::error::Result;
 
 type Options = dyn Fn(&str) -> Vec<Vec<String>> + Send + Sync;
@@ -14,16 +14,21 @@ type Options = dyn Fn(&str) -> Vec<Vec<String>> + Send + Sync;
 pub(crate) struct TextGame {
     options: Arc<Options>,
     size: Arc<dyn Fn(&str) -> u64 + Send + Sync>,
+    is_plainly_lost: fn(&str) -> bool,
 }
 
-/// A solver for a game that has no faster form. `options` gives the components that each move leaves,
-/// and every move lowers the total of `size`.
-pub(crate) fn text_solver(
-    options: impl Fn(&str) -> Vec<Vec<String>> + Send + Sync + 'static,
-    size: impl Fn(&str) -> u64 + Send + Sync + 'static,
-    bytes: usize,
-) -> Solver<TextGame> {
-    Solver::new(TextGame { options: Arc::new(options), size: Arc::new(size) }, bytes)
+impl TextGame {
+    /// `options` gives the components that each move leaves, and every move lowers the total of `size`.
+    pub fn new(
+        options: impl Fn(&str) -> Vec<Vec<String>> + Send + Sync + 'static,
+        size: impl Fn(&str) -> u64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { options: Arc::new(options), size: Arc::new(size), is_plainly_lost: |_| false }
+    }
+
+    pub fn with_strategy(self, is_plainly_lost: fn(&str) -> bool) -> Self {
+        Self { is_plainly_lost, ..self }
+    }
 }
 
 impl ComponentGame for TextGame {
@@ -36,6 +41,10 @@ impl ComponentGame for TextGame {
     fn difficulty(&self, component: &String) -> f32 {
         let size = (self.size)(component) as f32;
         1.0 + size * size
+    }
+
+    fn is_plainly_lost(&self, component: &String) -> bool {
+        (self.is_plainly_lost)(component)
     }
 
     fn heap_bytes(component: &String) -> usize {

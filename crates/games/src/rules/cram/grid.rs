@@ -3,17 +3,20 @@
 use smallvec::{SmallVec, smallvec};
 
 /// The most rows or columns of a board.
-pub(super) const MAX_SIDE: usize = u32::BITS as usize;
+pub(super) const MAX_SIDE: usize = Row::BITS as usize;
+pub(super) const MAX_CELLS: usize = 1_024;
+
+pub(super) type Row = u128;
 
 /// The row and column of two cells that share an edge, in reading order.
-type Domino = [(usize, usize); 2];
+pub(super) type Domino = [(usize, usize); 2];
 
 /// A rectangle of free and covered cells.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Grid {
     pub width: usize,
     /// Bit `c` of a row is set if its cell in column `c` is free.
-    pub rows: SmallVec<[u32; 8]>,
+    pub rows: SmallVec<[Row; 12]>,
 }
 
 impl Grid {
@@ -30,6 +33,28 @@ impl Grid {
             .flat_map(|row| (0..self.width).map(move |column| (row, column)))
             .flat_map(|cell @ (row, column)| [[cell, (row, column + 1)], [cell, (row + 1, column)]])
             .filter(|domino| domino.iter().all(|&(row, column)| self.is_free(row, column)))
+    }
+
+    /// The first of each set of dominoes that a reflection or a half turn of the board maps to each other.
+    pub(super) fn distinct_dominoes(&self) -> Vec<Domino> {
+        let flipped = |(row, column): (usize, usize), [rows, columns]: [bool; 2]| {
+            (
+                if rows { self.rows.len() - 1 - row } else { row },
+                if columns { self.width - 1 - column } else { column },
+            )
+        };
+        let keeps_board = |&flip: &[bool; 2]| {
+            let row_at = |row: usize| self.rows[flipped((row, 0), flip).0];
+            let mirrored =
+                |cells: Row| if flip[1] { cells.reverse_bits() >> (MAX_SIDE - self.width) } else { cells };
+            (0..self.rows.len()).all(|row| self.rows[row] == mirrored(row_at(row)))
+        };
+        let symmetries =
+            Vec::from_iter([[true, false], [false, true], [true, true]].into_iter().filter(keeps_board));
+        let is_first = |&[one, other]: &Domino| {
+            symmetries.iter().all(|&flip| one <= flipped(one, flip).min(flipped(other, flip)))
+        };
+        self.dominoes().filter(is_first).collect()
     }
 
     pub(super) fn covering(&self, domino: Domino) -> Self {
@@ -49,7 +74,7 @@ impl Grid {
     fn take_group(&mut self) -> Option<Self> {
         let top = self.rows.iter().position(|&cells| cells != 0)?;
         let free = &mut self.rows[top..];
-        let mut rows: SmallVec<[u32; 8]> = smallvec![0; free.len()];
+        let mut rows: SmallVec<[Row; 12]> = smallvec![0; free.len()];
         rows[0] = 1 << free[0].trailing_zeros();
         let mut growing = true;
         while std::mem::take(&mut growing) {
@@ -75,7 +100,7 @@ impl Grid {
     fn greatest_reflection(self) -> Self {
         let width = self.width;
         let mirrored = self.rows.iter().map(|cells| cells.reverse_bits() >> (MAX_SIDE - width)).collect();
-        let upright = |mut rows: SmallVec<[u32; 8]>| {
+        let upright = |mut rows: SmallVec<[Row; 12]>| {
             if rows.iter().lt(rows.iter().rev()) {
                 rows.reverse();
             }

@@ -4,6 +4,7 @@
 //! Every function but `read` takes a text that this module wrote, and finds no cells in any other.
 
 pub mod bitboard;
+pub(crate) mod dominoes;
 mod grid;
 mod notation;
 
@@ -101,7 +102,8 @@ pub fn components(part: &str) -> Vec<String> {
 /// The components that each move leaves, sorted and without repeats.
 pub fn options(component: &str) -> Vec<Vec<String>> {
     let grid = grid(component);
-    let mut options = Vec::from_iter(grid.dominoes().map(|domino| canonical_texts(grid.covering(domino))));
+    let left_by = grid.distinct_dominoes().into_iter().map(|domino| canonical_texts(grid.covering(domino)));
+    let mut options = Vec::from_iter(left_by);
     options.sort_unstable();
     options.dedup();
     options
@@ -121,6 +123,12 @@ pub(crate) fn moves(part: &str) -> Vec<PartMove> {
         picks: domino.map(|(row, column)| (row * grid.width + column) as u32).to_vec(),
     };
     grid.dominoes().map(describe).collect()
+}
+
+/// The rows of a component, with a bit for each free cell, and how many columns they have.
+pub fn rows(component: &str) -> (Vec<u128>, usize) {
+    let grid = grid(component);
+    (grid.rows.to_vec(), grid.width)
 }
 
 /// The number of free cells.

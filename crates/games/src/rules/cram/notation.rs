@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use smallvec::smallvec;
 
-use super::grid::{Grid, MAX_SIDE};
+use super::grid::{Grid, MAX_CELLS, MAX_SIDE, Row};
 use crate::error::{Error, Result, bad_input, require};
 use crate::text::quote;
 
@@ -24,7 +24,8 @@ impl FromStr for Grid {
         let (height, width) = sides.ok_or_else(|| bad_input!("{} is not a size; {FORMS}", quote(typed)))?;
         let height = read_side(height, "rows")?;
         let width = read_side(width, "columns")?;
-        Ok(Self { width, rows: smallvec![u32::MAX >> (MAX_SIDE - width); height] })
+        require!(height * width <= MAX_CELLS, "a board has at most {MAX_CELLS} cells");
+        Ok(Self { width, rows: smallvec![Row::MAX >> (MAX_SIDE - width); height] })
     }
 }
 
@@ -50,11 +51,12 @@ fn read_drawing(typed: &str) -> Result<Grid> {
                 quote(&cell.to_string())
             );
             require!(width < MAX_SIDE, "row {row}: a board has at most {MAX_SIDE} columns");
-            cells |= u32::from(cell == '.') << width;
+            cells |= Row::from(cell == '.') << width;
             width += 1;
         }
         require!(width > 0, "row {row} is empty");
         require!(row == 0 || width == grid.width, "row {row} is {width} wide, but row 0 is {}", grid.width);
+        require!((row + 1) * width <= MAX_CELLS, "a board has at most {MAX_CELLS} cells");
         grid.width = width;
         grid.rows.push(cells);
     }

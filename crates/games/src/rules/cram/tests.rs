@@ -14,19 +14,20 @@ fn ordinary_variations_read_as_the_clean_form() {
 
 #[test]
 fn a_malformed_board_is_refused_with_the_place_and_the_cause() {
-    let long_row = ".".repeat(33);
-    let many_rows = "./".repeat(33);
+    let long_row = ".".repeat(129);
+    let many_rows = "./".repeat(129);
     for (typed, expected) in [
         ("3x3+", "part 1 of `3x3+`: it is empty"),
-        ("33x2", "1 to 32 rows, not `33`"),
-        ("2x0", "1 to 32 columns"),
-        ("2x99999999999999999999999", "1 to 32 columns"),
+        ("129x2", "1 to 128 rows, not `129`"),
+        ("33x32", "at most 1024 cells"),
+        ("2x0", "1 to 128 columns"),
+        ("2x99999999999999999999999", "1 to 128 columns"),
         ("57", "is not a size"),
         ("../.o", "row 1, column 1: `o` is not a cell"),
         ("../...", "row 1 is 3 wide, but row 0 is 2"),
         ("..//..", "row 1 is empty"),
-        (&long_row, "at most 32 columns"),
-        (&many_rows, "at most 32 rows"),
+        (&long_row, "at most 128 columns"),
+        (&many_rows, "at most 128 rows"),
     ] {
         let message = read(typed).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

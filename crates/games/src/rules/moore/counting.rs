@@ -2,12 +2,30 @@
 //!
 //! Equal piles give one set of moves: the lowered ones are the last of their run, largest remainder first.
 
+use smallvec::SmallVec;
+
 use crate::action::Piles;
 
 /// The multisets of `count` numbers below `bound`. It saturates.
+#[inline]
 fn multisets(bound: u64, count: usize) -> u128 {
     let step = |ways: u128, chosen: u128| Some(ways.checked_mul(u128::from(bound) + chosen - 1)? / chosen);
-    (1..=count as u128).try_fold(1, step).unwrap_or(u128::MAX)
+    match count {
+        0 => 1,
+        1 => bound.into(),
+        2 => u128::from(bound) * (u128::from(bound) + 1) / 2,
+        _ => (1..=count as u128).try_fold(1, step).unwrap_or(u128::MAX),
+    }
+}
+
+/// Nearly all counts fit in a word, where this is several times as quick.
+#[inline]
+fn product(one: u128, other: u128) -> u128 {
+    if (one | other) >> 64 == 0 {
+        u128::from(one as u64) * u128::from(other as u64)
+    } else {
+        one.saturating_mul(other)
+    }
 }
 
 fn runs(piles: &[u64]) -> impl DoubleEndedIterator<Item = &[u64]> {
@@ -15,55 +33,86 @@ fn runs(piles: &[u64]) -> impl DoubleEndedIterator<Item = &[u64]> {
 }
 
 /// For the runs from each on, last run first: the ways to lower up to 0, 1, ... `k` of their piles, none included.
-fn ways(piles: &[u64], k: usize) -> Vec<u128> {
-    let mut table = vec![1u128; k + 1];
-    for run in runs(piles).rev() {
-        let later = table.len() - (k + 1);
-        let of_run = Vec::from_iter((0..=k.min(run.len())).map(|lowered| multisets(run[0], lowered)));
-        for most in 0..=k {
-            let terms = of_run.iter().take(most + 1).enumerate();
-            let terms = terms.map(|(lowered, ways)| ways.saturating_mul(table[later + most - lowered]));
-            table.push(terms.fold(0, u128::saturating_add));
+#[derive(Default)]
+pub(super) struct Ways {
+    table: SmallVec<[u128; 48]>,
+    k: usize,
+}
+
+impl Ways {
+    /// Fills the table for these piles, and returns how many moves they have.
+    pub fn count(&mut self, piles: &[u64], k: usize) -> u128 {
+        self.k = k.min(piles.len());
+        let width = self.k + 1;
+        self.table.resize(width * (1 + runs(piles).count()), 1);
+        let (mut later, mut rest) = self.table.split_at_mut(width);
+        later.fill(1);
+        for run in runs(piles).rev() {
+            let (own, beyond) = rest.split_at_mut(width);
+            own[0] = 1;
+            for most in 1..width {
+                own[most] = later[most];
+                for lowered in 1..=most.min(run.len()) {
+                    own[most] =
+                        own[most].saturating_add(product(multisets(run[0], lowered), later[most - lowered]));
+                }
+            }
+            (later, rest) = (own, beyond);
+        }
+        later[self.k] - 1
+    }
+
+    /// The rows for the runs after each, first run first.
+    fn after_each_run(&self) -> impl Iterator<Item = &[u128]> {
+        self.table.rchunks_exact(self.k + 1).skip(1)
+    }
+
+    /// Makes move `number`, in the order of [`for_each`], on the piles that were counted. It must be below their count.
+    pub fn lower(&self, piles: &mut [u64], mut number: u128) {
+        let mut most = self.k;
+        for (run, later) in piles.chunk_by_mut(|a, b| a == b).zip(self.after_each_run()) {
+            let (size, length) = (run[0], run.len());
+            for lowered in (1..=most.min(length)).rev() {
+                let rest = later[most - lowered];
+                if let Some(beyond) = number.checked_sub(product(multisets(size, lowered), rest)) {
+                    number = beyond;
+                    continue;
+                }
+                let mut rank = if (number | rest) >> 64 == 0 {
+                    (number as u64 / rest as u64).into()
+                } else {
+                    number / rest
+                };
+                (number, most) = (number - rank * rest, most - lowered);
+                for (left, count) in run[length - lowered..].iter_mut().zip((1..=lowered).rev()) {
+                    let fits = |left: u64| left < size && multisets(left, count) <= rank;
+                    let with_bit =
+                        |left: u64, bit: u32| if fits(left | 1 << bit) { left | 1 << bit } else { left };
+                    *left = if count == 1 { rank as u64 } else { (0..=size.ilog2()).rev().fold(0, with_bit) };
+                    rank -= multisets(*left, count);
+                }
+                break;
+            }
         }
     }
-    table
 }
 
 pub(super) fn count(piles: &[u64], k: usize) -> u128 {
-    ways(piles, k.min(piles.len())).last().map_or(0, |with_none| with_none - 1)
+    Ways::default().count(piles, k)
 }
 
-/// Move `number` in the order of [`for_each`]. It must be below the count.
-pub(super) fn nth(piles: &[u64], k: usize, mut number: u128) -> Piles {
-    let k = k.min(piles.len());
-    let (table, mut lefts, mut end, mut most) = (ways(piles, k), Piles::from_slice(piles), 0, k);
-    for (run, later) in runs(piles).zip(table.chunks(k + 1).rev().skip(1)) {
-        end += run.len();
-        for lowered in (0..=most.min(run.len())).rev() {
-            let rest = later[most - lowered];
-            if let Some(beyond) = number.checked_sub(multisets(run[0], lowered).saturating_mul(rest)) {
-                number = beyond;
-                continue;
-            }
-            let mut rank = number / rest;
-            for (left, count) in lefts[end - lowered..end].iter_mut().zip((1..=lowered).rev()) {
-                let bits = (0..=run[0].ilog2()).rev();
-                let fits = |left: u64| left < run[0] && multisets(left, count) <= rank;
-                *left = bits.fold(0, |left, bit| if fits(left | 1 << bit) { left | 1 << bit } else { left });
-                rank -= multisets(*left, count);
-            }
-            (number, most) = (number % rest, most - lowered);
-            break;
-        }
-    }
-    lefts
+/// What move `number` leaves of each pile, if there are that many.
+pub(super) fn nth(piles: &[u64], k: usize, number: u128) -> Option<Piles> {
+    let (mut ways, mut lefts) = (Ways::default(), Piles::from_slice(piles));
+    (number < ways.count(piles, k)).then(|| ways.lower(&mut lefts, number)).map(|()| lefts)
 }
 
 /// The number that [`nth`] gives these `lefts`.
 pub(super) fn number(piles: &[u64], k: usize, lefts: &[u64]) -> u128 {
-    let k = k.min(piles.len());
-    let (table, mut lefts, mut most, mut number) = (ways(piles, k), lefts.iter(), k, 0);
-    for (run, later) in runs(piles).zip(table.chunks(k + 1).rev().skip(1)) {
+    let mut ways = Ways::default();
+    ways.count(piles, k);
+    let (mut lefts, mut most, mut number) = (lefts.iter(), ways.k, 0);
+    for (run, later) in runs(piles).zip(ways.after_each_run()) {
         let lowered = Vec::from_iter(lefts.by_ref().take(run.len()).filter(|&&left| left < run[0]));
         let earlier = lowered.len() + 1..=most.min(run.len());
         number += earlier.map(|count| multisets(run[0], count) * later[most - count]).sum::<u128>();

@@ -66,8 +66,7 @@ impl Lowering {
                 };
                 Some(piles.iter().map(unpack).collect())
             }
-            (Self::Numbered { k, number }, _) => (joined(number) < counting::count(piles, k.into()))
-                .then(|| counting::nth(piles, k.into(), joined(number))),
+            (Self::Numbered { k, number }, _) => counting::nth(piles, k.into(), joined(number)),
             (Self::Played(place), Context::PlayedMoves(played)) => locked(&played.0).0.get(place).cloned(),
             (Self::Played(_), _) => None,
         }

@@ -15,7 +15,9 @@ use crate::action::{Change, Move, Piles};
 use crate::error::{Result, bad_input};
 use crate::limits::MAX_PILES;
 use crate::piles::parse_numbers;
+use crate::playout::{self, Playout};
 use crate::position::{Context, Position};
+use crate::rng::Rng;
 
 pub(super) static GAME: Description = Description {
     names: &["moore", "moores-nim"],
@@ -74,8 +76,7 @@ impl Ruleset for Moore {
 
     fn nth_move(&self, position: &Position, number: u128) -> Option<Move> {
         let piles = position.piles();
-        (number < self.move_count(position))
-            .then(|| self.lowering(piles, &counting::nth(piles, self.k, number)))
+        counting::nth(piles, self.k, number).map(|lefts| self.lowering(piles, &lefts))
     }
 
     fn moves(&self, position: &Position) -> Vec<Move> {
@@ -98,6 +99,16 @@ impl Ruleset for Moore {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         lefts(position, action).and_then(|lefts| self.legal(position.piles(), &lefts)) == Some(action)
+    }
+
+    fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {
+        let (mut piles, mut ways) = (position.piles, counting::Ways::default());
+        playout::run(ways.count(&piles, self.k) as usize, horizon, rng, |number| {
+            ways.lower(&mut piles, number as u128);
+            piles.sort_unstable_by(|a, b| b.cmp(a));
+            piles.truncate(piles.partition_point(|&pile| pile > 0));
+            ways.count(&piles, self.k) as usize
+        })
     }
 
     fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {

@@ -102,7 +102,7 @@ impl Layout {
         spots.len() == 1 + usize::from(from != to) && spots != [1, 1]
     }
 
-    fn can_join(&self, from: usize, to: usize) -> bool {
+    pub(super) fn can_join(&self, from: usize, to: usize) -> bool {
         let spot = self.spots[from];
         if from == to { spot < 2 } else { from < to && (spot < FIRST_LETTER || spot != self.spots[to]) }
     }

@@ -80,6 +80,10 @@ impl Layout {
         private + letters.count_ones() as usize
     }
 
+    pub(super) fn spots_mut(&mut self) -> &mut [u8] {
+        &mut self.spots[..self.spot_count.into()]
+    }
+
     pub(super) fn clear(&mut self) {
         (self.spot_count, self.boundary_count, self.region_count) = (0, 0, 0);
     }

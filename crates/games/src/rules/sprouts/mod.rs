@@ -11,6 +11,7 @@
 mod canonical;
 mod curve;
 pub mod land;
+pub(crate) mod lands;
 mod layout;
 mod notation;
 mod simplify;
