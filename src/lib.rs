@@ -25,7 +25,7 @@
 //! | find where it fails, or prove that it cannot | [`verify()`] |
 //! | set runs side by side | [`compare`] |
 //! | compare settings over many seeds | [`Study`] |
-//! | find the rule that fits a brain | [`explain()`], [`explain_monoid`] |
+//! | find the rule that fits a brain | [`explain_laws`], or one of [`explain()`], [`explain_monoid`] and [`explain_automaton`] |
 //! | get exact answers | [`solve`], [`grundy_values`], [`misere_quotient`] |
 //! | compare a learner of your own with ours | implement [`CustomLearner`] for a [`Study`] |
 //! | add an agent | implement [`Agent`], as `examples/custom_agent.rs` does |
@@ -46,7 +46,9 @@ pub use arena::blunders::Blunder;
 pub use arena::brain::streamlit::ImportedEntries;
 pub use arena::brain::{Brain, Measurement, load_config};
 pub use arena::dataset::{DatasetOptions, DatasetSummary, write_dataset};
+pub use arena::explain::automaton::{AutomatonExplanation, LearnedAutomaton};
 pub use arena::explain::explanation::Explanation;
+pub use arena::explain::laws::Laws;
 pub use arena::explain::monoid::{LearnedMonoid, MonoidExplanation};
 pub use arena::roster::{Recipe, load_agent};
 pub use arena::score::accuracy::{
@@ -68,7 +70,7 @@ pub use experiments::suite::entrants::{Entrant, EntrantKind};
 pub use experiments::suite::results::{SuiteResults, TaskResults, TaskScore};
 pub use experiments::tournament::results::Standing;
 pub use experiments::workflows::compare::compare;
-pub use experiments::workflows::explain::{explain, explain_monoid};
+pub use experiments::workflows::explain::{explain, explain_automaton, explain_laws, explain_monoid};
 pub use experiments::workflows::run::{Existing, train_in_folder};
 pub use experiments::workflows::study::{Study, StudyCell, StudyReport};
 pub use experiments::workflows::suite::Suite;

@@ -11,8 +11,8 @@ from ._brains import Brain, Learned, Progress, import_streamlit, load, train
 from ._core import VERSION, InputError
 from ._functions import AgentError, Batched, shuffled
 from ._games import Dataset, Game, Move, Solution, dataset, define_rules, solve
+from ._laws import explain_automaton, explain_monoid, quotient
 from ._learners import Learner
-from ._monoids import explain_monoid, quotient
 from ._own_games import define_game
 from ._reading import Comparison, Explanation, compare, explain
 from ._results import (
@@ -78,6 +78,7 @@ __all__ = [
     "define_rules",
     "evaluate",
     "explain",
+    "explain_automaton",
     "explain_monoid",
     "quotient",
     "import_streamlit",

@@ -18,13 +18,17 @@ from ._values import thread_count, whole
 
 @dataclass(frozen=True)
 class Explanation:
-    """The rule that best fits a brain's values. `accuracy` is the rule's, on boards larger than the brain's."""
+    """What a brain has learned. `rule`, `fit`, `accuracy` and `caveats` are about the best formula, in a heap game."""
 
+    headline: str
     found: bool
     rule: str | None
-    fit: float
+    fit: float | None
     accuracy: float | None
+    """The formula's, on boards larger than the brain's."""
     caveats: list[str]
+    monoid: dict[str, Any] | None = field(repr=False)
+    automaton: dict[str, Any] | None = field(repr=False)
     details: dict[str, Any] = field(repr=False)
     """The whole JSON of `nim-arena explain`, with the runners-up."""
 
@@ -39,11 +43,14 @@ class Comparison:
 
 
 def explain(brain: Brain | Path, *, out: Path | None = None, seed: int = 1, threads: int | None = None) -> Explanation:
-    """Looks for the rule that fits what a brain has learned, and saves it as `out` for the agent `rule:PATH`."""
+    """Looks for a formula, a monoid and an automaton, and saves the best as `out` for the agent `rule:PATH`."""
     core = (brain if isinstance(brain, Brain) else load(brain))._core
     found, accuracy = _core.explain(core, out, whole("seed", seed), thread_count(threads))
     details = json.loads(found)
-    return Explanation(details["found"], details["rule"], details["fit"], accuracy, details["caveats"], details)
+    formula = details["rule"], details.get("fit"), accuracy, details.get("caveats", [])
+    return Explanation(
+        details["headline"], details["found"], *formula, details["monoid"], details["automaton"], details
+    )
 
 
 def compare(runs: Iterable[Brain | Path], *, out: Path | None = None) -> Comparison:

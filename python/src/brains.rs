@@ -243,9 +243,9 @@ pub fn explain(
 ) -> PyResult<(String, Option<f64>)> {
     let brain = brain.0.clone();
     job::run(py, threads, move |_| {
-        let explanation = nim_arena::explain(&brain, seed)?;
+        let explanation = nim_arena::explain_laws(&brain, seed)?;
         out.map_or(Ok(()), |path| explanation.save_rule(path))?;
-        Ok((json(&explanation), explanation.accuracy()))
+        Ok((json(&explanation), explanation.formula.as_ref().and_then(|formula| formula.accuracy())))
     })
 }
 
@@ -254,6 +254,16 @@ pub fn explain_monoid(py: Python<'_>, brain: &Brain, out: Option<PathBuf>) -> Py
     let brain = brain.0.clone();
     job::run(py, 1, move |_| {
         let explanation = nim_arena::explain_monoid(&brain)?;
+        out.map_or(Ok(()), |path| explanation.save_rule(path))?;
+        Ok(json(&explanation))
+    })
+}
+
+#[pyfunction]
+pub fn explain_automaton(py: Python<'_>, brain: &Brain, out: Option<PathBuf>) -> PyResult<String> {
+    let brain = brain.0.clone();
+    job::run(py, 1, move |_| {
+        let explanation = nim_arena::explain_automaton(&brain)?;
         out.map_or(Ok(()), |path| explanation.save_rule(path))?;
         Ok(json(&explanation))
     })

@@ -91,7 +91,10 @@ mod _core {
     use super::{
         InputError,
         agents::{PositionList, Recipe, analyze, battle, choose, evaluate, move_numbers, verify},
-        brains::{Brain, compare, explain, explain_monoid, import_streamlit, load, quotient, train},
+        brains::{
+            Brain, compare, explain, explain_automaton, explain_monoid, import_streamlit, load, quotient,
+            train,
+        },
         define_game, define_rules,
         environments::Environments,
         games::Game,

@@ -10,11 +10,14 @@ use super::reply::{Named, Reply};
 use super::server::SharedArena;
 use super::{folder, limits};
 use arena::brain::Brain;
+use arena::explain::laws::Laws;
 use arena::explain::wording::Wording;
 use arena::score::accuracy::{Breakdown, Coverage, EvalOptions};
 use arena::score::evaluation::evaluate_until;
 use arena::value_map::value_map;
-use experiments::workflows::explain::{explain, explain_monoid};
+use experiments::report::automata::StateDiagram;
+use experiments::report::canvas::Picture;
+use experiments::workflows::explain::explain_laws;
 use games::error::{Error, require};
 
 const MAP_POSITIONS: usize = 500;
@@ -41,9 +44,13 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
         stop.check()?;
         // The map and the rule need every position of the board.
         let map = is_listed.then(|| value_map(brain.listed_values()?, MAP_POSITIONS)).transpose()?;
-        let has_rule = is_listed && game.rules().is_heap_game();
         stop.check()?;
-        let explanation = has_rule.then(|| explain(&brain, 1)).transpose()?;
+        let laws = is_listed.then(|| explain_laws(&brain, 1).ok()).flatten();
+        let explanation = laws.as_ref().and_then(|laws| laws.formula.as_ref());
+        let diagram = laws
+            .iter()
+            .find_map(Laws::found_automaton)
+            .map(|automaton| StateDiagram { game, automaton }.svg());
         stop.check()?;
         let within_limits = limits::piles_within(game);
         Ok(Json(json!({
@@ -52,10 +59,12 @@ pub(super) async fn describe(arena: SharedArena, Named { name }: Named) -> Reply
             "episodes": brain.episodes(),
             "marks": marks.transpose()?,
             "map": map,
-            "wording": explanation.as_ref().map(|explanation| Wording::of(brain.label(), explanation)),
+            "wording": explanation.map(|explanation| Wording::of(brain.label(), explanation)),
             "explanation": explanation,
-            // Null too where a game is no sum of its piles.
-            "monoid": is_listed.then(|| explain_monoid(&brain).ok()),
+            "headline": laws.as_ref().map(|laws| &laws.headline),
+            "monoid": laws.as_ref().map(|laws| &laws.monoid),
+            "automaton": laws.as_ref().map(|laws| &laws.automaton),
+            "diagram": diagram.transpose()?,
             "position_within_limits": game.rules().text(&within_limits),
             "piles_within_limits": within_limits,
         })))

@@ -77,7 +77,7 @@ fn a_run_that_stopped_within_a_round_of_proofs_goes_on_to_converge() {
 #[test]
 fn released_rules_games_and_logs_are_read() {
     let workspace = Workspace::new();
-    for rule in ["rule-v1.json", "rule-v2.json", "rule-v2-learned.json"] {
+    for rule in ["rule-v1.json", "rule-v2.json", "rule-v2-learned.json", "rule-v3.json"] {
         assert_eq!(workspace.json(&format!("eval rule:{rule}")).unwrap()["accuracy"], 1.0, "{rule}");
     }
     // Rows of four and of three pins are heaps of Kayles, whose values are 1 and 3.

@@ -100,7 +100,7 @@ fn a_format_one_rule_plays_and_a_bad_one_is_refused() {
     desk.write("rule.json", format!("\u{FEFF}{}", stored.replace('\n', "\r\n")));
     assert_eq!(desk.json("eval rule:rule.json --piles 30,40")["accuracy"], 1.0);
     for (old, new, word) in [
-        ("\"format_version\": 1", "\"format_version\": 3", "upgrade"),
+        ("\"format_version\": 1", "\"format_version\": 4", "upgrade"),
         ("\"base\": 2", "\"base\": 0", "base"),
         ("\"period\": 7", "\"period\": 70", "period"),
         ("formula", "f", "not a rule"),

@@ -3,6 +3,7 @@
 mod ablation;
 mod adapting;
 mod agents;
+mod automata;
 mod bad_input;
 mod benchmark;
 mod brains;

@@ -10,6 +10,7 @@ pub const BOARDS: &[(&str, &str)] = &[
     ("kayles", "5,2"),
     ("grundy", "8"),
     ("wythoff", "3,5"),
+    ("wythoff:2", "4,6"),
     ("moore:2", "2,2,3"),
     ("chomp", "XXX/XX/X"),
     ("notakto", "3x3+x--/-x-/---"),

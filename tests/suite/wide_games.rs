@@ -122,7 +122,7 @@ fn a_network_learns_each_and_its_brain_plays_in_a_tournament_that_can_be_replaye
 fn what_cannot_apply_says_so() {
     let desk = Desk::new();
     desk.succeed("train --rules chomp --set training.episodes=10 --out bar");
-    desk.refuse("explain bar", &["does not apply to chomp"]);
+    desk.refuse("explain bar --monoid", &["does not apply to chomp"]);
     desk.refuse("grundy --rules wythoff", &["does not apply"]);
     desk.refuse(
         "train --rules notakto --set training.learner=net --set net.input=binary-hint",

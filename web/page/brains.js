@@ -1,14 +1,14 @@
 // The brains in the working folder, and what each has learned.
 
 import { ask, askBrains, named, onReconnect } from "./api.js";
-import { drawingOf, isHeaps } from "./board.js";
+import { drawingOf } from "./board.js";
 import { chartsButton, downloadLink } from "./brain-actions.js";
 import { box, button, el, faint, figures, fill, scrolling, table } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
 import { LEARNERS } from "./learners.js";
 import { shown } from "./games.js";
 import { guarded, messageOf } from "./problems.js";
-import { monoidCard, noRuleCard, ruleCard } from "./rule-card.js";
+import { automatonCard, headlineCard, monoidCard, ruleCard } from "./rule-card.js";
 import { runCard } from "./run-card.js";
 import { recall, remember } from "./storage.js";
 import { uploadField } from "./upload.js";
@@ -116,6 +116,9 @@ export async function brainsView(signal) {
         explanation,
         wording,
         monoid,
+        automaton,
+        diagram,
+        headline,
         piles_within_limits,
         position_within_limits,
       } = await ask(named("brain", brain.name), undefined, mine.signal);
@@ -132,9 +135,10 @@ export async function brainsView(signal) {
         }),
         training,
         map && valuesCard(map, brain.game),
+        map && headlineCard(headline, brain.game.rules),
+        automaton && automatonCard(automaton, diagram),
         explanation && ruleCard(explanation, wording),
         monoid && monoidCard(monoid),
-        map && !monoid && !isHeaps(brain.game) && noRuleCard(brain.game.rules),
         marks && mistakesCard(marks, LEARNERS[brain.learner].noun, brain.game),
       ]);
     } catch (error) {

@@ -16,7 +16,8 @@ export function namedGame(rules) {
   /** @type {(typed: string) => Description | undefined} */
   function find(typed) {
     const name = typed.split(/[:=]/)[0].trim().toLowerCase().replaceAll(/['’]/g, "").replaceAll(/[ _]/g, "-");
-    return GAMES.find(({ names }) => names.includes(/^[04]?[.·]\d/.test(name) ? "octal" : name));
+    const named = GAMES.filter(({ names }) => names.includes(/^[04]?[.·]\d/.test(name) ? "octal" : name));
+    return named.find(({ detail }) => Boolean(detail) === /[:=]/.test(typed)) ?? named[0];
   }
   return find(rules.split("+").slice(1).some(find) ? "sum" : rules);
 }

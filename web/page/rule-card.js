@@ -47,16 +47,31 @@ export function ruleCard(explanation, { evidence, verdict, others_title, others,
   );
 }
 
-/** @type {(rules: string) => HTMLElement} */
-export const noRuleCard = (rules) =>
+/** @type {(headline: string | null, rules: string) => HTMLElement} */
+export const headlineCard = (headline, rules) =>
   box(
     "card",
-    el("h2", {}, "No rule is read out for this game"),
+    el("h2", {}, headline ? "What it has learned" : "No rule is read out for this game"),
     el(
       "p",
       {},
-      `The rules that can be read out of a brain add up the values of piles of sticks, so they do not apply to ${rules}.`,
+      headline ?? `A law can be read only from numbered piles, so none applies to this board of ${rules}.`,
     ),
+  );
+
+/** @type {(explained: {summary: string[], automaton: {walnut: string} | null}, diagram: string | null) => HTMLElement} */
+export const automatonCard = ({ summary, automaton }, diagram) =>
+  box(
+    "card",
+    el("h2", {}, "The automaton in its values"),
+    ...summary.map((words) => el("p", {}, words)),
+    diagram &&
+      el("img", {
+        className: "diagram",
+        alt: "The automaton's states, with an arrow for each column of digits",
+        src: `data:image/svg+xml,${encodeURIComponent(diagram)}`,
+      }),
+    automaton && el("details", {}, el("summary", {}, "In Walnut's format"), el("pre", {}, automaton.walnut)),
   );
 
 /**

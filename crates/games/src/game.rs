@@ -335,12 +335,13 @@ impl Game {
         self.index().expect("a board that was trained on has an index")
     }
 
-    /// Refuses a game that could last too long to play out. A game of Nim is short even on huge piles, because the
-    /// agents that can play those take many sticks at a time.
+    /// Refuses a game that could last too long to play out. Nim, Wythoff's game and Moore's are short even on huge piles,
+    /// because the agents that can play those take many sticks at a time.
     #[doc(hidden)]
     pub fn check_playable(&self) -> Result<()> {
         require!(!self.is_over(&self.start()), "{self} has no first move; use larger piles");
         self.check_parts()?;
+        let is_short = self.rules().reaches_all_below() && !self.rules().notation().keeps_order();
         let unit = self.rules().description().units[0];
         let most = if self.rules().can_split() && !self.rules().is_textual() {
             MAX_PLAYED_STICKS_WITH_SPLITS
@@ -348,7 +349,7 @@ impl Game {
             MAX_PLAYED_STICKS
         };
         require!(
-            self.rules().is_nim() || self.rules().size(&self.start()) <= most.into(),
+            is_short || self.rules().size(&self.start()) <= most.into(),
             "{self} would take too many moves to play out: it has {} {unit}, and the limit is {} {unit}. `solve` and `eval` take more",
             text::big_count(self.rules().size(&self.start()) as f64),
             text::count(most)

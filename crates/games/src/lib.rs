@@ -5,6 +5,7 @@
 mod action;
 pub mod agent;
 mod arranging;
+pub mod automaton;
 pub mod clock;
 mod compact;
 pub mod error;

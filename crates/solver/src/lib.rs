@@ -1,6 +1,7 @@
 //! Exact answers for every game, the checker of a monoid, and the `optimal` agent. They score the agents' work, and
 //! nothing that learns or searches can import them.
 
+pub mod automaton_proof;
 mod bouton;
 mod chomp;
 mod cram;

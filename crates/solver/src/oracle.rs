@@ -36,7 +36,9 @@ fn formula(game: &Game) -> Option<Arc<dyn Method>> {
     let rules = game.rules();
     Some(match game.play() {
         _ if rules.is_nim() => Arc::new(bouton::Bouton),
-        _ if rules.downcast::<Wythoff>().is_some() => Arc::new(wythoff::GoldenPairs),
+        _ if rules.downcast::<Wythoff>().is_some_and(|game| game.slack == 0) => {
+            Arc::new(wythoff::GoldenPairs)
+        }
         Play::Normal if rules.downcast::<Chomp>().is_some() => Arc::new(chomp::WholeBar),
         Play::Misere if rules.downcast::<Notakto>().is_some() => Arc::new(notakto::Product),
         _ => Arc::new(moore::DigitCounts(rules.downcast::<Moore>()?.k)),

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod alike;
+pub mod automaton;
 mod family;
 pub mod formula;
 pub mod monoid;

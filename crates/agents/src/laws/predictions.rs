@@ -1,7 +1,7 @@
 //! What a brain predicts: which positions are lost for the player to move, and which are won.
 
 use crate::values::ValueFunction;
-use games::{Id, Index, Position};
+use games::{Game, Id, Index, MoveBuffer, Play, Position};
 
 /// A position, and whether it is predicted lost.
 pub(super) type Prediction = (Position, bool);
@@ -47,6 +47,16 @@ impl<'a> Predictions<'a> {
 
     pub fn is_lost(&self, id: Id) -> bool {
         self.lost[id as usize] == Some(true)
+    }
+
+    /// Whether a position is lost, if the game is over there, or if that belief follows from the beliefs about its moves.
+    pub fn settled(&self, game: &Game, id: Id, buffer: &mut MoveBuffer) -> Option<bool> {
+        let belief = |id: Id| {
+            if self.index.is_over(id) { Some(game.play() == Play::Normal) } else { self.lost[id as usize] }
+        };
+        let has_lost_option =
+            self.index.children(id, buffer).iter().any(|&child| belief(child) == Some(true));
+        belief(id).filter(|&is_lost| self.index.is_over(id) || is_lost != has_lost_option)
     }
 
     pub fn at(&self, id: Id) -> Prediction {

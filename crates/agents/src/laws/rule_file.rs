@@ -8,12 +8,13 @@ use serde_json::Value;
 use super::formula::Formula;
 use super::monoid::rule::MonoidRule;
 use games::Game;
+use games::automaton::Automaton;
 use games::error::{Result, bad_input, require};
 use games::files;
 use games::outputs::Outputs;
 
-/// Version 2 added monoids. A formula is still saved as version 1, which every release reads.
-const FORMAT_VERSION: u64 = 2;
+/// Version 2 added monoids, and version 3 automata. A rule is saved in the first version that has its kind.
+const FORMAT_VERSION: u64 = 3;
 const MAX_BYTES: u64 = 1 << 22;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,27 +27,24 @@ pub struct RuleFile {
     pub game: Game,
     pub formula: Option<Formula>,
     pub monoid: Option<MonoidRule>,
+    pub automaton: Option<Automaton>,
 }
 
 impl RuleFile {
+    fn empty(format_version: u64, game: &Game, rule: String) -> Self {
+        Self { format_version, rule, game: game.clone(), formula: None, monoid: None, automaton: None }
+    }
+
     pub fn new(game: &Game, formula: &Formula) -> Self {
-        Self {
-            format_version: 1,
-            rule: formula.describe(),
-            game: game.clone(),
-            formula: Some(formula.clone()),
-            monoid: None,
-        }
+        Self { formula: Some(formula.clone()), ..Self::empty(1, game, formula.describe()) }
     }
 
     pub fn of_monoid(game: &Game, monoid: &MonoidRule, rule: String) -> Self {
-        Self {
-            format_version: FORMAT_VERSION,
-            rule,
-            game: game.clone(),
-            formula: None,
-            monoid: Some(monoid.clone()),
-        }
+        Self { monoid: Some(monoid.clone()), ..Self::empty(2, game, rule) }
+    }
+
+    pub fn of_automaton(game: &Game, automaton: &Automaton, rule: String) -> Self {
+        Self { automaton: Some(automaton.clone()), ..Self::empty(3, game, rule) }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -62,12 +60,13 @@ impl RuleFile {
             );
             let file: Self =
                 crate::config::migrations::added_keys::RULE_FILE.read(tree).map_err(not_a_rule)?;
-            match (&file.formula, &file.monoid) {
-                (Some(formula), None) => formula.check(),
-                (None, Some(monoid)) => monoid.check(),
-                _ => {
-                    Err(not_a_rule(serde::de::Error::custom("it must have either a `formula` or a `monoid`")))
-                }
+            match (&file.formula, &file.monoid, &file.automaton) {
+                (Some(formula), None, None) => formula.check(),
+                (None, Some(monoid), None) => monoid.check(),
+                (None, None, Some(automaton)) => automaton.check(),
+                _ => Err(not_a_rule(serde::de::Error::custom(
+                    "it must have either a `formula` or a `monoid` or an `automaton`",
+                ))),
             }
             .map(|()| file)
         };

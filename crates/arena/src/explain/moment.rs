@@ -26,17 +26,23 @@ impl Moment {
     }
 }
 
-/// The monoid at one point of training. Its order is 0 if none was found.
+/// The monoid or the automaton at one point of training. Its order is its elements or states, and 0 if none was found.
 #[derive(Serialize)]
-pub struct MonoidMoment {
+pub struct LawMoment {
     pub episodes: u64,
     pub learned_accuracy: f64,
     pub order: usize,
     pub proved: bool,
 }
 
-impl MonoidMoment {
-    pub fn new(values: &dyn ValueFunction, episodes: u64, learned_accuracy: f64) -> Result<Self> {
+impl LawMoment {
+    pub fn of_automaton(values: &dyn ValueFunction, episodes: u64, learned_accuracy: f64) -> Result<Self> {
+        let found = super::automaton::explain_as_automaton(values)?.automaton;
+        let (order, proved) = found.map_or((0, false), |automaton| (automaton.states, automaton.proved));
+        Ok(Self { episodes, learned_accuracy, order, proved })
+    }
+
+    pub fn of_monoid(values: &dyn ValueFunction, episodes: u64, learned_accuracy: f64) -> Result<Self> {
         let found = explain_as_monoid(values)?.monoid;
         let (order, proved) = found.map_or((0, false), |monoid| (monoid.order, monoid.proved));
         Ok(Self { episodes, learned_accuracy, order, proved })

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::blueprint::{Blueprint, FileKind, Loader};
 use agents::laws::agent::RuleAgent;
+use agents::laws::automaton::agent::AutomatonAgent;
 use agents::laws::monoid::rule::MonoidAgent;
 use agents::laws::rule_file::RuleFile;
 use games::Game;
@@ -16,6 +17,10 @@ pub(super) fn load(path: &str, loader: &Loader) -> Result<Arc<dyn Blueprint>> {
 
 impl Blueprint for RuleFile {
     fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
+        if let Some(automaton) = &self.automaton {
+            let agent = AutomatonAgent(Arc::new(automaton.clone()));
+            return agent.check(game, &game.start()).map(|()| Box::new(agent) as _);
+        }
         if let Some(monoid) = &self.monoid {
             require!(
                 game.rules() == self.game.rules()
@@ -28,7 +33,7 @@ impl Blueprint for RuleFile {
             return Ok(Box::new(MonoidAgent(Arc::new(monoid.clone()))));
         }
         game.rules().require_heaps("a rule that `explain` saved")?;
-        let agent = RuleAgent(Arc::new(self.formula.clone().expect("a rule file has a formula or a monoid")));
+        let agent = RuleAgent(Arc::new(self.formula.clone().expect("a rule file has one kind of rule")));
         agent.check(&game.start())?;
         Ok(Box::new(agent))
     }

@@ -1,5 +1,6 @@
 //! Turns results into plots, tables, CSV files and HTML pages.
 
+pub mod automata;
 mod axis;
 pub mod canvas;
 pub(crate) mod chart;

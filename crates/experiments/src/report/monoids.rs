@@ -6,20 +6,20 @@ use plotters::style::text_anchor::HPos;
 use super::axis::Scale;
 use super::canvas::{COLOURS, Drawn, FAINT_INK, GRID, INK, Pen, Picture};
 use super::chart::{Chart, Line};
-use arena::explain::moment::MonoidMoment;
+use arena::explain::moment::LawMoment;
 use arena::explain::monoid::LearnedMonoid;
 use games::Game;
 
-pub fn order_in_training(game: &Game, seed: u64, moments: &[MonoidMoment]) -> Chart {
+pub fn order_in_training(game: &Game, seed: u64, moments: &[LawMoment], [law, unit]: [&str; 2]) -> Chart {
     let points = |proved: bool| {
         let shown = moments.iter().filter(move |moment| moment.episodes > 0 && moment.proved == proved);
         shown.map(|moment| (moment.episodes as f64, moment.order as f64))
     };
     Chart {
-        title: "Order of the monoid found during training".to_owned(),
+        title: format!("Size of the {law} found during training"),
         subtitle: format!("{game}, seed {seed}"),
         x: ("episodes".to_owned(), Scale::Log),
-        y: ("elements".to_owned(), Scale::Linear),
+        y: (unit.to_owned(), Scale::Linear),
         lines: vec![
             Line::new("not proved (0 if none is found)", points(false)),
             Line::new("proved", points(true)),

@@ -12,6 +12,7 @@ use super::lowering::{self, locate, places};
 use super::notation::{MAX_DRAWN, Notation, Placement, Placements, arranged, not_a_move, numbered};
 use super::ruleset::{Ruleset, Traits, rank};
 use crate::action::{Change, Move};
+use crate::automaton::moves::{Condition, LinearMoves, Pile};
 use crate::error::{Result, require};
 use crate::piles::{parse_numbers, parse_or_advise};
 use crate::playout::{self, Playout};
@@ -84,6 +85,18 @@ impl Ruleset for Chomp {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         square(action).and_then(|[row, column]| bite(position, row, column)) == Some(action)
+    }
+
+    /// A bite cuts the rows from `first` to `last` to one length, and those below are no longer than that.
+    fn linear_moves(&self, rows: usize) -> Option<LinearMoves> {
+        let bite = |first: usize, last: usize| {
+            let level = (first + 1..=last).map(|row| Condition::Equal(Pile::After(row), Pile::After(first)));
+            let below =
+                (last + 1..rows).take(1).map(|row| Condition::AtMost(Pile::Before(row), Pile::After(first)));
+            LinearMoves::lowering(rows, &Vec::from_iter(first..=last), level.chain(below))
+        };
+        let kinds = (0..rows).flat_map(|first| (first..rows).map(move |last| bite(first, last)));
+        Some(LinearMoves { kinds: kinds.collect(), is_sorted: true })
     }
 
     fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {

@@ -8,6 +8,7 @@ use super::move_range::{MoveRange, Take};
 use super::notation::{Notation, Placement, Placements, numbered, spliced};
 use super::ruleset::{PileKind, Ruleset, Traits};
 use crate::action::{Move, Piles};
+use crate::automaton::moves::{Condition, LinearMoves, Pile};
 use crate::error::{Result, bad_input, require};
 use crate::piles::{parse_numbers, parse_runs};
 use crate::position::Position;
@@ -255,6 +256,28 @@ impl Ruleset for Heaps {
     fn level(&self, position: &Position) -> u128 {
         let always_takes = *self != Self::Grundy && self.takes().iter().all(|take| take.sticks > 0);
         if always_takes { position.sticks() } else { 2 * position.sticks() - position.piles().len() as u128 }
+    }
+
+    fn linear_moves(&self, piles: usize) -> Option<LinearMoves> {
+        let taking = |pile: usize, &Take { sticks, digit }: &Take| {
+            let (before, after, sticks) = (Pile::Before(pile), Pile::After(pile), sticks as i64);
+            let take = Condition::Sum(vec![(1, before), (-1, after)], [sticks; 2]);
+            let rest = match digit {
+                Take::LEAVES_NOTHING => Some(Condition::Sum(vec![(1, after)], [0; 2])),
+                // That something must be left is a range with no end.
+                Take::LEAVES_ONE_PILE => return None,
+                _ => None,
+            };
+            Some(LinearMoves::lowering(piles, &[pile], [take].into_iter().chain(rest)))
+        };
+        let kinds = match self {
+            Self::Nim => (0..piles).map(|pile| LinearMoves::lowering(piles, &[pile], [])).collect(),
+            Self::Octal(takes) if !self.traits().can_split => (0..piles)
+                .flat_map(|pile| takes.iter().map(move |take| taking(pile, take)))
+                .collect::<Option<_>>()?,
+            _ => return None,
+        };
+        Some(LinearMoves { kinds, is_sorted: false })
     }
 
     fn identity(&self) -> Option<String> {

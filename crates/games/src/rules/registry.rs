@@ -5,12 +5,12 @@ use std::str::FromStr;
 use super::catalog::Catalog;
 use super::description::Description;
 use super::handle::Rules;
-use super::{OTHER_GAMES, heaps, sum};
+use super::{OTHER_GAMES, heaps, sum, wythoff};
 use crate::error::{Error, Result, bad_input};
 use crate::text;
 
 pub fn games() -> impl Iterator<Item = &'static Description> {
-    heaps::GAMES.iter().chain(OTHER_GAMES.iter().copied())
+    heaps::GAMES.iter().chain(OTHER_GAMES.iter().copied()).chain([&wythoff::WITH_SLACK])
 }
 
 /// How each is written, but for those that only a program can define.

@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use super::encoding::Encoding;
 use super::notation::Notation;
 use crate::action::Move;
+use crate::automaton::moves::LinearMoves;
 use crate::error::Result;
 use crate::playout::{self, Playout};
 use crate::position::Position;
@@ -74,6 +75,11 @@ pub trait Ruleset: Any + Send + Sync + RefUnwindSafe {
         self.size(position)
     }
 
+    /// Its moves on this many piles, if they are linear conditions on the piles.
+    fn linear_moves(&self, _piles: usize) -> Option<LinearMoves> {
+        None
+    }
+
     /// Refuses a board that the game does not have.
     fn admit(&self, _piles: &[u64]) -> Result<()> {
         Ok(())
@@ -92,9 +98,7 @@ pub trait Ruleset: Any + Send + Sync + RefUnwindSafe {
     /// Where boards reach all below them, appends the rank of each move's result. `terms[slot][size]` is what a pile
     /// adds to a rank.
     fn push_child_ranks(&self, position: &Position, terms: &[Vec<u32>], ranks: &mut Vec<u32>) {
-        ranks.extend(
-            self.moves(position).into_iter().map(|action| rank(position.after(action).piles(), terms)),
-        );
+        push_ranks_move_by_move(self, position, terms, ranks);
     }
 
     /// The first `most` of the components that `start` reaches or, if the game is no sum, of the positions. They come
@@ -115,6 +119,15 @@ pub trait Ruleset: Any + Send + Sync + RefUnwindSafe {
         found.sort_unstable();
         found
     }
+}
+
+pub(super) fn push_ranks_move_by_move(
+    rules: &(impl Ruleset + ?Sized),
+    position: &Position,
+    terms: &[Vec<u32>],
+    ranks: &mut Vec<u32>,
+) {
+    ranks.extend(rules.moves(position).into_iter().map(|action| rank(position.after(action).piles(), terms)));
 }
 
 pub(super) fn rank<'a>(largest_first: impl IntoIterator<Item = &'a u64>, terms: &[Vec<u32>]) -> u32 {

@@ -52,15 +52,12 @@ impl<'a> Evidence<'a> {
         let lost = HashMap::from_iter([(key(&[]), finished_is_lost)]);
         let mut evidence = Self { game, piles, extents, lost, beliefs: Default::default(), settled: 0.0 };
 
-        let is_lost = |&id: &Id| if index.is_over(id) { finished_is_lost } else { predictions.is_lost(id) };
         let (mut buffer, mut settled, mut weighed) = (MoveBuffer::default(), 0, Vec::new());
         for id in predictions.known.iter().copied() {
-            if is_lost(&id) == index.children(id, &mut buffer).iter().any(is_lost) {
-                continue;
-            }
+            let Some(is_lost) = predictions.settled(game, id, &mut buffer) else { continue };
             settled += 1;
             let Some(word) = evidence.piles.word(&index.position(id)) else { continue };
-            if evidence.lost.insert(key(&word), is_lost(&id)).is_none() {
+            if evidence.lost.insert(key(&word), is_lost).is_none() {
                 weighed.push((evidence.weight(&word, Weighing::SticksFirst), id, key(&word), word[0]));
             }
         }

@@ -12,6 +12,7 @@ use super::lowering::{self, after_takes, largest_lowered};
 use super::notation::{Notation, Placement, Placements};
 use super::ruleset::{Ruleset, Traits, rank};
 use crate::action::{Change, Move, Piles};
+use crate::automaton::moves::LinearMoves;
 use crate::error::{Result, bad_input};
 use crate::limits::MAX_PILES;
 use crate::piles::parse_numbers;
@@ -99,6 +100,13 @@ impl Ruleset for Moore {
 
     fn is_legal(&self, position: &Position, action: Move) -> bool {
         lefts(position, action).and_then(|lefts| self.legal(position.piles(), &lefts)) == Some(action)
+    }
+
+    fn linear_moves(&self, piles: usize) -> Option<LinearMoves> {
+        let sets =
+            (1..1usize << piles).map(|set| Vec::from_iter((0..piles).filter(|pile| set >> pile & 1 == 1)));
+        let kinds = sets.filter(|set| set.len() <= self.k).map(|set| LinearMoves::lowering(piles, &set, []));
+        Some(LinearMoves { kinds: kinds.collect(), is_sorted: false })
     }
 
     fn play_out(&self, position: Position, horizon: u64, rng: &mut Rng) -> Playout {

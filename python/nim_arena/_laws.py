@@ -1,4 +1,4 @@
-"""Misère quotients from the rules, and monoids from brains."""
+"""Misère quotients from the rules, and monoids and automata from brains."""
 
 import json
 from typing import Any
@@ -19,4 +19,11 @@ def explain_monoid(brain: Brain | Path, *, out: Path | None = None) -> dict[str,
     """The fields of `nim-arena explain --monoid`. The monoid is saved as `out`, for the agent `rule:PATH`."""
     core = (brain if isinstance(brain, Brain) else load(brain))._core
     found: dict[str, Any] = json.loads(_core.explain_monoid(core, out))
+    return found
+
+
+def explain_automaton(brain: Brain | Path, *, out: Path | None = None) -> dict[str, Any]:
+    """The fields of `nim-arena explain --automaton`. The automaton is saved as `out`, for the agent `rule:PATH`."""
+    core = (brain if isinstance(brain, Brain) else load(brain))._core
+    found: dict[str, Any] = json.loads(_core.explain_automaton(core, out))
     return found
