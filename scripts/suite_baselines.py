@@ -1,8 +1,9 @@
-"""Remakes the suite's baselines and their page in results/suite. It needs this package, sb3-contrib and transformers.
+"""Remakes the suite's controls and baselines, and their page in results/suite. It needs this package and PyTorch.
 
-The program holds the two JSON files, so build it again afterwards.
+The program holds the JSON files, so build it again afterwards.
 """
 
+import json
 import os
 import shutil
 import sys
@@ -10,58 +11,49 @@ import sys
 import torch
 
 import nim_arena
-from program import ROOT
+from program import ROOT, run
 from publishing import RESULTS, WORK
 
 sys.path.append(str(ROOT / "python" / "examples"))
-import language_model  # noqa: E402
-from sb3_learners import Dqn, Ppo  # noqa: E402
+from own_network import Mine  # noqa: E402
 from transformer import Transformer  # noqa: E402
 
 BASELINES = ROOT / "crates" / "experiments" / "baselines"
 # A config in the place of a brain's path is trained for each task.
 OURS = {
-    "random": "random",
-    "MCTS": "mcts:proofs=false,horizon=30",
-    "minimax": "minimax:depth=3",
-    "table": "q:table.toml",
-    "ensemble": "ensemble.toml",
-    "guided": "guided.toml",
-    "policy MLP": "net:mlp.toml",
+    "default ensemble": "default",
+    "automaton": "rule:default",
     "policy product": "net:net",
     "value MLP": "net:value-mlp.toml",
     "value product": "net:net-hunt",
     "value complex": "net:net-moore",
     "value digits": "net:net-digits",
 }
-LEARNERS = {"DQN": Dqn, "maskable PPO": Ppo, "transformer": Transformer}
+# These are slow, so they take one task, on fewer seeds.
+IN_PYTORCH = {"PyTorch product": Mine, "transformer": Transformer}
 
 
-def in_own_order(text: str, piles: tuple[int, ...]) -> str:
-    places = {f"[{rank}": f"[{place}" for rank, place in enumerate(sorted(range(len(piles)), key=piles.__getitem__))}
-    pile, space, take = text.partition(" ")
-    return places.get(pile, pile) + space + take
-
-
-class LanguageModel:
-    # Its prompt describes normal-play Nim.
-    tasks = ("held-out", "more-piles", "larger-piles", "more-and-larger")
-    version = language_model.NAME
-
-    def __call__(self, positions: list[tuple[int, ...]]) -> list[str]:
-        """It is shown the piles sorted, and the pile that it names is found again in their own order."""
-        texts = language_model.answers([tuple(sorted(piles)) for piles in positions])
-        return [in_own_order(text, piles) for text, piles in zip(texts, positions, strict=True)]
+def remake(size: str, is_development: bool) -> None:
+    name = size + "-development" * is_development
+    flags = ["--no-baselines", *["--quick"] * (size == "quick"), *["--development"] * is_development]
+    agents = ["controls"]
+    if not is_development:
+        folder, seeds = WORK / f"suite-pytorch-{name}", 1 if size == "quick" else 3
+        nim_arena.suite(
+            out=folder, learners=IN_PYTORCH, tasks="more-piles", quick=size == "quick", seeds=seeds, baselines=False
+        )
+        agents += [*OURS.values(), str(folder / "summary.json")]
+        flags += [f"--name={row}" for row in ("controls", *OURS)]
+    results = run("suite", *agents, *flags, "--out", WORK / f"suite-{name}", folder=RESULTS / "suite").result
+    # A report works the comparisons out again for its own rows.
+    (BASELINES / f"{name}.json").write_text(json.dumps(results | {"comparisons": []}) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
     os.chdir(RESULTS / "suite")
-    for size in ("quick", "full"):
-        # The language model would take hours at the full size.
-        agents = {**OURS, **({"SmolLM2-135M": nim_arena.Batched(LanguageModel(), 10)} if size == "quick" else {})}
-        folder = WORK / f"suite-{size}"
-        print(nim_arena.suite(agents, folder, learners=LEARNERS, quick=size == "quick", baselines=False))
-        shutil.copy(folder / "summary.json", BASELINES / f"{size}.json")
+    for is_development in (False, True):
+        for size in ("quick", "full"):
+            remake(size, is_development)
     for file in ("tables.md", "accuracy.svg"):
         shutil.copy(WORK / "suite-full" / file, file)

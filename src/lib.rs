@@ -28,6 +28,7 @@
 //! | find the rule that fits a brain | [`explain_laws`], or one of [`explain()`], [`explain_monoid`] and [`explain_automaton`] |
 //! | get exact answers | [`solve`], [`grundy_values`], [`misere_quotient`] |
 //! | compare a learner of your own with ours | implement [`CustomLearner`] for a [`Study`] |
+//! | have a network of your own trained | implement [`ValueModel`] for [`Config::set_network`] |
 //! | add an agent | implement [`Agent`], as `examples/custom_agent.rs` does |
 //!
 //! Parallel work runs on the current rayon pool, and no result depends on its size. The default features `cli`
@@ -39,6 +40,7 @@ mod cli;
 mod web;
 
 pub use agents::config::Config;
+pub use agents::net::own_model::ValueModel;
 pub use agents::outside::outside_agent;
 pub use arena::analysis::{Analysis, ScoredMove, analyze};
 pub use arena::battle::{Battle, BattleOptions, battle};
@@ -56,7 +58,7 @@ pub use arena::score::accuracy::{
     SmallPositions, Split, Stratum,
 };
 pub use arena::score::evaluation::evaluate;
-pub use arena::training::custom::CustomLearner;
+pub use arena::training::custom::{Counted, CustomLearner};
 pub use arena::training::{Training, import_streamlit, train};
 pub use arena::trials::Trials;
 pub use arena::verify::report::{Attempt, Exploit, Verdict, Verification};
@@ -67,7 +69,7 @@ pub use cli::run_command_line;
 pub use experiments::report::compared_runs::{ComparedRun, RunComparison};
 pub use experiments::statistics::{Bound, Estimate};
 pub use experiments::suite::entrants::{Entrant, EntrantKind};
-pub use experiments::suite::results::{SuiteResults, TaskResults, TaskScore};
+pub use experiments::suite::results::{RowComparison, SuiteResults, TaskResults, TaskScore};
 pub use experiments::tournament::results::Standing;
 pub use experiments::workflows::compare::compare;
 pub use experiments::workflows::explain::{explain, explain_automaton, explain_laws, explain_monoid};

@@ -1,4 +1,4 @@
-"""Stable-Baselines3's DQN and maskable PPO, as learners for a study or the suite. Run this file for brief studies."""
+"""Stable-Baselines3's DQN and maskable PPO, as learners for a study. Run this file for brief studies."""
 
 import sys
 from typing import Any
@@ -37,8 +37,6 @@ class _Avoiding(gymnasium.Wrapper[Any, Any, Any, Any]):
 class _Learner:
     """Stable-Baselines3 counts steps, so this plays whole stretches of them while it cannot pass its episodes."""
 
-    # Its input and its actions have the shape of its board, so it cannot play the suite's larger ones.
-    tasks = ("held-out",)
     stretch: int
     model: Any
 

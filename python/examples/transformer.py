@@ -1,11 +1,11 @@
-"""A small PyTorch transformer, from nothing to the suite's table and figure. Add --quick for the quick size.
+"""A small PyTorch transformer, from nothing to the suite's table and figure. Add --quick for one task and seed.
 
 It is supervised: it is shown the winning moves, which no other learner here ever sees.
 """
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import nn
@@ -20,9 +20,10 @@ STEPS = 1_000
 class Transformer:
     """A token for each pile, with no positions, and for each token a score for each size to leave that pile at."""
 
-    tasks = ("held-out", "more-piles", "larger-piles", "more-and-larger", "misere")
+    tasks = ("more-piles", "larger-piles", "more-and-larger")
+    uses: ClassVar = {"search": "none", "hint": "none"}
 
-    def __init__(self, game: nim_arena.Game, seed: int, largest_pile: int = 31) -> None:
+    def __init__(self, game: nim_arena.Game, seed: int, largest_pile: int = 255) -> None:
         torch.manual_seed(seed)
         self.sizes = torch.arange(largest_pile + 1)
         layer = nn.TransformerEncoderLayer(WIDTH, 4, 2 * WIDTH, dropout=0.0, batch_first=True)
@@ -60,4 +61,5 @@ class Transformer:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    print(nim_arena.suite(learners={"transformer": Transformer}, out="suites/transformer", quick="--quick" in sys.argv))
+    options: dict[str, Any] = {"quick": True, "seeds": 1, "tasks": "more-piles"} if "--quick" in sys.argv else {}
+    print(nim_arena.suite(learners={"transformer": Transformer}, out="suites/transformer", **options))

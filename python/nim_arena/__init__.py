@@ -13,6 +13,7 @@ from ._functions import AgentError, Batched, shuffled
 from ._games import Dataset, Game, Move, Solution, dataset, define_rules, solve
 from ._laws import explain_automaton, explain_monoid, quotient
 from ._learners import Learner
+from ._networks import Network, Positions
 from ._own_games import define_game
 from ._reading import Comparison, Explanation, compare, explain
 from ._results import (
@@ -56,7 +57,9 @@ __all__ = [
     "Learner",
     "Mistake",
     "Move",
+    "Network",
     "OrderCheck",
+    "Positions",
     "Progress",
     "RunsFailed",
     "ScoredMove",

@@ -15,6 +15,7 @@ from . import _core
 from ._extras import needing
 from ._functions import Function, name_of, recipe_of
 from ._games import Game, require_heap_game, wrap
+from ._networks import NetworkMaker, network_starter
 from ._values import setting, thread_count, whole
 
 Path = str | os.PathLike[str]
@@ -32,11 +33,13 @@ class Progress:
 class Brain:
     """A trained agent with its config and history, from `train`, `load` or `import_streamlit`. It never changes."""
 
-    def __init__(self, core: _core.Brain, trained_against: Function | None = None) -> None:
+    def __init__(self, core: _core.Brain, trained_against: Function | None = None, network: Any = None) -> None:
         if not isinstance(core, _core.Brain):
             raise TypeError("a Brain comes from train(), load() or import_streamlit()")
         self._core = core
         self._trained_against = trained_against
+        self.network = network
+        """The network of your own that it plays by, if it has one."""
 
     @property
     def game(self) -> Game:
@@ -109,7 +112,9 @@ class Brain:
     def weights(self) -> dict[str, Any]:
         """A network's tensors as NumPy arrays, by their names in the brain format."""
         if not (tensors := self._core.tensors()):
-            raise _core.InputError("this brain is a table, and has no weights; use values() or table()")
+            raise _core.InputError(
+                "this brain is a table or holds your own network, so it has no weights of ours; use values()"
+            )
         with needing("Brain.weights", "run: pip install numpy"):
             import numpy as np
         return {name: np.frombuffer(values, np.float32).reshape(shape) for name, shape, values in tensors}
@@ -181,19 +186,24 @@ def train(
     config: Path | Mapping[str, Any] | None = None,
     settings: Mapping[str, Any] | None = None,
     *,
+    network: NetworkMaker | None = None,
     opponent: Function | None = None,
     progress: Callable[[Progress], object] | None = None,
     threads: int | None = None,
 ) -> Brain:
     """Trains by self-play from a TOML file or a mapping, changed by `settings`. Keys are dotted or nested.
 
+    `network` makes a network of your own from the game and the seed, to be the learner.
     With a function as `opponent`, it trains against that instead of itself.
     `progress` is called after each stretch of play and each measurement. If it raises, training stops.
     The warnings of the command line, such as for a setting that has no effect, are issued as `UserWarning`s.
     """
     file, base = (None, config) if isinstance(config, Mapping) else (config, {})
     changes = [*dotted(base), *dotted(settings or {})]
-    return Brain(_core.train(file, changes, *_training_options(opponent, progress, threads)), opponent)
+    made: list[Any] = []
+    start = None if network is None else network_starter(network, made)
+    core = _core.train(file, changes, start, *_training_options(opponent, progress, threads))
+    return Brain(core, opponent, made[0] if made else None)
 
 
 def load(path: Path) -> Brain:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from . import _core
 from ._functions import Answer, recipe_of
 from ._games import Game, native, wrap
+from ._meter import Meter
 
 
 class Learner(Protocol):
@@ -27,14 +28,20 @@ class Learner(Protocol):
 class _Adapter:
     """Each method that learns or saves says whether the learner has it."""
 
-    def __init__(self, learner: Any, game: Game) -> None:
-        self.learner, self.game = learner, game
+    def __init__(self, make: Callable[[Game, int], Any], game: Game, seed: int) -> None:
+        self.game, self.meter = game, Meter()
+        with self.meter.running():
+            self.learner = make(game, seed)
+
+    def counted(self) -> tuple[int | None, list[str], list[_core.Game]]:
+        return self.meter.episodes, sorted(self.meter.opponents), [native(board) for board in self.meter.boards]
 
     def recipe(self, board: _core.Game) -> _core.Recipe:
         return recipe_of(self.learner.act)
 
     def train(self, episodes: int) -> bool:
-        self.learner.train(episodes)
+        with self.meter.running():
+            self.learner.train(episodes)
         return True
 
     def hold_out(self, positions: list[list[int]]) -> bool:
@@ -44,7 +51,7 @@ class _Adapter:
         return has_it
 
     def fit(self, dataset: str) -> bool:
-        with open(dataset, encoding="utf-8") as lines:
+        with open(dataset, encoding="utf-8") as lines, self.meter.running():
             self.learner.fit([json.loads(line) for line in lines])
         return True
 
@@ -58,4 +65,4 @@ class _Adapter:
 def starter(name: str, make: Callable[[Game, int], Any]) -> Callable[[_core.Game, int], object]:
     if not callable(make):
         raise TypeError(f"learner {name!r} must be a class or a function of the game and the seed, not {make!r:.100}")
-    return lambda game, seed: _Adapter(make(wrap(game), seed), wrap(game))
+    return lambda game, seed: _Adapter(make, wrap(game), seed)

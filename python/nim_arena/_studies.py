@@ -6,13 +6,14 @@ import pathlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from . import _core
 from ._brains import Path, dotted
 from ._functions import version_of
 from ._games import Game
 from ._learners import Learner, starter
+from ._networks import Network, NetworkMaker, is_network, network_starter
 from ._sheets import Rows, read_rows
 from ._values import setting, thread_count, whole
 
@@ -73,7 +74,7 @@ def study(
     config: Path | Mapping[str, Any],
     out: Path,
     *,
-    learners: Mapping[str, Callable[[Game, int], Learner]] | None = None,
+    learners: Mapping[str, Callable[[Game, int], Learner | Network]] | None = None,
     settings: Mapping[str, Any] | None = None,
     grid: Mapping[str, Iterable[Any]] | None = None,
     seeds: int | Iterable[int] | None = None,
@@ -90,8 +91,10 @@ def study(
     """
     plan = _read(config, list(learners or {}), bool(grid))
     for name, make in (learners or {}).items():
-        start = starter(name, make)
-        plan.add_learner(name, version_of(make), start)
+        if is_network(make):
+            plan.add_network(name, version_of(make), network_starter(cast(NetworkMaker, make)))
+        else:
+            plan.add_learner(name, version_of(make), starter(name, make))
     for key, values in (grid or {}).items():
         plan.sweep(key, values if isinstance(values, str) else setting(values))
     for key, value in dotted(settings or {}):

@@ -1,13 +1,16 @@
 """Our games against any of our agents as Gymnasium environments: one game at a time, or thousands at once."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from . import _core
 from ._actions import RENDER_MODES, actions_for, checked_render_mode
 from ._arena import Agent, home_of, maker_of
 from ._extras import needing
+from ._functions import name_of
 from ._games import Game, Move, native
+from ._meter import count_games
 from ._values import whole
 
 with needing("gymnasium", "run: pip install gymnasium"):
@@ -39,11 +42,14 @@ class _Games:
             "count": count,
             "places": actions.places,
             "width": actions.width,
-            "starts": self._read_starts(starts),
+            "starts": (listed := self._read_starts(starts)),
             "opponent_first": _OPPONENT_FIRST[first],
         }
         self._count, self._opponent, self._has_started = count, opponent, False
-        self._core = self._new_core()
+        self._core, self._reach = self._new_core(), game
+        if listed and not isinstance(starts, str) and native(game).is_heap_game():
+            by_rank = zip_longest(*(sorted(piles, reverse=True) for piles in listed), fillvalue=0)
+            self._reach = game.with_piles([max(sizes) for sizes in by_rank])
         self._observation_space = gymnasium.spaces.MultiDiscrete([actions.largest + 1] * actions.places)
 
     def _new_core(self) -> _core.Environments:
@@ -89,6 +95,12 @@ class _Games:
             self._core.seed([int(generator.integers(2**63)) for generator in generators])
         self._core.reset(None if piles is None else self._read_start(piles), bytes(chosen))
         self._has_started = True
+        self._count_games(int(np.count_nonzero(chosen)), None if piles is None else self._read_start(piles))
+
+    def _count_games(self, games: int, start: list[int] | None = None) -> None:
+        """Given starts may lie on a smaller board than the one that shapes the observations."""
+        board = self._actions.at(start) if start and native(self.game).is_heap_game() else self._reach
+        count_games(games, board, self._opponent if isinstance(self._opponent, str) else name_of(self._opponent))
 
     def _observe(self) -> tuple[Any, Any]:
         piles, masks = self._core.observe()
@@ -103,6 +115,8 @@ class _Games:
         packed = actions.astype(np.int64, copy=False).tobytes()
         rewards, ended, illegal, last = self._core.step(packed, bytes(idle), restarts)
         flags = np.frombuffer(ended, np.bool_), np.frombuffer(illegal, np.bool_)
+        if restarts:
+            self._count_games(int(np.count_nonzero(flags[0])))
         return np.frombuffer(rewards, np.float32), *flags, self._rows(last, np.int64)
 
     def _rows(self, values: bytearray, kind: Any) -> Any:

@@ -9,6 +9,7 @@ from ._arena import Agent, Guest
 from ._core import InputError
 from ._extras import needing
 from ._games import Game, Move, native
+from ._meter import count_games
 from ._values import whole
 
 with needing("pettingzoo", "run: pip install pettingzoo"):
@@ -78,6 +79,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """The game is deterministic, so the seed changes nothing."""
+        count_games(1, self.game, None)
         self.position, self._turns = self.game, 0
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]

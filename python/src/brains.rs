@@ -12,7 +12,7 @@ use crate::agents::{Kind, Maker, Recipe};
 use crate::games::Game;
 use crate::job::{self, Caller};
 use crate::json;
-use crate::refusal;
+use crate::{networks, refusal};
 
 /// Rows times columns, at eight bytes each.
 const MAX_CELLS: usize = 250_000_000;
@@ -205,13 +205,15 @@ pub fn train(
     py: Python<'_>,
     file: Option<PathBuf>,
     settings: Vec<(String, String)>,
+    network: Option<Py<PyAny>>,
     opponent: Option<(String, Py<PyAny>)>,
     progress: Option<Py<PyAny>>,
     threads: usize,
 ) -> PyResult<Brain> {
     job::run(py, threads, move |caller| {
-        let mut config = file.map_or_else(|| Ok(Config::default()), nim_arena::load_config)?;
-        config.set_all(&Vec::from_iter(settings.iter().map(|(key, value)| (&**key, &**value))))?;
+        let mut config = file.as_ref().map_or_else(|| Ok(Config::default()), nim_arena::load_config)?;
+        networks::configure(&mut config, &settings, network.is_some() && file.is_none())?;
+        network.into_iter().try_for_each(|make| config.set_network(networks::maker(make)))?;
         if let Some((name, maker)) = opponent {
             config.set_opponent(&name, Maker::new(maker).agent(config.game(), caller)?)?;
         }

@@ -97,7 +97,7 @@ impl Caller {
 }
 
 /// An exception with its traceback, as Python would print it.
-fn failure(py: Python<'_>, raised: &PyErr) -> PyResult<Error> {
+pub fn failure(py: Python<'_>, raised: &PyErr) -> PyResult<Error> {
     let exception = raised.clone_ref(py).into_value(py);
     let lines: Vec<String> =
         py.import("traceback")?.call_method1("format_exception", (exception,))?.extract()?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nim_arena::{Agent, CustomLearner, Result};
+use nim_arena::{Agent, Counted, CustomLearner, Result};
 use pyo3::prelude::*;
 
 use crate::agents::Maker;
@@ -57,6 +57,19 @@ impl CustomLearner for Learner {
 
     fn fit(&mut self, dataset: &Path) -> Result<bool> {
         self.call("fit", dataset.to_owned())
+    }
+
+    fn counted(&self) -> Result<Counted> {
+        let object = Arc::clone(&self.object);
+        self.caller.ask(move |py| {
+            let (episodes, opponents, boards): (_, _, Vec<Py<Game>>) =
+                object.call_method0(py, "counted")?.extract(py)?;
+            Ok(Counted {
+                episodes,
+                opponents,
+                boards: boards.iter().map(|board| board.get().0.clone()).collect(),
+            })
+        })
     }
 
     fn save(&self, folder: &Path) -> Result<()> {

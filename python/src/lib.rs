@@ -8,6 +8,7 @@ mod games;
 mod job;
 mod learners;
 mod listing;
+mod networks;
 mod rules;
 mod studies;
 mod suite;

@@ -81,6 +81,10 @@ impl Study {
         self.learners.push((name, version, Arc::new(start)));
     }
 
+    fn add_network(&mut self, name: &str, version: &str, make: Py<PyAny>) -> PyResult<()> {
+        self.study.add_network(name, version, crate::networks::maker(make)).map_err(raised)
+    }
+
     fn cautions(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         self.work(py, 1, |study, _| study.cautions())
     }

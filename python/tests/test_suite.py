@@ -9,6 +9,7 @@ import pytest
 
 import nim_arena
 from nim_arena import Game
+from nim_arena.gymnasium import NimEnv, NimVectorEnv
 
 
 def bouton(piles):
@@ -16,11 +17,12 @@ def bouton(piles):
     return next(((place, pile - (pile ^ total)) for place, pile in enumerate(piles) if pile ^ total < pile), (0, 0))
 
 
-bouton.tasks = ["more-piles", "misere"]
+bouton.tasks = ["more-piles"]
+bouton.uses = {"hint": "the nim-sum"}
 
 
 class Taker:
-    tasks = ("held-out", "larger-piles")
+    tasks = ("larger-piles",)
 
     def __init__(self, game, seed):
         self.episodes = 0
@@ -49,16 +51,34 @@ class Student(Taker):
         assert len(rows) > 700 and all(row["outcome"] == ("win" if bouton(row["piles"])[1] else "loss") for row in rows)
 
 
-def test_functions_and_learners_of_each_kind_share_one_table(tmp_path):
-    learners = {"taker": Taker, "careful": Careful, "student": Student}
-    result = nim_arena.suite([bouton], tmp_path, learners=learners, quick=True)
+class Peeker(Taker):
+    """It trains against the solver, on the test board."""
+
+    def train(self, episodes):
+        for _ in range(3):
+            NimEnv(Game("5x255", "normal"), "optimal").reset(seed=1)
+        NimVectorEnv(4, Game([3, 4], "normal")).reset(seed=1)
+
+    def save(self, folder):
+        pass
+
+
+def test_functions_and_learners_of_each_kind_share_one_table_that_says_what_each_used(tmp_path):
+    learners = {"taker": Taker, "peeker": Peeker, "student": Student}
+    result = nim_arena.suite(
+        [bouton], tmp_path, learners=learners, quick=True, seeds=2, tasks=["more-piles", "larger-piles"]
+    )
     scores = {(row["entrant"], row["task"]): row for row in result.scores}
-    assert (scores["bouton", "more-piles"]["accuracy"], scores["bouton", "misere"]["accuracy"]) == (1, 0)
-    assert scores["careful", "held-out"]["accuracy"] == 1 and ("taker", "held-out") not in scores
-    kinds = [scores[name, "larger-piles"]["kind"] for name in learners]
-    assert kinds == ["rewards", "rewards", "supervised"] and ("baseline: table", "chomp") in scores
-    assert (tmp_path / "models" / "taker-larger-piles-seed-1" / "episodes.txt").read_text() == "10000"
+    assert (scores["bouton", "more-piles"]["accuracy"], scores["bouton", "more-piles"]["hint"]) == (1, "the nim-sum")
+    taker, peeker, student = (scores[name, "larger-piles"] for name in learners)
+    assert [row["kind"] for row in (taker, peeker, student)] == ["rewards", "rewards", "supervised"]
+    assert math.isnan(taker["episodes"]) and (peeker["episodes"], student["rows"]) == (7, math.comb(20, 5) - 1)
+    assert peeker["overlaps"] and not taker["overlaps"] and ("control: parity", "more-piles") in scores
+    tables = (tmp_path / "tables.md").read_text()
+    assert "7 episodes against optimal, random" in tables and "| taker | not counted |" in tables
+    assert (tmp_path / "models" / "taker-larger-piles-seed-2" / "episodes.txt").read_text() == "10000"
     assert "| chance |" in str(result) and (tmp_path / "accuracy.pdf").exists()
+    assert result.comparisons[0]["entrant"] == "bouton" and result.comparisons[0]["p_value"] < 0.001
 
 
 def test_an_agent_that_fails_is_not_asked_again_what_it_has_answered(tmp_path):
@@ -74,8 +94,8 @@ def test_an_agent_that_fails_is_not_asked_again_what_it_has_answered(tmp_path):
     with pytest.raises(nim_arena.RunsFailed, match="ConnectionError"):
         nim_arena.suite([flaky], tmp_path, tasks="larger-piles", quick=True)
     (row, *_) = nim_arena.suite([flaky], tmp_path, tasks="larger-piles", quick=True).scores
-    # The question that failed is asked twice, ten are asked in another order, and three games end at their first move.
-    assert (row["illegal"], row["accuracy"], row["reused"], len(asked)) == (40, 0, 29, 40 + 1 + 10 + 3)
+    # The question that failed is asked twice, 50 are asked in another order, and three games end at their first move.
+    assert (row["illegal"], row["accuracy"], row["reused"], len(asked)) == (200, 0, 29, 200 + 1 + 50 + 3)
 
 
 def test_an_agent_whose_weights_have_changed_gets_a_new_score(tmp_path):
@@ -97,11 +117,11 @@ def test_each_brain_object_has_the_row_that_its_path_gets(tmp_path):
     for brain, path in zip(brains, paths, strict=False):
         brain.save(path)
     results = [
-        nim_arena.suite(agents, tmp_path / "suite", tasks="held-out", quick=True, baselines=False).scores
+        nim_arena.suite(agents, tmp_path / "suite", tasks="more-piles", quick=True, baselines=False).scores
         for agents in ([*brains, nim_arena.load(hinted)], paths)
     ]
     objects, files = ([(row["accuracy"], row["overlaps"], str(row["caveat"])) for row in rows] for rows in results)
-    assert objects == files and objects[0][1] and "hint" in objects[2][2]
+    assert objects == files and "hint" in objects[2][2]
     (tmp_path / "thesis.tex").write_text("Chapter one")
     with pytest.raises(nim_arena.InputError, match="not a brain"):
         brains[0].save(tmp_path / "thesis.tex")

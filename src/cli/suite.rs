@@ -6,14 +6,13 @@ use clap::Args;
 
 use super::jobs::{self, describe_missing};
 use super::output::{Output, warn};
-use arena::roster::agent_help;
+use arena::roster::{agent_help, is_command};
 use experiments::jobs::execute::Shard;
 use experiments::jobs::store::Plan;
 use experiments::jobs::store::Store;
 use experiments::report;
 use experiments::suite::plan::SuitePlan;
 use experiments::suite::protocol::TASKS;
-use experiments::suite::results::BASELINE;
 use experiments::workflows::suite::{Suite, report_suite};
 use games::error::{Result, require};
 use games::parallel::Stop;
@@ -27,9 +26,18 @@ pub(super) struct SuiteCommand {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     #[arg(help = format!("Run only this task; may be repeated: {}", text::join(TASKS.iter().map(|task| task.name), ", ")))]
     task: Vec<String>,
-    /// Ask about 600 questions in all, and train a learner on one seed
+    /// Ask 200 positions of each task in place of 500, and play three whole games
     #[arg(long)]
     quick: bool,
+    /// Run the development split, whose other boards are for tuning
+    #[arg(long, visible_alias = "dev")]
+    development: bool,
+    /// Train each learner on this many seeds [default: 10, or 3 with --quick]
+    #[arg(long, value_name = "N")]
+    seeds: Option<u64>,
+    /// State the search, the hint or the training of your programs, as in hint=none; may be repeated
+    #[arg(long, value_name = "KEY=WORDS")]
+    declare: Vec<String>,
     /// Name the rows, in the order of the agents [default: the agents' own names]
     #[arg(long, value_name = "NAME")]
     name: Vec<String>,
@@ -51,10 +59,21 @@ impl SuiteCommand {
             "there are more names than agents; give one --name for each"
         );
         let mut suite = if self.quick { Suite::quick() } else { Suite::full() };
+        require!(
+            self.declare.is_empty() || self.agents.iter().any(|agent| is_command(agent)),
+            "--declare is for a program, and what our agents use is known; leave it out"
+        );
+        suite.set_development(self.development);
+        self.seeds.into_iter().for_each(|count| suite.set_seeds(count));
         suite.set_tasks(&self.task);
         suite.set_baselines(!self.no_baselines);
         for (number, agent) in self.agents.iter().enumerate() {
-            suite.enter(self.name.get(number).unwrap_or(agent), agent)?;
+            let row = self.name.get(number).unwrap_or(agent);
+            suite.enter(row, agent)?;
+            for declared in self.declare.iter().filter(|_| is_command(agent)) {
+                let (key, words) = declared.split_once('=').unwrap_or((declared, ""));
+                suite.declare(row, key, words)?;
+            }
         }
         let (plan, store, warning) = suite.prepare(&self.out)?;
         warn(warning);
@@ -76,11 +95,11 @@ impl SuiteCommand {
 pub(super) fn write_report(plan: &SuitePlan, store: &Store, output: &Output) -> Result<usize> {
     let results = report_suite(plan, store)?;
     output.finish(&results, || {
-        let remarks =
-            report::suite::remarks(&results).filter(|(entrant, _)| !entrant.name.starts_with(BASELINE));
+        let remarks = report::suite::remarks(&results).filter(|(entrant, _)| !entrant.is_shipped());
         format!(
-            "{}\n{}{}The figure, the intervals, the whole games and the smallest mistakes are in {}",
+            "{}\n\n{}\n{}{}The figure, the intervals, the paired tests and the whole games are in {}",
             report::suite::main_table(&results).plain(),
+            report::suite::uses_table(&results, |entrant| !entrant.is_shipped()).plain(),
             String::from_iter(remarks.map(|(_, remark)| remark + "\n")),
             describe_missing(&results.missing),
             store.folder.join(report::study::PAGE).display()

@@ -40,7 +40,7 @@ pub(super) async fn overlay(arena: SharedArena, Posted(Chosen { runs }): Posted<
         for (number, run) in comparison.runs.iter().enumerate() {
             answer["runs"][number]["toml"] = json!(run.config.to_toml());
             answer["runs"][number]["warnings"] =
-                stored_warnings(&paths[number], run.episodes).unwrap_or(json!([]));
+                stored_warnings(&paths[number], run.episodes).unwrap_or_else(|| json!(run.config.warnings()));
         }
         // A seed may be too large for a number of JavaScript's.
         let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);

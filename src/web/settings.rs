@@ -11,7 +11,9 @@ use super::reply::{Posted, Reply};
 use super::server::SharedArena;
 use super::{folder, limits};
 use agents::config::presets::{PRESETS, Preset};
-use agents::config::{Config, FROM_KEY, OPPONENT_KEY, all_keys, flatten, parse_text, parse_value};
+use agents::config::{
+    Config, FROM_KEY, OPPONENT_KEY, all_keys, describe_key, flatten, parse_text, parse_value,
+};
 use arena::brain::Brain;
 use arena::roster::{NAMED_AGENTS, Parser};
 use arena::training::warnings::shared_warnings;
@@ -29,7 +31,11 @@ pub(super) async fn settings() -> Reply {
             json!({ "name": preset.name, "group": preset.group, "about": preset.about(), "settings": Map::from_iter(flatten(&json!(config))) }),
         )
     };
-    let keys = all_keys().iter().map(|(key, kind)| json!({ "key": key, "words": kind.words() }));
+    let keys = all_keys().iter().map(|(key, kind)| {
+        let (about, meanings) = describe_key(key);
+        let meanings = Map::from_iter(meanings.into_iter().map(|(word, meaning)| (word, meaning.into())));
+        json!({ "key": key, "words": kind.words(), "about": about, "meanings": meanings })
+    });
     let need_no_file =
         NAMED_AGENTS.iter().filter(|agent| matches!(agent.parser, Parser::Plain(_) | Parser::Settings(_)));
     let agents = need_no_file.map(|agent| {

@@ -10,9 +10,10 @@ use serde_json::Value;
 use super::reply::{Posted, Refusal, Reply};
 use super::server::{Arena, SharedArena};
 use super::settings::Form;
-use super::training_slot::{Phase, Status, lock};
+use super::training_slot::{Phase, Status, TrainingSlot, lock};
 use super::{folder, limits, matches, uploads};
 use agents::config::{Config, OPPONENT_KEY, Opponent};
+use arena::brain::Brain;
 use experiments::workflows::run::{Existing, Run};
 use games::error::{Error, Result, require};
 use games::parallel::{self, Stop};
@@ -32,27 +33,7 @@ async fn launch(
         };
         let (pool, stop, arena) = (parallel::pool(slot.threads)?, Stop::default(), Arc::clone(&shared));
         let mut run = open()?;
-        let (brain, config) = (run.brain(), &run.brain().config);
-        let mut status = Status {
-            run: name,
-            phase: Phase::Running,
-            error: None,
-            warnings: run.warnings(),
-            game: config.game().clone(),
-            learner: brain.label(),
-            episodes: 0,
-            goal: 0,
-            ends_by_itself: config.training.episodes.is_none(),
-            progress: 0.0,
-            converged: None,
-            verdict: None,
-            table_entries: 0,
-            table_capacity: brain.learner.counts().table_capacity,
-            history: Vec::new(),
-            toml: config.to_toml(),
-        };
-        status.follow(brain);
-        *lock(&slot.status) = Some(status);
+        *lock(&slot.status) = Some(Status::of(name, Phase::Running, run.brain(), run.warnings()));
         let stop_button = stop.clone();
         let thread = std::thread::spawn(move || {
             let update =
@@ -86,7 +67,30 @@ async fn launch(
 }
 
 pub(super) async fn status(arena: SharedArena) -> Json<Value> {
+    let shared = Arc::clone(&arena);
+    let _ = tokio::task::spawn_blocking(move || catch_up(&shared.training)).await;
     arena.training.status()
+}
+
+/// The command line may have extended, replaced or removed a run since it ended here.
+fn catch_up(slot: &TrainingSlot) {
+    let ended = |status: &&Status| matches!(status.phase, Phase::Finished | Phase::Stopped);
+    let shown = |status: &Status| (status.run.clone(), status.episodes, status.toml.clone());
+    let Some(was @ (run, episodes, toml)) = &lock(&slot.status).as_ref().filter(ended).map(shown) else {
+        return;
+    };
+    let header = folder::locate_file(run).and_then(|file| Brain::peek(&file));
+    if header.is_ok_and(|header| header.episodes == *episodes && header.config.to_toml() == *toml) {
+        return;
+    }
+    let brain = folder::locate_brain(run).and_then(Brain::load);
+    let mut status = lock(&slot.status);
+    if status.as_ref().filter(ended).map(shown).as_ref() == Some(was) {
+        *status = brain.ok().map(|brain| {
+            let phase = if brain.converged().is_some() { Phase::Finished } else { Phase::Stopped };
+            Status::of(run.clone(), phase, &brain, brain.config.warnings())
+        });
+    }
 }
 
 pub(super) async fn start(arena: SharedArena, Posted(form): Posted<Form>) -> Reply {

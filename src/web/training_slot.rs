@@ -47,6 +47,30 @@ pub(super) struct Status {
 }
 
 impl Status {
+    pub fn of(run: String, phase: Phase, brain: &Brain, warnings: Vec<String>) -> Self {
+        let (config, (error, converged, verdict, history)) = (&brain.config, Default::default());
+        let mut status = Self {
+            run,
+            phase,
+            error,
+            warnings,
+            game: config.game().clone(),
+            learner: brain.label(),
+            episodes: 0,
+            goal: 0,
+            ends_by_itself: config.training.episodes.is_none(),
+            progress: 0.0,
+            converged,
+            verdict,
+            table_entries: 0,
+            table_capacity: brain.learner.counts().table_capacity,
+            history,
+            toml: config.to_toml(),
+        };
+        status.follow(brain);
+        status
+    }
+
     pub fn follow(&mut self, brain: &Brain) {
         (self.episodes, self.table_entries) = (brain.totals.episodes, brain.learner.counts().table_entries);
         (self.goal, self.progress) = (convergence::goal(brain), convergence::progress(brain));

@@ -1,104 +1,136 @@
 //! The benchmark suite, and what it made general in `eval` and in studies.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::sync::Mutex;
 
-use nim_arena::{Agent, CustomLearner, Decision, Game, Play, Position, Result, Rng, Suite, load_agent};
+use nim_arena::{Config, EvalOptions, Position, Result, ValueModel, evaluate, train};
 use serde_json::{Value, json};
 
 use crate::support::{Desk, number, project, sheet};
+
+fn untimed(mut summary: Value) -> Value {
+    for task in summary["tasks"].as_array_mut().unwrap() {
+        task["scores"]
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .for_each(|score| drop(score["seconds_per_answer"].take()));
+    }
+    summary
+}
 
 fn tasks(summary: &Value) -> &[Value] {
     summary["tasks"].as_array().unwrap()
 }
 
+/// The shipped results have the checksums of the positions as they were frozen.
 #[test]
 fn the_positions_are_frozen_and_perfect_and_random_play_score_all_and_chance() {
     let desk = Desk::new();
-    for (size, hash) in [("", "9c1b374d07a3293eeebf0ffa"), ("--quick", "a13b99e0c2dfe4096d068685")] {
-        let summary = desk.json(&format!("suite optimal random --out s{size} {size}"));
-        assert_eq!((&summary["suite"], &summary["hash"]), (&json!("nim-arena-suite-1"), &json!(hash)));
-        assert_eq!(tasks(&summary).len(), 10);
-        for task in tasks(&summary) {
+    for (flags, file) in [("", "full"), ("--quick --development", "quick-development")] {
+        let summary = desk.json(&format!("suite optimal random --out {file} {flags}"));
+        let shipped = shipped(file);
+        assert_eq!((&summary["suite"], &summary["hash"]), (&json!("nim-arena-suite-2"), &shipped["hash"]));
+        assert_eq!(tasks(&summary).len(), 8);
+        for (task, frozen) in tasks(&summary).iter().zip(tasks(&shipped)) {
             let (optimal, random) = (&task["scores"]["optimal"], &task["scores"]["random"]);
+            assert!(
+                task["checksum"].is_string() && task["checksum"] == frozen["checksum"],
+                "{}",
+                task["name"]
+            );
             assert!(optimal["accuracy"] == 1.0 && optimal["carried_through"] == 1.0, "{task}");
-            assert!(random["accuracy"] == task["chance"] && number(&task["chance"]) < 0.5, "{task}");
+            assert!((number(&random["accuracy"]) - number(&task["chance"])).abs() < 1e-9, "{task}");
             assert!(optimal["smallest_mistake"].is_null() && random["smallest_mistake"].is_string());
-            assert_eq!(task["scores"]["baseline: random"]["accuracy"], task["chance"]);
+            assert!(
+                number(&task["lost_positions"]) >= 200.0 && number(&task["floor"]) >= number(&task["chance"])
+            );
+        }
+        let against_controls = summary["comparisons"].as_array().unwrap().iter();
+        for test in against_controls.filter(|test| test["against"].as_str().unwrap().starts_with("control")) {
+            let is_above = number(&test["p_value"]) < 0.05 && number(&test["difference"]) > 0.0;
+            assert_eq!(is_above, test["entrant"] == "optimal", "{test}");
         }
     }
-    assert!(desk.text("s/report.html").contains("<svg") && desk.text("s/tables.tex").contains("more-piles"));
+    assert!(
+        desk.text("full/report.html").contains("<svg") && desk.text("full/tables.tex").contains("more-piles")
+    );
 }
 
-/// Plays as if the convention were normal, and notes what it is asked.
-#[derive(Clone)]
-struct NormalPlayer(Box<dyn Agent>, Game, Arc<Mutex<Vec<Position>>>);
+fn shipped(file: &str) -> Value {
+    let path = project(&format!("crates/experiments/baselines/{file}.json"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
 
-impl NormalPlayer {
-    fn boxed(game: &Game, asked: Arc<Mutex<Vec<Position>>>) -> Result<Box<dyn Agent>> {
-        let normal = Game::new(game.piles(), Play::Normal, game.rules().clone())?;
-        Ok(Box::new(Self(load_agent("optimal", &normal)?, normal, asked)))
+#[test]
+fn every_control_is_within_15_points_of_chance_or_sets_the_floor() {
+    for file in ["full", "quick", "full-development", "quick-development"] {
+        for task in tasks(&shipped(file)) {
+            let rows =
+                task["scores"].as_object().unwrap().iter().filter(|(row, _)| row.starts_with("control"));
+            let scores = Vec::from_iter(rows.map(|(_, score)| number(&score["accuracy"])));
+            let best = scores.iter().copied().fold(number(&task["chance"]), f64::max);
+            assert_eq!((scores.len(), number(&task["floor"])), (7, best));
+            assert!(best < number(&task["chance"]) + 0.15, "{file}: {} has a floor of {best}", task["name"]);
+        }
     }
-}
-
-impl Agent for NormalPlayer {
-    fn decide(&mut self, _: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
-        self.2.lock().unwrap().push(position.clone());
-        self.0.decide(&self.1, position, rng)
+    // The shipped figures are what the controls score.
+    let rerun = Desk::new().json("suite controls --quick --no-baselines --task more-piles");
+    for (row, score) in tasks(&rerun)[0]["scores"].as_object().unwrap() {
+        assert_eq!(score["accuracy"], tasks(&shipped("quick"))[0]["scores"][row]["accuracy"], "{row}");
     }
 }
 
 #[test]
-fn perfect_normal_play_is_always_wrong_in_the_misere_task() {
-    let (desk, mut suite) = (Desk::new(), Suite::full());
-    suite.set_tasks(&["misere".to_owned(), "more-piles".to_owned()]);
-    suite.enter_agent(("normal", "1"), &[], 1, |game| NormalPlayer::boxed(game, Arc::default()));
-    let results = suite.run(desk.path("s")).unwrap();
-    assert_eq!(Vec::from_iter(results.tasks.iter().map(|task| task.scores["normal"].accuracy)), [1.0, 0.0]);
+fn an_automaton_from_the_default_ensemble_passes_larger_piles_and_its_row_says_what_it_used() {
+    let desk = Desk::new();
+    let summary = desk.json("suite rule:default --name law --quick --seeds 2 --task wythoff,more-piles");
+    let [more_piles, wythoff] = tasks(&summary) else { panic!("{summary}") };
+    let uses = &summary["entrants"][0]["uses"];
+    let score = &wythoff["scores"]["law"];
+    assert_eq!((&score["seeds"], &score["episodes"]), (&json!([1.0, 1.0]), &json!(10_000)));
+    assert!(number(&score["seconds_per_answer"]) > 0.0 && more_piles["skipped"]["law"].is_string());
+    assert_eq!(uses, &json!({ "search": "one move ahead", "hint": "a menu of laws" }));
+    // Two seeds cannot show a difference, however large it is.
+    assert_eq!(summary["comparisons"][0]["p_value"], 0.5);
+    desk.refuse("suite random --seeds 0", &["1 to 1,000 seeds"]);
+    desk.refuse("suite random --declare hint=none", &["for a program"]);
+    desk.refuse("suite cmd:true --declare hints", &["hint"]);
 }
 
-struct Memoriser(Game, Arc<Mutex<HashSet<Position>>>, Arc<Mutex<Vec<Position>>>);
+/// It learns a value for each position, and notes what it was shown.
+#[derive(Default)]
+struct Lookup(Mutex<HashMap<Position, f32>>);
 
-impl CustomLearner for Memoriser {
-    fn train(&mut self, _: u64) -> Result<()> {
-        unreachable!("it is supervised")
+impl ValueModel for Lookup {
+    fn predict(&self, positions: &[Position]) -> Result<Vec<f32>> {
+        let values = self.0.lock().unwrap();
+        Ok(positions.iter().map(|position| values.get(position).copied().unwrap_or(0.0)).collect())
     }
 
-    fn fit(&mut self, dataset: &Path) -> Result<bool> {
-        for line in std::fs::read_to_string(dataset).unwrap().lines() {
-            let row: Value = serde_json::from_str(line).unwrap();
-            let game = Game::from_position(
-                row["position"].as_str().unwrap(),
-                self.0.play(),
-                self.0.rules().clone(),
-            )?;
-            self.1.lock().unwrap().insert(game.start());
-        }
-        Ok(true)
-    }
-
-    fn agent(&self, game: &Game) -> Result<Box<dyn Agent>> {
-        NormalPlayer::boxed(game, self.2.clone())
+    fn update(&self, positions: &[Position], targets: &[f32]) -> Result<()> {
+        self.0.lock().unwrap().extend(positions.iter().cloned().zip(targets.iter().copied()));
+        Ok(())
     }
 }
 
 #[test]
-fn no_test_position_is_among_the_rows_that_a_supervised_learner_gets() {
-    for task in ["held-out", "larger-piles", "misere", "kayles", "wythoff", "chomp", "sprouts"] {
-        let (desk, mut suite, shown, asked) = (Desk::new(), Suite::quick(), Arc::default(), Arc::default());
-        let kept = (Arc::clone(&shown), Arc::clone(&asked));
-        suite.set_tasks(&[task.to_owned()]);
-        suite.enter_learner(("mine", "1"), &[], true, move |game, _| {
-            Ok(Box::new(Memoriser(game.clone(), Arc::clone(&kept.0), Arc::clone(&kept.1))))
-        });
-        let scored = suite.run(desk.path("s")).unwrap().tasks[0].positions as usize;
-        let (shown, asked) = (shown.lock().unwrap(), asked.lock().unwrap());
-        // Whole games follow the questions, and pass through anything.
-        assert!(
-            shown.len() > 100 && asked[..scored].iter().all(|position| !shown.contains(position)),
-            "{task}"
-        );
+fn our_trainer_teaches_a_model_of_ones_own_in_any_game_alone_or_beside_the_searches() {
+    for (rules, piles, play, searches) in
+        [("nim", "3,4,5", "normal", "0"), ("chomp", "3x4", "misere", "0"), ("cram", "3x4", "misere", "0.3")]
+    {
+        let mut config = Config::default();
+        assert!(config.set_network(|_, _| Ok(Box::new(Lookup::default()))).is_err());
+        config.set_all(&Config::NETWORK_SETTINGS).unwrap();
+        let game = [("game.rules", rules), ("game.piles", piles), ("game.play", play)];
+        config
+            .set_all(&[&game[..], &[("ensemble.mcts", searches), ("ensemble.minimax", searches)]].concat())
+            .unwrap();
+        config.set_network(|_, _| Ok(Box::new(Lookup::default()))).unwrap();
+        let brain = train(&config).unwrap();
+        let scored = evaluate(&*brain.learned_agent(), config.game(), &EvalOptions::default()).unwrap();
+        assert_eq!((scored.accuracy, brain.converged()), (1.0, Some(true)), "{rules}");
+        assert!(brain.save(Desk::new().path("brain.zip")).unwrap_err().to_string().contains("cannot hold"));
     }
 }
 
@@ -106,18 +138,14 @@ fn no_test_position_is_among_the_rows_that_a_supervised_learner_gets() {
 fn shards_and_other_peoples_results_merge_but_only_of_the_same_positions() {
     let desk = Desk::new();
     desk.write("table.toml", "ensemble = { mcts = 0, minimax = 0 }");
-    desk.succeed("train --config table.toml --piles 7,7,7,7,7,7 --play normal --out run");
-    let flags = "--quick --no-baselines --task more-piles,sprouts,held-out";
+    desk.succeed("train --config table.toml --piles 7,7 --play normal --out run");
+    let flags = "--quick --seeds 2 --no-baselines --task more-piles,sprouts";
     let whole = desk.json(&format!("suite q:table.toml q:run {flags} --out whole"));
     for shard in ["0/2", "1/2"] {
         desk.succeed(&format!("suite q:table.toml q:run {flags} --out parts --shard {shard}"));
     }
-    assert_eq!(desk.json("report parts"), whole);
-    let [held_out, _, sprouts] = tasks(&whole) else { panic!("{whole}") };
-    assert!(
-        held_out["scores"]["q:run"]["overlaps"] == true
-            && held_out["scores"]["q:table.toml"]["overlaps"] == false
-    );
+    assert_eq!(untimed(desk.json("report parts")), untimed(whole.clone()));
+    let [more_piles, sprouts] = tasks(&whole) else { panic!("{whole}") };
     assert!(sprouts["skipped"]["q:run"].is_string() && sprouts["scores"]["q:table.toml"].is_object());
     assert_eq!(
         Vec::from_iter(whole["entrants"].as_array().unwrap().iter().map(|row| &row["kind"])),
@@ -125,17 +153,17 @@ fn shards_and_other_peoples_results_merge_but_only_of_the_same_positions() {
     );
 
     let merged = desk.json(&format!("suite random whole/summary.json --name =dice {flags} --out merged"));
-    assert_eq!(tasks(&merged)[0]["scores"]["q:run"], held_out["scores"]["q:run"]);
+    assert_eq!(tasks(&merged)[0]["scores"]["q:run"], more_piles["scores"]["q:run"]);
     assert_eq!(sheet(&desk, "merged/scores.csv")[0]["entrant"], "'=dice");
     desk.refuse("suite random whole/summary.json --out other", &["positions differ"]);
-    desk.refuse("suite random --task misery", &["misere"]);
+    desk.refuse("suite random --task chump", &["chomp"]);
     desk.refuse("suite random --out run", &["other work"]);
 }
 
 #[test]
 fn an_edited_script_is_asked_again_and_its_illegal_answers_are_named() {
     let desk = Desk::new();
-    let command = "suite cmd:sh~agent.sh~calls.txt --name mine --quick --no-baselines --task misere";
+    let command = "suite cmd:sh~agent.sh~calls.txt --name mine --quick --no-baselines --task more-piles --declare hint==none";
     let write = |take: u64| {
         let answer = format!(r#"s/.*"id": *\([0-9]*\).*/{{"id": \1, "pile": 0, "take": {take}}}/"#);
         desk.write("agent.sh", format!("echo started >> \"$1\"; sed -u '{answer}'"));
@@ -144,34 +172,47 @@ fn an_edited_script_is_asked_again_and_its_illegal_answers_are_named() {
     desk.succeed(command);
     write(99);
     assert!(
-        desk.succeed(command).0.contains("mine gave illegal answers, which count as wrong: 36 in misere.")
+        desk.succeed(command)
+            .0
+            .contains("mine gave illegal answers, which count as wrong: 200 in more-piles.")
     );
+    let row = &sheet(&desk, "suites/default/scores.csv")[0];
+    assert_eq!((&*row["hint"], &*row["search"]), ("'=none", ""));
 }
 
 #[test]
 fn a_brain_is_starred_for_what_its_sources_trained_on() {
     let desk = Desk::new();
     let train = |flags: &str| desk.succeed(&format!("train --play normal --set training.episodes=1 {flags}"));
-    train("--piles 1,3,...,11 --out wide");
+    train("--piles 5x255 --config net-hunt --set net.width=2 --set measure.games=1 --out wide");
     train("--piles 1,2 --out narrow");
     train("--piles 1,2 --set training.from=wide --out heir");
     train("--piles 1,2 --set training.from=heir --out grandchild");
-    let summary = desk.json("suite q:narrow q:grandchild --quick --task held-out --no-baselines");
+    let summary = desk.json("suite q:narrow q:grandchild --quick --task larger-piles --no-baselines");
     let stars = ["q:narrow", "q:grandchild"].map(|row| tasks(&summary)[0]["scores"][row]["overlaps"].clone());
     assert_eq!(stars, [false, true]);
 }
 
 #[test]
-fn a_stored_suite_of_format_version_1_is_reported_on_whole() {
+fn a_stored_suite_of_either_protocol_is_reported_on_whole() {
+    for fixture in ["suite-v1", "suite-v2"] {
+        let desk = Desk::new();
+        desk.copy_folder(&project(&format!("tests/fixtures/{fixture}")), "old");
+        let stored: Value = serde_json::from_str(&desk.text("old/summary.json")).unwrap();
+        let reported = desk.json("report old");
+        assert_eq!((&reported["suite"], &reported["missing"]), (&stored["suite"], &json!([])));
+        for (key, value) in
+            agents::config::flatten(&json!({ "0": stored["tasks"][0], "1": stored["tasks"][1] }))
+        {
+            // The name of a row has a dot too, so the figure is looked for among all the leaves.
+            let now =
+                agents::config::flatten(&json!({ "0": reported["tasks"][0], "1": reported["tasks"][1] }));
+            assert!(now.contains(&(key.clone(), value)), "{fixture}: {key}");
+        }
+    }
     let desk = Desk::new();
     desk.copy_folder(&project("tests/fixtures/suite-v1"), "old");
-    let stored: Value = serde_json::from_str(&desk.text("old/summary.json")).unwrap();
-    let mut reported = desk.json("report old")["tasks"].take();
-    let tasks = reported.as_array_mut().unwrap().iter_mut();
-    for score in tasks.flat_map(|task| task["scores"].as_object_mut().unwrap().values_mut()) {
-        score.as_object_mut().unwrap().retain(|key, _| !["sorted_accuracy", "reused"].contains(&&**key));
-    }
-    assert_eq!(reported, stored["tasks"]);
+    desk.refuse("suite random old/summary.json --quick", &["nim-arena-suite-1", "positions differ"]);
 }
 
 #[test]

@@ -185,8 +185,8 @@ fn the_suite_asks_a_program_again_unless_it_finishes_a_call_of_the_same_model_or
     for folder in ["same", "mixed"] {
         desk.succeed(&suite("cmd:", &format!("--out {folder} --shard 0/2")));
     }
-    assert_eq!(scored("cmd:", "--out same"), (true, 35.0));
-    assert!(desk.text("same/tables.md").contains("not asked for again: 35 in more-piles"));
+    assert_eq!(scored("cmd:", "--out same"), (true, 195.0));
+    assert!(desk.text("same/tables.md").contains("not asked for again: 195 in more-piles"));
     desk.write("fault", "20 exit 3\n");
     failure(&desk, &suite("cmd:", "--out crashed"));
     desk.write("fault", "");
@@ -195,7 +195,7 @@ fn the_suite_asks_a_program_again_unless_it_finishes_a_call_of_the_same_model_or
     assert_eq!([scored("cmd:", "--out plain"), scored("cmd:", "--out same")], [(false, 0.0); 2]);
     assert!(desk.path("plain/.earlier/1/scores.csv").exists());
     desk.refuse(&suite("cmd:", "--out mixed"), &["another model"]);
-    assert_eq!(scored("cmd:version=1:", "--out stated"), (true, 80.0));
+    assert_eq!(scored("cmd:version=1:", "--out stated"), (true, 400.0));
     assert_eq!(scored("cmd:version=2:", "--out stated"), (false, 0.0));
 }
 

@@ -1,17 +1,7 @@
 // Two agents, move by move or a thousand games at a time.
 
-import {
-  abridged,
-  addWords,
-  after,
-  ask,
-  askOpening,
-  askTurn,
-  freshSeed,
-  listBrains,
-  onReconnect,
-} from "./api.js";
-import { drawingOf, whatItDoes } from "./board.js";
+import { ask, listBrains, onReconnect } from "./api.js";
+import { drawingOf, scrollToChoice, whatItDoes } from "./board.js";
 import {
   box,
   button,
@@ -27,6 +17,7 @@ import {
   warningList,
 } from "./dom.js";
 import { count, describeGoal } from "./format.js";
+import { moveList } from "./move-list.js";
 import { select } from "./moves.js";
 import { agentPicker, gameFor, gamePicker } from "./pickers.js";
 import { guarded } from "./problems.js";
@@ -34,6 +25,7 @@ import { repeatMove } from "./repeat.js";
 import { scoreTable, verdict } from "./scores.js";
 import { SIDES, seriesCard } from "./series.js";
 import { recall, remember } from "./storage.js";
+import { abridged, addWords, after, askOpening, askTurn, freshSeed } from "./turns.js";
 import { withoutThousands } from "./typed.js";
 
 /**
@@ -78,7 +70,7 @@ export async function battleView(signal) {
     recall("speed", "900"),
   );
   speed.onchange = () => remember("speed", speed.value);
-  const [board, scores, series] = [box("board"), box("card"), seriesCard()];
+  const [board, scores, series, history] = [box("board"), box("card"), seriesCard(), moveList()];
   const [heading, goal, said, warnings] = [el("h2"), faint(""), el("p", { role: "status" }), box("slot")];
 
   function readSeed() {
@@ -155,7 +147,7 @@ export async function battleView(signal) {
   const step = button("Step", paused(forward));
   const many = button(`Run ${count(GAMES)} games`, async () => {
     await series.run({ game: game.read(), agents: readAgents(), games: GAMES, seed: readSeed() });
-    series.card.scrollIntoView({ block: "nearest" });
+    reveal(series.card);
   });
 
   function show() {
@@ -178,6 +170,15 @@ export async function battleView(signal) {
         selected: move && select(move),
         played: bout.turns.slice(0, bout.shown).flatMap(({ move }) => move ?? []),
       }),
+    );
+    scrollToChoice(board);
+    const { turns, starter, shown } = bout;
+    history.show(
+      turns
+        .slice(0, shown)
+        .flatMap(({ game, move }, place) =>
+          move ? { who: name((starter + place) % 2), game, move, next: turns[place + 1].game } : [],
+        ),
     );
     fill(
       said,
@@ -226,10 +227,10 @@ export async function battleView(signal) {
     );
   // The controls are above the board, whose height changes with every split.
   const controls = box("row ends controls", toggle, back, step, field("Speed", speed));
-  const arena = box("card", heading, goal, warnings, controls, board, said);
+  const arena = box("card", heading, goal, controls, board, said, warnings);
   const begin = guarded(() => bout || newGame());
   show();
   onReconnect(begin, signal);
   begin();
-  return box("view board-first", setup, box("stack", arena, scores, series.card));
+  return box("view board-first", setup, box("stack", arena, scores, history.card, series.card));
 }

@@ -43,6 +43,7 @@ function draw({ piles, play }, { start, selected, onPress }) {
 /** @type {Drawing} */
 export const BAR = {
   words: {
+    field: "Bar",
     board: "The bar",
     help: "Press a square to see its bite, and again to play it. Or use the arrow keys and Enter.",
     noMove: "That square has been eaten.",

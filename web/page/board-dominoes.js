@@ -1,7 +1,7 @@
 // Grids of cells, of which a move covers two.
 
 import { box, el, label } from "./dom.js";
-import { joining, select, stepInList } from "./moves.js";
+import { joining, select, stepOnGrid } from "./moves.js";
 
 /** @typedef {import("./moves.js").Drawing} Drawing */
 
@@ -46,6 +46,7 @@ function draw({ position }, { selected, onPress, played = [] }) {
 /** @type {Drawing} */
 export const DOMINOES = {
   words: {
+    field: "Grid",
     board: "The grid",
     help: "Press two free cells that share an edge, and the second again to cover them. Or use the arrow keys and Enter.",
     noMove: "No domino covers that cell.",
@@ -56,7 +57,20 @@ export const DOMINOES = {
     const around = legal.filter(({ pile, picks }) => pile === spot[0] && picks?.includes(spot[1]));
     return (between.length > 0 ? between : around).map(select);
   },
-  step: stepInList,
+  step({ game, legal, current }, step) {
+    const parts = game.position.split("+").map(rowsOf);
+    // A domino stands at its middle, and the parts lie one below another.
+    const middles = legal.map((move) => {
+      const [above, width] = [parts.slice(0, move.pile).flat().length, parts[move.pile][0].length];
+      const [one, other] = move.picks ?? [];
+      return {
+        move,
+        x: (one % width) + (other % width),
+        y: 2 * above + Math.floor(one / width) + Math.floor(other / width),
+      };
+    });
+    return { move: stepOnGrid(middles, current, step) };
+  },
   lastMove: () => "places the last domino",
   aside:
     "Each group of free cells is written row by row, with # for the others, and stands for its turns and reflections too.",

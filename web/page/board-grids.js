@@ -44,6 +44,7 @@ function draw(game, { selected, onPress }) {
 /** @type {Drawing} */
 export const GRIDS = {
   words: {
+    field: "Boards",
     board: "The boards",
     help: "Press a free cell to choose it, and again to mark it. Or use the arrow keys and Enter.",
     noMove: "Only a free cell of a live board can be marked.",

@@ -1,8 +1,8 @@
 // Piles of sticks, where a move is made in one of them.
 
-import { sameMove } from "./api.js";
 import { box, el } from "./dom.js";
 import { select, total } from "./moves.js";
+import { sameMove } from "./turns.js";
 
 /**
  * @typedef {import("./api.js").Game} Game
@@ -80,6 +80,7 @@ function step({ legal, current }, [right, down]) {
 /** @type {Drawing} */
 export const HEAPS = {
   words: {
+    field: "Piles",
     board: "The piles",
     help: "Press a stick to choose a move from there, and again to play it or to see the next such move. Or use the arrow keys and Enter.",
     noMove: "No move takes that stick. Try one at the end of a pile, or pick from the list.",

@@ -6,6 +6,7 @@ import { stepInList } from "./moves.js";
 /** @type {import("./moves.js").Drawing} */
 export const TEXT = {
   words: {
+    field: "Position",
     board: "The position",
     help: "Press a move to choose it, and again to play it. Or use the arrow keys and Enter.",
     noMove: "",

@@ -1,29 +1,28 @@
 // What can be done with a brain, from any view that shows it.
 
-import { addToLists, ask, named } from "./api.js";
+import { ask, named } from "./api.js";
 import { button, el, field, form } from "./dom.js";
 import { guarded } from "./problems.js";
 import { remember } from "./storage.js";
 import { withoutThousands } from "./typed.js";
 
-/** @type {(words: string, names: string[], view: string, choose: () => void) => HTMLElement} */
-const opener = (words, names, view, choose) =>
+/** @type {(words: string, view: string, choose: () => void) => HTMLElement} */
+const opener = (words, view, choose) =>
   button(words, () => {
-    addToLists(names);
     choose();
     location.hash = view;
   });
 
 /** @type {(names: string[], words?: string) => HTMLElement} */
 export const chartsButton = (names, words = "Charts") =>
-  opener(words, names, "#runs", () => remember("runs", names));
+  opener(words, "#runs", () => remember("runs", names));
 
 /** @type {(name: string) => HTMLElement} */
-export const inspectButton = (name) => opener("Inspect", [name], "#brains", () => remember("brain", name));
+export const inspectButton = (name) => opener("Inspect", "#brains", () => remember("brain", name));
 
 /** @type {(name: string) => HTMLElement} */
 export const battleButton = (name) =>
-  opener("Battle", [name], "#battle", () => {
+  opener("Battle", "#battle", () => {
     remember("battle", null);
     remember("battle setup", { agents: [name, "optimal"] });
   });
@@ -52,7 +51,7 @@ export function downloadLink(name, shownName = name) {
 /** @type {(brain: import("./api.js").Listed) => HTMLElement | null} */
 export function resumeForm({ run, episodes, goal, ends_by_itself }) {
   const own = ends_by_itself ? "auto" : goal;
-  const typed = el("input", { autocapitalize: "off", value: episodes < goal ? own : 2 * goal });
+  const typed = el("input", { autocapitalize: "off", defaultValue: episodes < goal ? own : 2 * goal });
   const resume = button("Resume", async () => {
     await ask("training/resume", { run, episodes: withoutThousands(typed.value) });
     location.hash = "#train";

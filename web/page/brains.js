@@ -4,7 +4,7 @@ import { ask, askBrains, named, onReconnect } from "./api.js";
 import { drawingOf } from "./board.js";
 import { chartsButton, downloadLink } from "./brain-actions.js";
 import { box, button, el, faint, figures, fill, scrolling, table } from "./dom.js";
-import { count, describeGame, percent } from "./format.js";
+import { count, describeGame, percent, titleOf } from "./format.js";
 import { LEARNERS } from "./learners.js";
 import { shown } from "./games.js";
 import { guarded, messageOf } from "./problems.js";
@@ -60,7 +60,7 @@ function headerCard({ name, game, episodes, goal, run, learner }, accuracy, samp
     "card",
     box(
       "row apart",
-      el("h2", {}, name),
+      el("h2", {}, titleOf(name)),
       box("row", resume, chartsButton([name]), downloadLink(name, run ?? name)),
     ),
     faint(`A ${LEARNERS[learner].noun}, for ${describeGame(game)}`),
@@ -153,7 +153,7 @@ export async function brainsView(signal) {
   }
   /** @param {Listed} brain */
   function entry(brain) {
-    const node = button(brain.name, () => (open(brain), reveal()));
+    const node = button(titleOf(brain.name), () => (open(brain), reveal()));
     node.append(
       el("span", { className: "faint" }, `${describeGame(brain.game)}; ${count(brain.episodes)} episodes`),
     );
@@ -163,9 +163,18 @@ export async function brainsView(signal) {
     const { brains, skipped } = await askBrains(signal);
     fill(list, brains.map(entry));
     fill(leftOut, [skipped.length > 0 && skippedList(skipped)]);
-    const shown = brains.find(({ name }) => name === chosen) ?? brains[0];
+    const shown = brains.find(({ name }) => name === (chosen || brains[0].name));
     if (shown) open(shown);
-    else
+    else if (brains.length > 0) {
+      fill(details, [
+        box(
+          "card",
+          el("h2", {}, "That brain is gone"),
+          el("p", {}, `${titleOf(chosen)} has been moved or deleted.`),
+        ),
+      ]);
+      remember("brain", "");
+    } else
       fill(details, [
         box("card", el("h2", {}, "No brains yet"), el("p", {}, "Train one, or upload a brain.zip.")),
       ]);

@@ -18,6 +18,20 @@ export function redraw(node, children) {
 }
 
 /**
+ * As `fill`, for newer figures of the same thing. What was typed in a field stays, and what was opened stays open.
+ * @type {typeof fill}
+ */
+export function refill(node, children) {
+  const [fields, folds] = [node.querySelectorAll("input"), node.querySelectorAll("details")];
+  fill(node, children);
+  node.querySelectorAll("details").forEach((fold, place) => (fold.open = folds[place]?.open ?? fold.open));
+  node.querySelectorAll("input").forEach((input, place) => {
+    if (fields[place] && fields[place].value !== fields[place].defaultValue)
+      input.value = fields[place].value;
+  });
+}
+
+/**
  * Scrolls until the top of a card is in view, with as much as possible of the rest.
  * @type {(card: HTMLElement) => void}
  */

@@ -33,3 +33,13 @@ export function describeGoal(game) {
 /** @type {(run: {episodes: number, goal: number, ends_by_itself?: boolean}) => string} */
 export const standing = ({ episodes, goal, ends_by_itself }) =>
   `Episode ${count(episodes)}${ends_by_itself ? "" : ` of ${count(goal)}`}.`;
+
+/**
+ * A study's brain by its variant and seed, and any other by its own name.
+ * @type {(name: string) => string}
+ */
+export const titleOf = (name) =>
+  name.replace(
+    /^(.*?)\/?brains\/(.*)-seed-(\d+)-[\da-f]{12}\.zip$/,
+    (_, study, cell, seed) => `${study && `${study}: `}${cell}, seed ${seed}`,
+  );

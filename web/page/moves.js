@@ -11,13 +11,18 @@
  *   `pressed` is the last other spot that was pressed.
  *
  * @typedef {object} Drawing
- * @property {{board: string, help: string, noMove: string}} words
+ * @property {{field: string, notation?: string, board: string, help: string, noMove: string}} words `field` is where
+ *   its board is typed.
  * @property {(game: Game, view: {start: number[], selected?: Selection | null, onPress?: OnPress, pressed?: Spot,
- *   played?: Move[]}) => HTMLElement[]} draw `start` is the board that the game began on, and `played` its moves.
+ *   played?: Move[]}) => Element[]} draw `start` is the board that the game began on, and `played` its moves.
  * @property {(choice: Choice, spot: Spot) => Selection[]} offeredAt The moves that a press offers.
  * @property {(choice: Choice, step: Step, pile: number) => {move?: Move, pile?: number}} step Where an arrow key leads.
  * @property {(choice: Choice) => Move[]} [buttons] The moves that get a button each.
  * @property {(piles: number[], typed: string) => boolean} [suits] Whether a typed board is sure to be playable.
+ * @property {(game: Game) => boolean} [canDraw] If not, the position is shown as text.
+ * @property {(game: Game, moves: Move[]) => void} [rename] Words the server's moves as the drawing names things.
+ * @property {(game: Game, move: Move) => Partial<Game>} [after] What it keeps of a move, and the position's text.
+ * @property {(typed: string) => string} [read] A typed board as the server reads it.
  * @property {(game: Game) => string | undefined} [typed] A board as a person would type it.
  * @property {(game: Game) => string | undefined} [name] The same in words.
  * @property {(isMisere: boolean) => string} [lastMove] What the last move does.

@@ -1,8 +1,8 @@
 // Choosing a game and an agent.
 
-import { typedBoard } from "./board.js";
+import { readBoard, typedBoard } from "./board.js";
 import { box, button, choice, el, faint, field, fill } from "./dom.js";
-import { describeGame } from "./format.js";
+import { describeGame, titleOf } from "./format.js";
 import { LEARNERS, alone } from "./learners.js";
 import { GAMES } from "./games.js";
 import { readPiles, withoutThousands } from "./typed.js";
@@ -36,6 +36,7 @@ export function gamePicker(initial) {
     ["misere", "misère"],
     ["normal", "normal"],
   ]);
+  const boardField = field("Piles", piles);
   const { note, reset } = boardFollowsRules(rules, piles);
   /** @param {GameForm} game */
   function set(game) {
@@ -46,13 +47,13 @@ export function gamePicker(initial) {
   }
   set(initial);
   const nodes = [
-    field("Piles", piles),
+    boardField,
     box("pair", field("Convention", play), field("Rules", rules), ruleSuggestions()),
     note,
   ];
   return {
     nodes,
-    read: () => ({ piles: piles.value, play: play.value, rules: rules.value }),
+    read: () => ({ piles: readBoard(rules.value, piles.value), play: play.value, rules: rules.value }),
     /** @param {GameForm} game */
     set(game) {
       set(game);
@@ -79,8 +80,8 @@ export function agentPicker(label, initial, { agents, brains }, game) {
   const options = agents.map(({ name, help }) => [name, `${name} (${help})`]);
   for (const brain of brains)
     options.push(
-      [brain.name, brain.name],
-      [alone(brain), `${brain.name} (${LEARNERS[brain.learner].noun} alone)`],
+      [brain.name, titleOf(brain.name)],
+      [alone(brain), `${titleOf(brain.name)} (${LEARNERS[brain.learner].noun} alone)`],
     );
   if (!isSearch && options.every(([name]) => name !== initial))
     options.push([initial, `${initial} (no longer in the folder)`]);
@@ -100,7 +101,9 @@ export function agentPicker(label, initial, { agents, brains }, game) {
     const home = brains.find((brain) => [brain.name, alone(brain)].includes(select.value))?.game;
     const { piles, play, rules } = game.read();
     const isHome =
-      home && (String(home.piles) === String(readPiles(piles)) || typedBoard(home) === piles.trim());
+      home &&
+      (String(home.piles) === String(readPiles(piles)) ||
+        readBoard(rules, typedBoard(home)) === piles.trim());
     offer.hidden = !home || Boolean(isHome && home.play === play && home.rules === rules.trim());
     if (home)
       fill(offer, [

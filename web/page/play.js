@@ -1,18 +1,7 @@
 // A person against an agent, by mouse, touch or keyboard.
 
-import {
-  abridged,
-  addWords,
-  after,
-  ask,
-  askOpening,
-  askTurn,
-  freshSeed,
-  listBrains,
-  onReconnect,
-  sameMove,
-} from "./api.js";
-import { drawingOf, isHeaps, whatItDoes } from "./board.js";
+import { ask, listBrains, onReconnect } from "./api.js";
+import { drawingOf, isHeaps, scrollToChoice } from "./board.js";
 import {
   box,
   button,
@@ -28,12 +17,14 @@ import {
   warningList,
 } from "./dom.js";
 import { count, describeGoal } from "./format.js";
+import { describeMove, moveList } from "./move-list.js";
 import { select } from "./moves.js";
 import { DEFAULT_GAME, agentPicker, gameFor, gamePicker } from "./pickers.js";
 import { postMortem } from "./post-mortem.js";
 import { guarded } from "./problems.js";
 import { repeatMove } from "./repeat.js";
 import { recall, remember } from "./storage.js";
+import { abridged, addWords, after, askOpening, askTurn, freshSeed, sameMove } from "./turns.js";
 
 /**
  * @typedef {import("./api.js").Turn} Turn
@@ -99,6 +90,7 @@ export async function playView(signal) {
   const [heading, goal, said] = [el("h2"), el("p", { className: "faint goal" }), el("p", { role: "status" })];
   const [warnings, repeat] = [box("slot"), box("slot")];
   const [moves, columns, review] = [el("select"), el("pre", { tabIndex: 0 }), box("stack review")];
+  const history = moveList();
   const showSum = el("input", { type: "checkbox", role: "switch", checked: recall("nim-sum", false) });
 
   const legal = () => (sitting && isMyTurn(sitting) && pending !== sitting ? sitting.turn.moves : []);
@@ -107,7 +99,12 @@ export async function playView(signal) {
   const isLong = () => drawingOf(position()).takesAcross && legal().length > LISTED_MOVES;
   const listed = () => (isLong() ? legal().filter((move) => sameMove(move, selected?.move)) : legal());
   /** @param {import("./api.js").Move | null | undefined} move */
-  const choose = (move) => show(move ? select(move) : null);
+  function choose(move) {
+    // A choice that was made in another way must not pair with the next press.
+    pressed = [];
+    show(move ? select(move) : null);
+    return scrollToChoice(board);
+  }
 
   async function newGame() {
     const next = { agent: opponent.read(), meFirst: first.value === "me", seed: freshSeed(), played: [] };
@@ -147,7 +144,6 @@ export async function playView(signal) {
   function change(now) {
     if (signal.aborted) return;
     sitting = now;
-    pressed = [];
     cursor = now.turn.game.piles.findIndex((pile) => pile > 0);
     takeOver.hidden = true;
     remember("play", now);
@@ -192,7 +188,7 @@ export async function playView(signal) {
     else if (legal().length > 0) arrow(step);
     event.preventDefault();
   };
-  addEventListener("keydown", (event) => event.key === "Escape" && legal().length > 0 && show(null), {
+  addEventListener("keydown", (event) => event.key === "Escape" && legal().length > 0 && choose(null), {
     signal,
   });
   moves.onchange = () => choose(listed()[moves.selectedIndex - 1]);
@@ -209,7 +205,7 @@ export async function playView(signal) {
   const play = button("Make the move", confirm, "main");
   const hint = button("Hint", () => {
     const winning = legal().find((move) => move.optimal);
-    choose(winning);
+    choose(winning)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     said.textContent = winning
       ? `Hint: ${winning.words}.`
       : "Every move loses against perfect play, so hope for a mistake.";
@@ -224,7 +220,7 @@ export async function playView(signal) {
     // The agent may have moved meanwhile, or a new game begun.
     if (sitting.played[last] === kept) change({ ...sitting, played: played.slice(0, last), turn });
   });
-  const clear = button("Clear", () => show(null));
+  const clear = button("Clear", () => choose(null));
   const [clearRow, choices] = [box("row", clear), box("row move-buttons")];
   /** @param {import("./api.js").Move} move */
   function moveButton(move) {
@@ -241,15 +237,25 @@ export async function playView(signal) {
     table.hidden = !sitting;
     if (!sitting) return;
     const { turn, played, agent } = sitting;
-    const [mine, over, last] = [isMyTurn(sitting), turn.moves.length === 0, played.at(-1)];
+    const [mine, over] = [isMyTurn(sitting), turn.moves.length === 0];
     const iLost = (turn.outcome === "loss") === mine;
     const [result, mover] = [iLost ? "The agent wins" : "You win", mine ? "Your move" : "The agent's move"];
     heading.textContent = over ? result : mover;
     goal.textContent = describeGoal(openingOf(sitting).game);
     fill(warnings, [warningList(sitting.warnings ?? [turn.warning ?? []].flat())]);
-    const lastMove = last
-      ? `${last.mine ? `You ${last.move.words}` : `${agent} ${whatItDoes(turn.game, last.move)}`}. `
-      : "";
+    const entries = played.map(({ turn: { game }, move, from, mine }, place) => ({
+      who: mine ? null : agent,
+      game,
+      move,
+      from,
+      next: (played[place + 1] ?? sitting).turn.game,
+    }));
+    history.show(entries);
+    // The person's own move stays in the line beside the reply.
+    const lastMove = entries
+      .slice(mine ? -2 : -1)
+      .map((entry) => `${describeMove(entry)}. `)
+      .join("");
     said.textContent =
       mine && selected
         ? `${isSending() ? "Playing" : "Chosen"}: ${selected.move.words}.`
@@ -320,12 +326,12 @@ export async function playView(signal) {
     "card",
     heading,
     goal,
-    warnings,
     box("row ends controls", Object.assign(field("Move", moves), { className: "long" }), play, hint, undo),
     board,
     choices,
     clearRow,
     said,
+    warnings,
     takeOver,
     review,
     help,
@@ -337,5 +343,5 @@ export async function playView(signal) {
   show(null);
   onReconnect(goOn, signal);
   goOn();
-  return box("view board-first", setup, box("stack", table));
+  return box("view board-first", setup, box("stack", table, history.card));
 }

@@ -1,9 +1,9 @@
 // What decided a finished game.
 
-import { isWinning } from "./api.js";
 import { drawingOf } from "./board.js";
 import { box, el } from "./dom.js";
 import { select } from "./moves.js";
+import { isWinning } from "./turns.js";
 
 /** @typedef {{turn: import("./api.js").Turn, move: import("./api.js").Move, from?: number, mine: boolean}} Played */
 

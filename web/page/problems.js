@@ -20,8 +20,23 @@ function markField(error, control) {
     (one) => error instanceof Refused && one.getAttribute("data-key") === error.setting,
   );
   field?.setAttribute("aria-invalid", "true");
-  field?.closest("details")?.setAttribute("open", "");
+  // A section that has no effect is hidden, but its settings must still be valid.
+  Object.assign(field?.closest("details") ?? {}, { open: true, hidden: false });
   return field;
+}
+
+/**
+ * Calls each setting of the field's form by its label, in place of its key.
+ * @type {(message: string, field?: Element) => string}
+ */
+function inFormsWords(message, field) {
+  const fields = [...(field?.closest("form")?.querySelectorAll("[data-key]") ?? [])];
+  return message.replaceAll(/\b[a-z]+\.[a-z_0-9]+\b/g, (key) => {
+    const named = fields.find((one) => one.getAttribute("data-key") === key);
+    const section = named !== field && named?.closest("details")?.querySelector("summary")?.textContent;
+    const label = named?.ariaLabel?.replace(/^./, (first) => first.toUpperCase());
+    return label ? `“${label}”${section ? ` under ${section}` : ""}` : key;
+  });
 }
 
 /**
@@ -31,10 +46,15 @@ function markField(error, control) {
 export function showProblem(error, control) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   shown = error;
-  problem.children[0].textContent = messageOf(error);
   const field = markField(error, control);
-  const above = field?.closest(".pair") ?? (field ?? control)?.closest(".row, label") ?? control;
-  (above?.checkVisibility() ? above : home).after(problem);
+  problem.children[0].textContent = inFormsWords(messageOf(error), field);
+  const above =
+    field?.closest(".pair") ??
+    (field ?? control)?.closest(".row, .setting") ??
+    control?.closest("label") ??
+    control;
+  if (above?.matches(".actions")) above.before(problem);
+  else (above?.checkVisibility() ? above : home).after(problem);
   problem.hidden = false;
   for (const node of [problem, field]) node?.scrollIntoView({ block: "nearest" });
 }

@@ -1,6 +1,6 @@
 // The commands that repeat on the command line what the page has shown.
 
-import { typedBoard } from "./board.js";
+import { readBoard, typedBoard } from "./board.js";
 import { box, el, faint } from "./dom.js";
 
 /** @type {(word: string) => string} */
@@ -17,7 +17,7 @@ export function repeatCommand(words, command, names, flags = []) {
 function commandBox(words, command, agents, game, seed) {
   const flags = [
     "--piles",
-    typedBoard(game).replace(/^[\d, ]+$/, (numbers) => numbers.replaceAll(" ", "")),
+    readBoard(game.rules, typedBoard(game)).replace(/^[\d, ]+$/, (numbers) => numbers.replaceAll(" ", "")),
     "--play",
     game.play,
     "--rules",

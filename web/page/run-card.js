@@ -1,7 +1,7 @@
 // The figures, charts and config of a run that is no longer in the Train view.
 
 import { box, el, faint, warningList } from "./dom.js";
-import { describeGame, standing } from "./format.js";
+import { describeGame, standing, titleOf } from "./format.js";
 import { progressOf } from "./progress.js";
 
 /**
@@ -11,7 +11,11 @@ import { progressOf } from "./progress.js";
  */
 
 /** @type {(run: Run, warnings: string[], options: {title?: string, isLog?: boolean, controls?: HTMLElement | null}) => HTMLElement} */
-export function runCard(run, warnings, { title = run.path.replace(/\/brain\.zip$/, ""), isLog, controls }) {
+export function runCard(
+  run,
+  warnings,
+  { title = titleOf(run.path).replace(/\/brain\.zip$/, ""), isLog, controls },
+) {
   return box(
     "card",
     el("h2", {}, title),

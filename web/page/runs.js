@@ -1,9 +1,9 @@
 // Earlier runs: the charts of one, or the curves of several overlaid.
 
-import { ask, listBrains, onReconnect } from "./api.js";
+import { ask, askBrains, onReconnect } from "./api.js";
 import { resumeForm } from "./brain-actions.js";
-import { box, button, el, faint, field, fill } from "./dom.js";
-import { count, describeGame } from "./format.js";
+import { box, button, el, faint, field, fill, refill } from "./dom.js";
+import { count, describeGame, titleOf } from "./format.js";
 import { LEARNERS } from "./learners.js";
 import { overlayCards } from "./overlay.js";
 import { guarded, messageOf } from "./problems.js";
@@ -27,6 +27,9 @@ export async function runsView(signal) {
   let chosen = recall("runs", /** @type {string[]} */ ([]));
   /** @type {Listed[]} */
   let brains = [];
+  /** A study's brains are listed only while they are ticked, and for the rest of that visit. */
+  const opened = chosen;
+  const listBrains = async () => (await askBrains(undefined, opened)).brains;
   let reading = new AbortController();
   signal.addEventListener("abort", () => reading.abort());
 
@@ -37,6 +40,7 @@ export async function runsView(signal) {
   async function choose(names) {
     reading.abort();
     const mine = (reading = new AbortController());
+    const isSame = String(names) === String(chosen);
     chosen = names;
     remember("runs", chosen);
     for (const tick of list.querySelectorAll("input")) tick.checked = chosen.includes(tick.value);
@@ -46,7 +50,7 @@ export async function runsView(signal) {
     try {
       const comparison = await ask("compare", { runs: chosen }, mine.signal);
       const [isLog, only] = [logAxis.checked, brains.find(({ name }) => name === chosen[0])];
-      fill(
+      (isSame ? refill : fill)(
         details,
         chosen.length === 1
           ? [runCard(comparison.runs[0], comparison.warnings, { isLog, controls: only && resumeForm(only) })]
@@ -66,7 +70,7 @@ export async function runsView(signal) {
       type: "checkbox",
       value: name,
       checked: chosen.includes(name),
-      "aria-label": run ?? name,
+      "aria-label": run ?? titleOf(name),
     });
     tick.onchange = () => choose(tick.checked ? [...chosen, name] : chosen.filter((other) => other !== name));
     const planned = ends_by_itself ? " so far" : ` of ${count(goal)}`;
@@ -76,7 +80,7 @@ export async function runsView(signal) {
       "label",
       { className: "switch" },
       tick,
-      el("span", {}, el("strong", {}, run ?? name), el("span", { className: "faint" }, about)),
+      el("span", {}, el("strong", {}, run ?? titleOf(name)), el("span", { className: "faint" }, about)),
     );
   }
   const showList = () => fill(list, matching().map(entry));
@@ -91,13 +95,16 @@ export async function runsView(signal) {
     filterField.hidden = brains.length <= SHORT_LIST;
     showList();
     [...list.querySelectorAll("input")].find((tick) => tick.value === focused)?.focus();
-    if (!signal.aborted) choose(kept.length > 0 || isCleared ? kept : names.slice(0, 1));
+    const gone = kept.length === 0 && chosen[0];
+    if (signal.aborted) return;
+    choose(kept.length > 0 || isCleared || gone ? kept : names.slice(0, 1));
+    if (gone) say("That run is gone", `${titleOf(gone)} has been moved or deleted. Tick another.`);
   }
   await refresh();
   onReconnect(guarded(refresh), signal);
   async function poll() {
     const latest = signal.aborted ? null : await listBrains().catch(() => null);
-    // A redraw would take away what is being typed.
+    // A redraw would take the caret out of what is being typed.
     const isTyping =
       details.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement;
     if (latest && !isTyping && JSON.stringify(latest) !== JSON.stringify(brains)) await guarded(refresh)();

@@ -1,7 +1,7 @@
 // How an agent scored each move, beside the truth.
 
-import { isWinning, sameMove } from "./api.js";
 import { el, scrolling, table } from "./dom.js";
+import { isWinning, sameMove } from "./turns.js";
 
 /** @typedef {import("./api.js").Turn} Turn */
 

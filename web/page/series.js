@@ -1,12 +1,13 @@
 // Many games at once, and their statistics, which are kept until the next such battle.
 
-import { Unreachable, ask, askOpening } from "./api.js";
+import { Unreachable, ask } from "./api.js";
 import { box, el, faint, figures, fill, scrolling, table, warningList } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
 import { shown } from "./games.js";
 import { guarded } from "./problems.js";
 import { repeatBattle } from "./repeat.js";
 import { recall, remember } from "./storage.js";
+import { askOpening } from "./turns.js";
 
 /**
  * @typedef {{game: import("./api.js").GameForm, agents: string[], games: number, seed: number}} Request

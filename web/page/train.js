@@ -28,10 +28,11 @@ export async function trainView(signal) {
   const { keys, presets } = await ask("settings");
   /** @type {import("./api.js").Listed[]} */
   let brains = [];
-  /** @type {{preset: string, settings: Record<string, unknown>, name?: string}} */
+  /** @type {{preset: string, settings: Record<string, unknown>, name?: string,
+   *   edited?: [string, Record<string, unknown>][]}} */
   const saved = recall("train", { preset: "default", settings: {} });
   /** The form as each preset was left, so that looking through them loses nothing. */
-  const edited = new Map([[saved.preset, saved.settings]]);
+  const edited = new Map([...(saved.edited ?? []), [saved.preset, saved.settings]]);
   const settings = settingsForm(keys, presets[0].settings);
   const preset = el("select", {});
   for (const { name, group } of /** @type {Preset[]} */ (presets)) {
@@ -81,6 +82,7 @@ export async function trainView(signal) {
     remember("train", {
       preset: preset.value,
       settings: settings.read(),
+      edited: [...edited],
       name: name.value === suggested ? "" : name.value,
     });
   }
@@ -249,8 +251,9 @@ export async function trainView(signal) {
     box("pair", field("Preset", preset), field("Name", name)),
     about,
     ...settings.nodes,
-    box("row", start, copy.button, reset),
+    box("row", copy.button, reset),
     copy.output,
+    box("row actions", start),
   );
   setup.addEventListener("change", save);
   setup.addEventListener("input", ({ target }) => {

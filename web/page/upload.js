@@ -11,7 +11,7 @@ const MAX_UPLOAD = 64 * 2 ** 20;
 
 /** @type {(converted: Converted) => string} */
 const describeConversion = ({ name, agent, placed, left_out }) =>
-  `The Streamlit app's agent ${agent} is now ${name}. Of its table's entries, ${count(placed)} were placed and ${count(left_out)} left out.`;
+  `The Streamlit app's agent ${agent} is now ${name}. Its table has an entry for each move that it tried, of which ${count(placed)} were placed and ${count(left_out)} left out.`;
 
 /** @param {(name: string) => Promise<void>} onKept */
 export function uploadField(onKept) {

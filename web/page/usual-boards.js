@@ -35,7 +35,14 @@ export function boardFollowsRules(rules, piles) {
   let untouched = "";
   function reset() {
     [game, untouched] = [descriptionOf({ rules: rules.value }), piles.value];
-    Object.assign(note, { textContent: game.notation, hidden: !game.notation });
+    const { words, read } = drawingOf({ rules: game.names[0] });
+    const notation = words.notation ?? game.notation;
+    Object.assign(note, { textContent: notation, hidden: !notation });
+    piles.ariaLabel = words.field;
+    piles.previousElementSibling?.replaceChildren(words.field);
+    // A board that has a shorter form is shown in that.
+    const short = piles.value.replace(/^0\*/, "");
+    if (read?.(short) === piles.value) untouched = piles.value = short;
     piles.placeholder = game.board ? "" : "the game's own start";
   }
   rules.addEventListener("input", () => {

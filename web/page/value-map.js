@@ -47,8 +47,8 @@ function map(title, positions, learned, readout) {
   );
 }
 
-/** @type {(values: {total: number, positions: Omit<Mapped, "written">[]}, game: import("./api.js").Game) => HTMLElement} */
-export function valuesCard({ total, positions: unordered }, game) {
+/** @type {(values: {total: number, valued: number, positions: Omit<Mapped, "written">[]}, game: import("./api.js").Game) => HTMLElement} */
+export function valuesCard({ total, valued, positions: unordered }, game) {
   const positions = unordered
     .map((position) => ({ ...position, written: write(game, position.position) }))
     .sort((a, b) => a.size - b.size);
@@ -56,14 +56,16 @@ export function valuesCard({ total, positions: unordered }, game) {
     positions.length < total
       ? `An even sample of ${count(positions.length)} of the ${count(total)} positions`
       : `All ${count(total)} positions`;
-  const [unknown, wrong] = [
-    positions.filter(({ value }) => value === 0).length,
-    positions.filter(isWrong).length,
-  ];
+  const wrong = positions.filter(isWrong).length;
   const readout = el("p", {}, "Point at a cell, or touch it, to see its position.");
   return box(
     "card",
     el("h2", {}, "Learned values beside the truth"),
+    el(
+      "p",
+      {},
+      `It predicts a win or a loss in ${count(valued)} of the ${count(total)} unfinished positions.`,
+    ),
     box(
       "wide-pair",
       map("What it learned", positions, true, readout),
@@ -71,7 +73,7 @@ export function valuesCard({ total, positions: unordered }, game) {
     ),
     readout,
     faint(
-      `${shown}, from the endings at the top to the full board. ■ the player to move wins, ● that player loses, □ not learned (${unknown}), ✕ learned wrongly (${wrong}). Fainter is less sure. It can go wrong wherever a move leads to a □ or ✕.`,
+      `${shown}, from the endings at the top to the full board. ■ the player to move wins, ● that player loses, □ not learned, ✕ learned wrongly (${wrong} of these). Fainter is less sure. It can go wrong wherever a move leads to a □ or ✕.`,
     ),
     el(
       "details",

@@ -1,7 +1,7 @@
 // Looks for where a brain fails, on its own board or on another.
 
 import { ask } from "./api.js";
-import { typedBoard } from "./board.js";
+import { readBoard, typedBoard } from "./board.js";
 import { breakdown } from "./breakdown.js";
 import { box, button, choice, el, faint, field, fill, form, scrolling, table, warningList } from "./dom.js";
 import { count, describeGame, percent } from "./format.js";
@@ -103,7 +103,12 @@ export function verifyCard({ name, game, learner }, own, board) {
 
   /** @type {(route: string, show: (answer: any, by: string) => Child[]) => Promise<void>} */
   async function run(route, show) {
-    const request = { game: { ...game, piles: piles.value }, agent: agent.value, seed: SEED, by: by.value };
+    const request = {
+      game: { ...game, piles: readBoard(game.rules, piles.value) },
+      agent: agent.value,
+      seed: SEED,
+      by: by.value,
+    };
     const asked = (latest += 1);
     fill(result, [faint("Checking…")]);
     const answer = await ask(route, request).finally(() => asked === latest && fill(result, []));

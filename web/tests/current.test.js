@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, visitOn } from "./visit.js";
 
 let arena, browser;
 const visit = (view, use) => visitOn(browser, arena, view, LAPTOP, use);
@@ -118,9 +118,9 @@ test("a reload keeps what was typed and plays the thousand games, and presets ke
     await press("Reset to the preset");
     assert.equal(await field("episodes").inputValue(), "auto");
     await go("Play");
-    await field("Piles").fill("2, 9");
+    await field(BOARD).fill("2, 9");
     await page.reload();
-    assert.equal(await field("Piles").inputValue(), "2, 9");
+    assert.equal(await field(BOARD).inputValue(), "2, 9");
     await go("Battle");
     await field("Agent A").selectOption("random");
     await field("Agent B").selectOption("optimal");
@@ -175,7 +175,7 @@ test("a message is about the page, and marks its field or names its agent", () =
     await press("New game");
     await see("train a brain for this game");
     await field("Rules").fill("notakto");
-    await field("Piles").fill("2xempt");
+    await field(BOARD).fill("2xempt");
     await press("New game");
     await see("a Notakto board is");
     assert.doesNotMatch(await problem.textContent(), /Agent|1,3,5,7/);

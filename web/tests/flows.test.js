@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, PHONE, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, PHONE, visitOn } from "./visit.js";
 
 let arena, browser;
 
@@ -59,7 +59,7 @@ test("a network trains, shows its rule and battles without search", () =>
     await picture("brains-network");
     await page.getByRole("link", { name: "Battle" }).click();
     await field("Agent A").selectOption("net:runs/net-small-1/brain.zip");
-    await field("Piles").fill("3, 4, 5, 6");
+    await field(BOARD).fill("3, 4, 5, 6");
     await field("Convention").selectOption("normal");
     await field("Moves first").selectOption("A");
     await press("New game");
@@ -91,7 +91,7 @@ test("a battle steps both ways, survives a reload, plays out and gives the comma
   visit("battle", LAPTOP, async ({ page, field, press, see, piles, picture }) => {
     await field("Agent A").selectOption("runs/full/brain.zip");
     await field("Agent B").selectOption("random");
-    await field("Piles").fill("1 3 5 7");
+    await field(BOARD).fill("1 3 5 7");
     await field("Convention").selectOption("misere");
     await field("Moves first").selectOption("B");
     await field("Seed").fill("3");
@@ -130,7 +130,7 @@ test("a battle steps both ways, survives a reload, plays out and gives the comma
 test("a person plays by mouse and keyboard, with hint, undo and the nim-sum, and is shown the losing move", () =>
   visit("play", LAPTOP, async ({ page, field, press, see, piles, picture }) => {
     await field("Opponent").selectOption("optimal");
-    await field("Piles").fill("2 3");
+    await field(BOARD).fill("2 3");
     await field("Convention").selectOption("normal");
     await press("New game");
     await see("nim on [2,3]");
@@ -162,7 +162,7 @@ const NEEDS_TOUCH = { skip: Boolean(process.env.FIREFOX) && "Playwright cannot t
 test("a split can be played by touch, and the agent can move first", NEEDS_TOUCH, () =>
   visit("play", PHONE, async ({ page, field, press, see, piles, picture }) => {
     await field("Opponent").selectOption("optimal");
-    await field("Piles").fill("5");
+    await field(BOARD).fill("5");
     await field("Rules").fill("kayles");
     await field("Convention").selectOption("normal");
     await press("New game");

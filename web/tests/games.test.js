@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, PHONE, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, PHONE, visitOn } from "./visit.js";
 
 let arena, browser;
 
@@ -22,7 +22,7 @@ async function startGame({ page, field, press, see }, rules, piles, agents = ["O
   await boardOf(page).waitFor();
   for (const agent of agents) await field(agent).selectOption("optimal");
   await field("Rules").fill(rules);
-  await field("Piles").fill(piles);
+  await field(BOARD).fill(piles);
   await press("New game");
   await see(`${rules} on`);
 }
@@ -158,7 +158,7 @@ test("other rules bring a board that suits them, and each is watched with its sc
     await see("Move 1");
     await field("Agent A").selectOption("optimal");
     await field("Agent B").selectOption("random");
-    await field("Piles").fill("3 4 5");
+    await field(BOARD).fill("3 4 5");
     for (const [rules, piles, moves] of [
       ["wythoff", "9, 14", 32],
       ["notakto", "2xempty", 18],
@@ -167,7 +167,7 @@ test("other rules bring a board that suits them, and each is watched with its sc
       ["nim", "3 4 5", 12],
     ]) {
       await field("Rules").fill(rules);
-      assert.equal(await field("Piles").inputValue(), piles);
+      assert.equal(await field(BOARD).inputValue(), piles);
       await press("New game");
       await see(`${rules} on`);
       const scores = page.getByRole("region", { name: "The scores of each move" });

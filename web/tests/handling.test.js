@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, PHONE, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, PHONE, visitOn } from "./visit.js";
 
 let arena, browser;
 
@@ -19,7 +19,7 @@ const visit = (...rest) => visitOn(browser, arena, ...rest);
 
 async function startGame({ field, press, see }, rules, piles, agents = ["Opponent"]) {
   for (const agent of agents) await field(agent).selectOption("optimal");
-  await field("Piles").fill(piles);
+  await field(BOARD).fill(piles);
   await field("Rules").fill(rules);
   await field("Convention").selectOption("normal");
   await press("New game");
@@ -70,7 +70,7 @@ test("a board with no first move has no winner", async () => {
     ["battle", "Run 1,000 games"],
   ])
     await visit(view, LAPTOP, async ({ page, field, press, see }) => {
-      await field("Piles").fill("1 2");
+      await field(BOARD).fill("1 2");
       await field("Rules").fill("grundy");
       await press(button);
       await see("no first move");
@@ -203,7 +203,7 @@ test("on a phone, what a press brings up is on the screen", async () => {
     await press("Make the move");
     await see("The move that lost the game");
     assert.ok(await isOnScreen(page.getByText("To win: take 2")));
-    await field("Piles").fill("x");
+    await field(BOARD).fill("x");
     await press("New game");
     await see("write piles like");
     assert.ok(await isOnScreen(page.getByRole("button", { name: "New game" })));

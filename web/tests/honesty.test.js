@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, visitOn } from "./visit.js";
 
 const ODD_NAME = "runs/it's normal";
 let arena, browser;
@@ -32,14 +32,11 @@ const visit = (view, use) => visitOn(browser, arena, view, LAPTOP, use);
 
 test("a picked brain leaves the typed game, and both agents are warned of in one game and in many", () =>
   visit("battle", async ({ page, field, press, see, picture }) => {
-    await field("Piles").fill("3 4");
+    await field(BOARD).fill("3 4");
     await field("Rules").fill("kayles");
     await field("Agent A").selectOption("q:runs/full/brain.zip");
     await field("Agent B").selectOption(`q:${ODD_NAME}/brain.zip`);
-    assert.deepEqual(
-      [await field("Piles").inputValue(), await field("Rules").inputValue()],
-      ["3 4", "kayles"],
-    );
+    assert.deepEqual([await field(BOARD).inputValue(), await field("Rules").inputValue()], ["3 4", "kayles"]);
     await field("Seed").press("Enter");
     await see("kayles on [3,4]");
     await press("Run 1,000 games");
@@ -48,7 +45,7 @@ test("a picked brain leaves the typed game, and both agents are warned of in one
       assert.equal(await page.getByText(`${name}/brain.zip: it was trained for`).count(), 2);
     await picture("battle-warnings");
     await page.getByRole("button", { name: "Use that game" }).last().click();
-    assert.equal(await field("Piles").inputValue(), "2, 3");
+    assert.equal(await field(BOARD).inputValue(), "2, 3");
   }));
 
 test("a table from other piles is warned of for the whole game, and one on its own board is not", () =>
@@ -58,7 +55,7 @@ test("a table from other piles is warned of for the whole game, and one on its o
     await press("New game");
     await see("To repeat the agent's last move");
     assert.equal(await page.getByText("Warning:").count(), 0);
-    await field("Piles").fill("9 9");
+    await field(BOARD).fill("9 9");
     await press("New game");
     await see("nim on [9,9]");
     await see("To repeat the agent's last move");
@@ -69,7 +66,7 @@ test("the commands that are shown repeat each watched move, and the statistics",
   visit("battle", async ({ page, field, press, see, piles }) => {
     await field("Agent A").selectOption(`${ODD_NAME}/brain.zip`);
     await field("Agent B").selectOption("random");
-    await field("Piles").fill("9 10 11 12");
+    await field(BOARD).fill("9 10 11 12");
     await field("Seed").fill("10,000");
     await press("New game");
     await see("Seed 10000.");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { PHONE, visitOn } from "./visit.js";
+import { BOARD, PHONE, visitOn } from "./visit.js";
 
 const SCREENS = [
   { width: 390, height: 720 },
@@ -43,7 +43,7 @@ for (const viewport of SCREENS)
         const canUseTheBrain = GAMES.indexOf(rules) < 5;
         await field("Opponent").selectOption(canUseTheBrain ? "q:runs/default/brain.zip" : "random");
         await field("Rules").fill(rules);
-        if (rules.includes("+")) await field("Piles").fill("nim(1,2)+kayles(3)");
+        if (rules.includes("+")) await field(BOARD).fill("nim(1,2)+kayles(3)");
         await field("Convention").selectOption("misere");
         await start();
         await snap(page, `new-${viewport.width}-${rules}`);
@@ -54,7 +54,7 @@ for (const viewport of SCREENS)
       await field("Opponent").selectOption("random");
       for (const [number, rules] of GAMES.entries()) {
         await field("Rules").fill(rules);
-        await field("Piles").fill(shortest[number]);
+        await field(BOARD).fill(shortest[number]);
         await start();
         const heading = page.getByRole("heading", { name: /wins?$/ });
         while (!(await heading.isVisible())) {
@@ -73,7 +73,7 @@ test("a wide bar of Chomp stays where it was scrolled to, so a second tap plays 
   visit("play", SCREENS[1], async ({ page, field, press, see }) => {
     await field("Opponent").selectOption("random");
     await field("Rules").fill("chomp");
-    await field("Piles").fill("3x20");
+    await field(BOARD).fill("3x20");
     await press("New game");
     const corner = page.locator(".square").nth(59);
     await corner.scrollIntoViewIfNeeded();
@@ -82,18 +82,75 @@ test("a wide bar of Chomp stays where it was scrolled to, so a second tap plays 
     await see(/You bite at row 2, column 19/);
   }));
 
+for (const viewport of SCREENS)
+  test(`at ${viewport.width} by ${viewport.height}, nothing jumps at the agent's reply, and a hint and a battle are in view`, () =>
+    visit("play", viewport, async ({ page, field, press, see, go }) => {
+      /** A locator's tap would scroll its target back into view. */
+      async function tap(locator) {
+        const { x, y, width, height } = await locator.boundingBox();
+        await page.touchscreen.tap(x + width / 2, y + height / 2);
+      }
+      await field("Opponent").selectOption("optimal");
+      await field("Rules").fill("nim");
+      await press("New game");
+      await page.locator("[aria-busy]").waitFor({ state: "detached" });
+      const top = async () => (await page.locator(".board").first().boundingBox()).y;
+      const before = await top();
+      for (let again = 0; again < 2; again++) await tap(page.locator(".stick").last());
+      await see(/optimal takes .* Your move/);
+      assert.ok(Math.abs((await top()) - before) < 2 && (await isUncovered(page.locator(".pile"))));
+
+      await field("Rules").fill("chomp");
+      await field("Bar").fill("3x20");
+      await press("New game");
+      await see("a bar of 3×20");
+      await tap(page.getByRole("button", { name: "Hint" }));
+      assert.ok(await isUncovered(page.locator(".taken")));
+
+      await go("Battle");
+      await field("Rules").fill("kayles");
+      for (const side of "AB") await field(`Agent ${side}`).selectOption("q:runs/default/brain.zip");
+      await press("New game");
+      await see("kayles on");
+      assert.ok((await page.locator(".warnings").count()) > 0 && (await isUncovered(page.locator(".board"))));
+      await press("Run 1,000 games");
+      await see("won by A");
+      await page.locator("[aria-busy]").waitFor({ state: "detached" });
+      await snap(page, `series-${viewport.width}`);
+      assert.ok(await isUncovered(page.getByRole("heading", { name: /^1,000 games/ })));
+    }));
+
+test("the suite's report shows every number", () => {
+  arena.run("suite", "random", "--quick", "--out", "suites/all");
+  return visit("studies", SCREENS[1], async ({ page, field }) => {
+    await field("Study or tournament").selectOption("suites/all");
+    const last = page.frameLocator("iframe").locator(".heat tbody td").nth(8);
+    await last.scrollIntoViewIfNeeded();
+    assert.match(await last.textContent(), /^\d+$/);
+    assert.ok(
+      await last.evaluate((cell) => cell.getBoundingClientRect().right <= innerWidth && scrollX === 0),
+    );
+    await snap(page, "suite-phone");
+  });
+});
+
 test("a report is dark in dark mode, with figures to read and a first result in view", () => {
   arena.run("study", "--grid", "minimax.depth=2,4", "--seeds", "2", "--set", "training.episodes=100");
-  return visit("studies", SCREENS[1], async ({ page }) => {
+  return visit("studies", SCREENS[1], async ({ page, field }) => {
+    await field("Study or tournament").selectOption({ label: "studies/default (study)" });
     const report = page.frameLocator("iframe");
     assert.equal(
       await report.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor),
       "rgb(23, 21, 19)",
     );
     const heights = await report
-      .locator("svg text")
+      .locator(".narrow svg text")
       .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().height));
     assert.ok(heights.length > 0 && Math.min(...heights) > 9, String(Math.min(...heights)));
+    const plots = report.locator(".narrow svg");
+    assert.ok(
+      await plots.evaluateAll((all) => all.every((plot) => plot.getBoundingClientRect().right <= innerWidth)),
+    );
     const result = report.locator("tbody td").nth(2);
     assert.ok(await result.evaluate((cell) => cell.getBoundingClientRect().right <= innerWidth));
     await result.scrollIntoViewIfNeeded();

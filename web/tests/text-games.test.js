@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { startArena, startBrowser } from "./arena.js";
-import { LAPTOP, PHONE, visitOn } from "./visit.js";
+import { BOARD, LAPTOP, PHONE, visitOn } from "./visit.js";
 
 const PINS = `{"game": "pins", "start": ["three"]}
 {"state": "three", "options": [["two"], ["one", "one"]], "picture": "<b>|</b> | |", "moves": ["hit an end", "hit the <i>middle</i>"]}
@@ -26,7 +26,7 @@ async function startGame({ page, field, press, see }, rules, position) {
   await field("Opponent").selectOption("optimal");
   await field("Convention").selectOption("normal");
   await field("Rules").fill(rules);
-  if (position) await field("Piles").fill(position);
+  if (position) await field(BOARD).fill(position);
   await press("New game");
   await see(`${rules} on`);
 }
@@ -54,23 +54,35 @@ for (const [name, device] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
       for (const cell of [1, 2, 2]) await touch(cells.nth(cell));
       await see("You win");
     }));
-
-  test(`on a ${name}, a loop of Sprouts encloses what is chosen`, () =>
-    visit("play", device, async (tools) => {
-      const { page, press, see, picture } = tools;
-      await startGame(tools, "sprouts", "0.1a1a.AB|AB");
-      await touch(boardOf(page).locator(".spot").nth(1));
-      await touch(boardOf(page).locator(".spot").nth(3));
-      await press("join spots 1 and 3, enclosing boundary 0");
-      assert.equal(await boardOf(page).locator(".enclosed").count(), 1);
-      await fits(page);
-      await picture(`sprouts-${name}`);
-      await press("Make the move");
-      await see(/optimal joins .* Your move\./);
-      const line = await page.locator(".command code").last().textContent();
-      assert.equal(JSON.parse(arena.shell(`${line} --json`)).game.rules, "sprouts");
-    }));
 }
+
+test("in Cram, Escape drops a domino for good, and the arrows move it up and down", () =>
+  visit("play", LAPTOP, async (tools) => {
+    const { page, see } = tools;
+    const cells = boardOf(page).locator(".cell");
+    await startGame(tools, "cram");
+    for (const cell of [6, 11]) await cells.nth(cell).click();
+    await page.keyboard.press("Escape");
+    for (const cell of [11, 11]) await cells.nth(cell).click();
+    await see(/^Chosen: cover/);
+    await page.keyboard.press("Escape");
+    for (const [key, words] of [
+      ["ArrowDown", "row 0, columns 0 and 1"],
+      ["ArrowDown", "row 1, columns 0 and 1"],
+      ["ArrowUp", "row 0, columns 0 and 1"],
+    ]) {
+      await boardOf(page).press(key);
+      await see(`Chosen: cover ${words}.`);
+    }
+    assert.equal(await boardOf(page).locator(".covered").count(), 0);
+  }));
+
+test("a position of Sprouts that did not begin with bare spots is played as text", () =>
+  visit("play", LAPTOP, async (tools) => {
+    await startGame(tools, "sprouts", "0.1a1a.AB|AB");
+    for (let press = 0; press < 2; press++) await tools.press("join spots 1 and 3, enclosing boundary 0");
+    await tools.see(/optimal joins .* Your move\./);
+  }));
 
 test("a brain's own game is shown and played in its author's words, with no other file", () => {
   writeFileSync(join(arena.folder, "pins.jsonl"), PINS);
@@ -96,6 +108,12 @@ test("a brain's own game is shown and played in its author's words, with no othe
         await picture("game-file");
         await press("hit the <i>middle</i>");
         await see(/plays “move from one to nothing in part \d”/);
+        await arena.interrupt().then(arena.restart);
+        await press("Undo");
+        for (let again = 0; again < 2; again++) await press("hit the <i>middle</i>");
+        await see(/plays “move from one to nothing in part \d”/);
+        const line = await page.locator(".command code").last().textContent();
+        assert.equal(JSON.parse(arena.shell(`${line} --json`)).game.position, "one+one");
         await go("Brains");
         await see("Positions that the table alone gets wrong");
         await page.getByRole("cell", { name: "one+one", exact: true }).first().waitFor();

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
+/** The field for the board, which each game names for itself. */
+export const BOARD = /^(Piles|Bar|Grid|Boards|Spots|Position)$/;
 export const LAPTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = {
   viewport: { width: 375, height: 740 },

@@ -65,6 +65,7 @@ impl Agent for QAgent {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         moves_to_score(game, position)?;
         let (scores, mut tied) = (self.0.scores(game, position), Vec::new());
+        self.0.check()?;
         let decision = Decision::of_one(self.0.name(), &scores, vec![0], rng);
         best_moves(decision.scores(), &mut tied);
         Ok(decision.choosing_among(tied, rng))

@@ -2,6 +2,7 @@
 
 use crate::proofs::Proofs;
 use crate::top_moves::TopMoves;
+use games::error::Result;
 use games::{Game, Id, Index, Position};
 
 /// Finds the moves of a position that score best, given its id and those of its children.
@@ -37,6 +38,11 @@ pub trait ValueFunction: Send + Sync {
     /// The positions of its own board that are proved, if it keeps proofs.
     fn proofs(&self) -> Option<&Proofs> {
         None
+    }
+
+    /// Fails if any value so far was a stand-in, because the user's own model gave an error.
+    fn check(&self) -> Result<()> {
+        Ok(())
     }
 
     /// A number that changes whenever the values do, so that a search knows how long its cache holds.

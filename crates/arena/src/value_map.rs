@@ -10,6 +10,8 @@ use solver::Oracle;
 pub struct ValueMap {
     /// How many non-terminal positions the board has, of which `positions` may be an even sample.
     pub total: usize,
+    /// In how many of them it predicts a win or a loss, as `eval` and `explain` count.
+    pub valued: usize,
     pub positions: Vec<Mapped>,
 }
 
@@ -39,5 +41,9 @@ pub fn value_map(learned: &dyn ValueFunction, most: usize) -> Result<ValueMap> {
             mover_wins: oracle.mover_wins(&position),
         }
     });
-    Ok(ValueMap { total, positions: positions.collect() })
+    Ok(ValueMap {
+        total,
+        valued: unfinished().filter(|&id| learned.own_value(id) != 0.0).count(),
+        positions: positions.collect(),
+    })
 }

@@ -233,6 +233,17 @@ impl Game {
         index.is_over(id).then_some(moves)
     }
 
+    /// For each of a position's piles, its size and its features, which are what a network can read. Only a game of texts
+    /// has features, and as many for each component.
+    pub fn components(&self, position: &Position) -> Vec<(u64, Vec<f32>)> {
+        let Some(texts) = self.rules().texts() else {
+            return position.piles().iter().map(|&pile| (pile, Vec::new())).collect();
+        };
+        let read =
+            |part: Position| (self.rules().size(&part) as u64, texts.rules().features(part.texts()[0]));
+        position.summands().map(read).collect()
+    }
+
     /// Whether some line of play from the start leads to a position. It says yes if it cannot tell.
     #[doc(hidden)]
     pub fn reach(&self) -> impl Fn(&Position) -> bool {

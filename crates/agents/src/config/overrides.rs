@@ -102,6 +102,7 @@ impl Config {
                 rules: rules || had.rules,
             },
             custom_opponent: self.custom_opponent.clone(),
+            own_network: self.own_network.clone(),
             catalog: self.catalog.clone(),
             ..changed
         };

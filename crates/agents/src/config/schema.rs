@@ -11,20 +11,32 @@ use super::value_kind::ValueKind;
 /// The limit of a count that states none.
 const MAX_COUNT: u64 = 1_000_000_000_000;
 
-/// In the order of a config file.
+/// Each key with its part of the schema, in the order of a config file.
+static FIELDS: LazyLock<Vec<(String, Value)>> = LazyLock::new(|| {
+    let generator =
+        SchemaSettings::default().with(|options| options.inline_subschemas = true).into_generator();
+    fields_of(generator.into_root_schema_for::<Sections>().as_value(), "")
+});
+
 pub fn all_keys() -> &'static [(String, ValueKind)] {
-    static KEYS: LazyLock<Vec<(String, ValueKind)>> = LazyLock::new(|| {
-        let generator =
-            SchemaSettings::default().with(|options| options.inline_subschemas = true).into_generator();
-        keys_of(generator.into_root_schema_for::<Sections>().as_value(), "")
-    });
+    static KEYS: LazyLock<Vec<(String, ValueKind)>> =
+        LazyLock::new(|| FIELDS.iter().map(|(key, field)| (key.clone(), kind_of(field))).collect());
     &KEYS
 }
 
-fn keys_of(section: &Value, prefix: &str) -> Vec<(String, ValueKind)> {
+/// What a setting means, and each of its words that has a meaning of its own. These are the doc comments of its type.
+pub fn describe_key(key: &str) -> (String, Vec<(String, String)>) {
+    let plain =
+        |part: &Value| part["description"].as_str().unwrap_or_default().replace('\n', " ").replace('`', "");
+    let field = FIELDS.iter().find(|(known, _)| known == key).map_or(&Value::Null, |(_, field)| field);
+    let variants = field["oneOf"].as_array().into_iter().flatten();
+    (plain(field), variants.filter_map(|one| Some((one["const"].as_str()?.to_owned(), plain(one)))).collect())
+}
+
+fn fields_of(section: &Value, prefix: &str) -> Vec<(String, Value)> {
     let of_field = |(name, field): (&String, &Value)| match field.get("properties") {
-        Some(_) => keys_of(field, &format!("{prefix}{name}.")),
-        None => vec![(format!("{prefix}{name}"), kind_of(field))],
+        Some(_) => fields_of(field, &format!("{prefix}{name}.")),
+        None => vec![(format!("{prefix}{name}"), field.clone())],
     };
     section["properties"].as_object().into_iter().flatten().flat_map(of_field).collect()
 }

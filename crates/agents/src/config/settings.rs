@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::named_file::NamedFile;
+use super::own_network::OwnNetwork;
 use crate::auto;
 use crate::ensemble::EnsembleSettings;
 use crate::learner_settings::LearnerSettings;
@@ -57,6 +58,9 @@ pub struct Config {
     pub custom_opponent: CustomOpponent,
     #[serde(skip)]
     #[doc(hidden)]
+    pub own_network: OwnNetwork,
+    #[serde(skip)]
+    #[doc(hidden)]
     pub given_game: GivenGame,
     /// What the name in `game.rules` is looked up in, beside the game's own rules.
     #[serde(skip)]
@@ -68,6 +72,7 @@ pub struct Config {
 #[derive(Deserialize, JsonSchema)]
 #[serde(remote = "Config")]
 pub(super) struct Sections {
+    /// Fixes every random choice.
     #[schemars(range(max = i64::MAX))]
     seed: u64,
     #[serde(deserialize_with = "read_apart")]
@@ -83,6 +88,8 @@ pub(super) struct Sections {
     #[serde(skip)]
     custom_opponent: CustomOpponent,
     #[serde(skip)]
+    own_network: OwnNetwork,
+    #[serde(skip)]
     given_game: GivenGame,
     #[serde(skip)]
     catalog: Catalog,
@@ -96,28 +103,36 @@ fn read_apart<'de, D: serde::Deserializer<'de>>(section: D) -> Result<Game, D::E
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "it only describes the keys of a game, which checks its own values")]
 struct GameSection {
+    /// The position that play starts from.
     piles: Vec<u64>,
+    /// Whoever moves last loses in misère play, and wins in normal play.
     #[schemars(extend("enum" = [Play::Misere, Play::Normal]))]
     play: String,
+    /// The game, such as nim, kayles or chomp.
     rules: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TrainingSettings {
+    /// What learns: a table of values, or a network.
     pub learner: LearnerKind,
     /// A brain to start from.
     #[schemars(with = "String")]
     pub from: NamedFile,
+    /// Whom it trains against: `self`, any agent, or `learner` for a second one.
     #[schemars(with = "String")]
     pub opponent: NamedFile,
     /// The number of training games. With `auto` the run ends when the agent's own test says that it is done.
     #[serde(with = "auto")]
     #[schemars(with = "Option<u64>")]
     pub episodes: Option<u64>,
+    /// ε, the chance of a random move, in the first episode.
     #[schemars(range(min = 0, max = 1))]
     pub epsilon_start: f64,
+    /// Multiplies ε after each episode.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     pub epsilon_decay: f64,
+    /// The ε at which that decay stops.
     #[schemars(range(min = 0, max = 1))]
     pub epsilon_floor: f64,
     pub starts: StartOrder,
@@ -125,8 +140,10 @@ pub struct TrainingSettings {
     #[serde(with = "auto")]
     #[schemars(with = "Option<u64>", range(min = 1, max = 65_536))]
     pub round_size: Option<u64>,
+    /// The time between checkpoints.
     #[schemars(range(min = 0, max = 1e9))]
     pub checkpoint_seconds: f64,
+    /// The memory that the learner and the list of positions may take.
     #[schemars(range(min = 1))]
     pub memory_limit_mib: u64,
     /// The share of the positions that no learner is trained on.
@@ -249,6 +266,7 @@ impl Default for Config {
             },
             measure: MeasureSettings { every: None, sample: 500, games: None, thresholds: vec![0.95, 1.0] },
             custom_opponent: CustomOpponent::default(),
+            own_network: OwnNetwork::default(),
             given_game: GivenGame::default(),
             catalog: Catalog::default(),
         }

@@ -35,7 +35,8 @@ impl Ensemble {
 impl Agent for Ensemble {
     fn decide(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Decision> {
         self.check(game)?;
-        self.vote.decide(&mut *self.learner, game, position, rng)
+        let decision = self.vote.decide(&mut *self.learner, game, position, rng)?;
+        self.learner.values().check().map(|()| decision)
     }
 
     fn is_instant(&self) -> bool {

@@ -12,6 +12,9 @@ use games::{Game, Position, Root};
 impl Network {
     /// Replaces `scores` by one for each move. A move that ends the game scores its reward.
     pub fn look_ahead(&self, game: &Game, position: &Position, pass: &mut Pass, scores: &mut Vec<f32>) {
+        if let Some(own) = &self.own {
+            return *scores = own.scores(game, position);
+        }
         let (rules, shape) = (game.rules(), &self.shape);
         let is_incremental =
             shape.architecture.trunk().is_incremental() && shape.input != Input::Ranks && shape.features == 0;

@@ -14,6 +14,7 @@ mod kinds;
 mod lookahead;
 mod mlp;
 mod network;
+pub mod own_model;
 mod policy_rows;
 mod product;
 mod puct;

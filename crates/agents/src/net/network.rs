@@ -4,12 +4,14 @@ use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
 use super::architecture::{PileVectors, Weights};
+use super::own_model::{OwnModel, ValueModel};
 use super::policy_rows::PolicyRows;
 use super::settings::{Head, NetSettings};
 use super::shape::{Shape, Tensor};
 use super::vector::{add_scaled, dot, softmax, squashed};
 use crate::values::{OwnScorer, ValueFunction};
 use games::agent::decision::maximum;
+use games::error::Result;
 use games::rng::Rng;
 use games::simd;
 use games::{Game, Position, Rules};
@@ -29,6 +31,8 @@ pub struct Network {
     version: u64,
     /// The bits of each value of its own board that a look ahead has needed since the weights last changed, or 0.
     pub(super) known_values: Arc<OnceLock<Vec<AtomicU32>>>,
+    /// If it is the user's, this gives its values, and it has no weights.
+    pub own: Option<Arc<OwnModel>>,
 }
 
 /// The working memory of one pass through the network.
@@ -58,9 +62,22 @@ impl Network {
             vectors: Vec::new(),
             version: 0,
             known_values: Arc::default(),
+            own: None,
         };
         network.edit(|_, _| ());
         network
+    }
+
+    pub fn of_model(game: &Game, settings: &NetSettings, model: Box<dyn ValueModel>) -> Self {
+        let (weights, vectors, version, known_values) = Default::default();
+        let (shape, own) = (Shape::new(game, settings), Some(Arc::new(OwnModel::new(model.into(), game))));
+        Self { game: game.clone(), shape, weights, vectors, version, known_values, own }
+    }
+
+    /// Forgets what the user's model said, once it has learned.
+    pub fn renew(&mut self) {
+        self.own = self.own.as_ref().map(|own| Arc::new(own.renewed()));
+        self.version += 1;
     }
 
     pub fn untrained(game: &Game, settings: &NetSettings, rng: &mut Rng) -> Self {
@@ -80,7 +97,11 @@ impl Network {
     /// Those that the architecture has, each with its name and its dimensions.
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, [usize; 2], &[f32])> {
         let all = Tensor::ALL.map(|tensor| {
-            (tensor.name(), self.shape.dimensions(tensor), &self.weights[self.shape.range(tensor)])
+            (
+                tensor.name(),
+                self.shape.dimensions(tensor),
+                self.weights.get(self.shape.range(tensor)).unwrap_or(&[]),
+            )
         });
         all.into_iter().filter(|(.., values)| !values.is_empty())
     }
@@ -169,6 +190,9 @@ impl Network {
 
     /// What an unfinished position is worth to its mover, from -1 to 1.
     pub fn value(&self, position: &Position, pass: &mut Pass) -> f32 {
+        if let Some(own) = &self.own {
+            return own.value(position);
+        }
         let value = self.raw_value(position, pass);
         match self.shape.head {
             Head::Value => squashed(value),
@@ -271,6 +295,10 @@ impl ValueFunction for Network {
             self.score_moves(rules, &position, &mut pass, &mut scores);
             top.find_in(&scores, scores.len());
         })
+    }
+
+    fn check(&self) -> Result<()> {
+        self.own.as_ref().map_or(Ok(()), |own| own.check())
     }
 
     fn version(&self) -> u64 {

@@ -57,7 +57,7 @@ pub struct NetSettings {
     /// The length of a pile's vector.
     #[schemars(range(min = 1, max = 1_024))]
     pub width: u64,
-    /// Of PUCT, for each move.
+    /// The simulations of its own search, PUCT, for each move.
     #[schemars(range(min = 1, max = 100_000))]
     pub simulations: u64,
     /// The constant c of PUCT.
@@ -69,8 +69,10 @@ pub struct NetSettings {
     /// Multiplies a backed-up value, which is then clamped to ±1.
     #[schemars(range(min = 1, max = 1e6))]
     pub sharpen: f64,
+    /// Adam's step size.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     pub learning_rate: f64,
+    /// The positions in each gradient step.
     #[schemars(range(min = 1, max = 65_536))]
     pub batch: u64,
     /// The capacity of the replay buffer.

@@ -102,6 +102,10 @@ impl Brain {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         require!(
+            self.own_model().is_none(),
+            "a brain's file cannot hold a network of your own, since opening it runs no code; save the network itself"
+        );
+        require!(
             !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
                 || holds_only_a_brain(path),
             "{} is not a brain, and would be replaced; move it, or choose another name",
@@ -113,6 +117,10 @@ impl Brain {
 
     /// That of the file that [`Brain::save`] writes, which differs between any two brains that differ.
     pub fn checksum(&self) -> String {
+        if self.own_model().is_some() {
+            // Nothing can tell that such a model is the same again, so no stored work is ever taken for its own.
+            return files::checksum(&format!("{:?} {}", std::time::SystemTime::now(), std::process::id()));
+        }
         let mut bytes = Cursor::new(Vec::new());
         write(self, &mut bytes).expect("memory takes any write");
         files::checksum(bytes.get_ref())

@@ -10,6 +10,7 @@ use agents::ensemble::{Ensemble, LearnedVoter, Vote};
 use agents::learners::net::NetLearner;
 use agents::learners::vote_weights::VoteWeights;
 use agents::learners::{Label, Learner, kinds};
+use agents::net::own_model::ValueModel;
 use agents::q::QAgent;
 use agents::values::ValueFunction;
 use games::agent::Agent;
@@ -162,10 +163,16 @@ impl Brain {
         self.second_learner.as_deref().cloned()
     }
 
-    /// A network's tensors, each with its name in `docs/architecture.md`, its rows and columns, and its values row
+    /// A network's tensors, each with its stored name, its rows and columns, and its values row
     /// by row. A table has none.
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, [usize; 2], &[f32])> {
         self.learner.downcast::<NetLearner>().into_iter().flat_map(|learner| learner.network.tensors())
+    }
+
+    /// The network that was given to `Config::set_network`, if one was.
+    #[doc(hidden)]
+    pub fn own_model(&self) -> Option<&dyn ValueModel> {
+        Some(&**self.learner.downcast::<NetLearner>()?.network.own.as_ref()?.model)
     }
 
     /// Each non-terminal position of its board, with its learned value for the player to move. The value is none

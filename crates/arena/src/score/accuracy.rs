@@ -173,6 +173,9 @@ pub struct EvalOptions {
     /// The most orders that [`Orders::Auto`] scores in full.
     #[doc(hidden)]
     pub most_orders: usize,
+    /// If it is not 0, the strata are this many blocks of positions, which are the same for every agent.
+    #[doc(hidden)]
+    pub blocks: u64,
 }
 
 impl Default for EvalOptions {
@@ -193,6 +196,7 @@ impl Default for EvalOptions {
             splits: Vec::new(),
             probes: 200,
             most_orders: 150_000,
+            blocks: 0,
         }
     }
 }

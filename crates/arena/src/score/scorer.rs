@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Score;
 use super::accuracy::{Breakdown, EvalOptions, Evaluation, Mistake, Sampling, Stratum};
 use crate::interval::wilson;
+use crate::positions::candidates::fingerprint;
 use crate::positions::source::PositionSource;
 use crate::positions::stratified;
 use games::agent::{Agent, Decision, checked_decision, checked_move};
@@ -162,6 +163,7 @@ impl Tally {
     ) {
         self.all.record(moves);
         let stratum = match (options.by, source.sampling) {
+            _ if options.blocks > 0 => Some([(fingerprint(position) % options.blocks).into(); 2]),
             (Some(Breakdown::Sticks) | None, Some(Sampling::Stratified)) => {
                 Some(stratified::range_of(game, position))
             }
@@ -188,8 +190,10 @@ impl Tally {
             interval: source.sampling.map(|_| wilson(accuracy, self.all.positions)),
             wrong_positions: self.all.wrong,
             mistakes: self.mistakes,
-            strata: (options.by.is_some() || source.sampling == Some(Sampling::Stratified))
-                .then(|| strata.collect()),
+            strata: (options.by.is_some()
+                || options.blocks > 0
+                || source.sampling == Some(Sampling::Stratified))
+            .then(|| strata.collect()),
             small_positions: None,
             illegal: self.illegal,
             random: self.is_random,

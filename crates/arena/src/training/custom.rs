@@ -48,10 +48,26 @@ pub trait CustomLearner {
         Ok(false)
     }
 
+    /// What its training has used so far, as far as that was counted, for its row in a `Suite`.
+    fn counted(&self) -> Result<Counted> {
+        Ok(Counted::default())
+    }
+
     /// Keeps its model in `folder`, which may not exist yet.
     fn save(&self, _folder: &Path) -> Result<()> {
         Ok(())
     }
+}
+
+/// What a [`CustomLearner`] was seen to use.
+#[derive(Debug, Clone, Default)]
+pub struct Counted {
+    /// The games that it began, if they were counted.
+    pub episodes: Option<u64>,
+    /// The agents that it played against, by name.
+    pub opponents: Vec<String>,
+    /// The boards that it played on.
+    pub boards: Vec<Game>,
 }
 
 /// Offers `learner` the config's held-out positions. Returns them if it keeps to that.

@@ -50,6 +50,10 @@ impl Training {
 
     /// Goes on from a brain to `episodes` in all. The result is that of a run that never paused.
     pub fn resume(brain: Brain, episodes: u64) -> Result<Self> {
+        require!(
+            brain.own_model().is_none(),
+            "training on would change the network that this brain holds; start a new run from a copy of that network"
+        );
         let mut config = brain.config.clone();
         config.set("training.episodes", &episodes.to_string())?;
         launch::resume(brain, config, Costs::default()).map(|trainer| Self { trainer, stop: Stop::default() })

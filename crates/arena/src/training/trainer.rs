@@ -47,7 +47,9 @@ impl Trainer {
 
     /// Does a short stretch of work, and says whether there is more. A stop leaves a brain to resume from.
     pub fn step(&mut self, stop: &Stop) -> Result<bool> {
-        self.step_within(u64::MAX, stop)
+        let has_more = self.step_within(u64::MAX, stop)?;
+        let mut learners = [&self.brain].into_iter().chain(self.brain.second_learner.as_deref());
+        learners.try_for_each(|brain| brain.learner.values().check()).map(|()| has_more)
     }
 
     /// A step that goes no further than episode `pause`.

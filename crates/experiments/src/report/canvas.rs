@@ -79,6 +79,11 @@ pub trait Picture {
         svg(self, true)
     }
 
+    /// The same with no heading, and laid out for a narrow column if it can be.
+    fn narrow_svg(&self) -> Result<String> {
+        svg(self, false)
+    }
+
     /// The picture for a paper, where a caption takes the place of its heading.
     fn pdf(&self) -> Result<Vec<u8>> {
         let mut options = usvg::Options::default();

@@ -175,6 +175,10 @@ impl Picture for Chart {
         self.on_screen().draw(pen)
     }
 
+    fn narrow_svg(&self) -> Result<String> {
+        self.in_print().narrow_svg()
+    }
+
     fn pdf(&self) -> Result<Vec<u8>> {
         self.in_print().pdf()
     }

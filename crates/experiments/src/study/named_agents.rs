@@ -62,6 +62,9 @@ pub(super) const FIXED: &str = "agent:";
 /// What it starts with, if nobody stated one.
 pub(crate) const UNVERSIONED: &str = "no version of ";
 
+/// What it ends with, if it is a network for our trainer, to which every setting applies. No name has a line break.
+pub(crate) const NETWORK: &str = "\nnetwork";
+
 pub(super) struct Fixed(pub Recipe);
 
 impl CustomLearner for Fixed {

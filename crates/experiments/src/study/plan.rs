@@ -18,6 +18,7 @@ use crate::study::named_agents;
 use agents::config::Config;
 use agents::config::migrations::agent_names;
 use agents::config::sweep::Overrides;
+use agents::net::own_model::ModelMaker;
 use arena::brain::Measurement;
 use arena::training::custom::{CustomLearner, relevant_settings};
 use arena::training::launch;
@@ -40,11 +41,14 @@ pub struct StudyPlan {
     pub trained: Arc<Mutex<HashSet<String>>>,
 }
 
-type Start = dyn Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync;
+pub type Start = dyn Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync;
 
-/// Makes an untrained learner for a game and a seed.
+/// Makes an untrained learner, or a network for our trainer, for a game and a seed.
 #[derive(Clone)]
-pub struct Starter(pub Arc<Start>);
+pub enum Starter {
+    Learner(Arc<Start>),
+    Network(ModelMaker),
+}
 
 impl std::fmt::Debug for Starter {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -109,7 +113,11 @@ impl StudyPlan {
                         json!(fixed.map_or(version.clone(), |name| named_agents::FIXED.to_owned() + &name))
                     )
                 });
-                if custom.is_some() {
+                if spec
+                    .custom_learners
+                    .get(variant)
+                    .is_some_and(|version| !version.ends_with(named_agents::NETWORK))
+                {
                     config = relevant_settings(&config);
                 }
                 if let Err(cause) = config.check_possible() {
@@ -297,7 +305,9 @@ impl StudyPlan {
     pub fn starter(&self, cell: &Cell) -> Result<Starter> {
         if let Some(name) = self.spec.custom_learners[&cell.variant].strip_prefix(named_agents::FIXED) {
             let recipe = named_agents::recipe(name, None)?;
-            return Ok(Starter(Arc::new(move |_, _| Ok(Box::new(named_agents::Fixed(recipe.clone()))))));
+            return Ok(Starter::Learner(Arc::new(move |_, _| {
+                Ok(Box::new(named_agents::Fixed(recipe.clone())))
+            })));
         }
         self.starters.get(&cell.variant).cloned().ok_or_else(|| {
             bad_input!(

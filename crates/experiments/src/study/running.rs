@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::PoisonError;
 
 use super::kept_files::KeptFiles;
-use super::plan::{Cell, RunName, StudyPlan, StudyRun};
+use super::plan::{Cell, RunName, Starter, StudyPlan, StudyRun};
 use super::record::RunRecord;
 use super::spec::FORMAT_VERSION;
 use crate::jobs::execute::{self, JobBatch, Shard};
@@ -96,17 +96,28 @@ impl StudyPlan {
     }
 
     fn work(&self, run: StudyRun, brains: Option<&KeptFiles>, stop: &Stop) -> Result<RunRecord> {
-        let (cell, config) = (&self.cells[run.cell], self.config(run));
+        let (cell, mut config) = (&self.cells[run.cell], self.config(run));
         cell.check_other_games()?;
+        let starter = cell.is_custom.then(|| self.starter(cell)).transpose()?;
+        if cell.is_custom {
+            self.trained.lock().unwrap_or_else(PoisonError::into_inner).insert(self.id(run));
+        }
+        if let Some(Starter::Network(make)) = starter.clone() {
+            config.set_network(move |game, seed| make(game, seed))?;
+        }
+        let model_folder = brains.map(|brains| {
+            let name =
+                format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
+            brains.folder().with_file_name("models").join(name)
+        });
         let evaluate = self.spec.evaluate.as_ref();
         let score = |label: Option<&str>, agent_for: &dyn Fn(&Game) -> Result<Box<dyn Agent>>| {
             evaluate.map_or(Ok(BTreeMap::new()), |evaluate| {
                 evaluate.score(label, agent_for, &config, &cell.other_games, stop)
             })
         };
-        let (history, costs, evaluation, converged) = if cell.is_custom {
-            self.trained.lock().unwrap_or_else(PoisonError::into_inner).insert(self.id(run));
-            let mut learner = (self.starter(cell)?.0)(config.game(), run.seed)?;
+        let (history, costs, evaluation, converged) = if let Some(Starter::Learner(start)) = starter {
+            let mut learner = start(config.game(), run.seed)?;
             let is_exact = |other: &Cell| {
                 let own = &other.config;
                 !other.is_custom
@@ -116,11 +127,7 @@ impl StudyPlan {
             };
             let (history, costs) =
                 custom::train(&mut *learner, &config, self.cells.iter().any(is_exact), stop)?;
-            if let Some(brains) = brains {
-                let name =
-                    format!("{}-seed-{}-{}", text::slug(&self.short_name(run.cell)), run.seed, self.id(run));
-                learner.save(&brains.folder().with_file_name("models").join(name))?;
-            }
+            model_folder.iter().try_for_each(|folder| learner.save(folder))?;
             (history, costs, score(None, &|game| learner.agent(game))?, None)
         } else {
             let mut trainer = launch::start(&config)?;
@@ -132,7 +139,9 @@ impl StudyPlan {
                     evaluation.extend(score(label, &|game| recipe.agent(game))?);
                 }
             }
-            if let Some(brains) = brains {
+            if let Some((model, folder)) = trainer.brain.own_model().zip(model_folder) {
+                model.save(&folder)?;
+            } else if let Some(brains) = brains {
                 trainer.brain.save(brains.path(&self.id(run), &self.short_name(run.cell), run.seed))?;
             }
             let converged = trainer.brain.converged();

@@ -180,6 +180,17 @@ impl StudySpec {
         Ok(())
     }
 
+    /// Gives a variant each of these settings that it does not set itself.
+    pub fn start_variant_from(&mut self, name: &str, settings: &[(&str, &str)]) -> Result<()> {
+        for (_, own) in self.variants.iter_mut().filter(|(known, _)| known == name) {
+            for (key, value) in settings {
+                let (key, value) = clean(key, &json!(value))?;
+                own.entry(key).or_insert(value);
+            }
+        }
+        Ok(())
+    }
+
     /// Adds an axis to the grid, or replaces the values of one that it has.
     pub fn sweep(&mut self, key: &str, values: &[Value]) -> Result<()> {
         let (key, values) = read_axis(key, values)?;

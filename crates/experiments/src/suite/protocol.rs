@@ -1,144 +1,108 @@
-//! The tasks of the suite, and their positions. Nothing here may change under the same [`ID`]: a test pins the hash.
+//! The tasks of the suite, and their positions. Nothing here may change under the same [`ID`]: a test pins the positions.
 
 use foldhash::HashSet;
 
+use super::results::TaskResults;
 use agents::config::Config;
-use agents::learners::held_out::HeldOut;
-use arena::positions::candidates::fingerprint;
 use arena::positions::source::PositionSource;
-use arena::positions::stratified::after_random_play;
-use arena::score::accuracy::{EvalOptions, OnIllegal, Sampling};
-use arena::score::examiner::Examiner;
+use arena::score::accuracy::{EvalOptions, OnIllegal};
+use games::agent::Agent;
 use games::agent::random::Random;
 use games::error::Result;
-use games::parallel::Stop;
+use games::rng::{Purpose, Rng};
 use games::{Game, Play, Position};
 use games::{files, text};
 use solver::Oracle;
 
-pub(crate) const ID: &str = "nim-arena-suite-1";
+pub(crate) const ID: &str = "nim-arena-suite-2";
 /// What a learner from rewards may play on a task's training board.
 pub(crate) const EPISODES: u64 = 10_000;
-/// It picks the positions, and the ones that are held out.
+/// It picks the positions.
 const SEED: u64 = 2027;
-const HELD_OUT: f64 = 0.2;
+/// Rows are compared on this many blocks of positions.
+const BLOCKS: u64 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Size {
     pub name: &'static str,
-    /// The most that a task has of each. The quick ones are the first of the full ones.
+    /// How many each task has. The quick ones are the first of the full ones.
     positions: usize,
     games: usize,
-    pub seeds: &'static [u64],
+    /// A learner's, unless another number is chosen.
+    pub seeds: u64,
 }
 
-pub(crate) const FULL: Size = Size { name: "full", positions: 500, games: 100, seeds: &[1, 2, 3] };
-pub(crate) const QUICK: Size = Size { name: "quick", positions: 40, games: 3, seeds: &[1] };
+pub(crate) const FULL: Size = Size { name: "full", positions: 500, games: 100, seeds: 10 };
+pub(crate) const QUICK: Size = Size { name: "quick", positions: 200, games: 3, seeds: 3 };
 
-/// Where a task's positions come from. Those that its training may show are then left out.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    /// The held-out ones of the training board.
-    HeldOut,
-    /// All of the test board's, in a random order.
-    Listed,
-    Uniform,
-    RandomPlay,
-    /// Those in which every move that wins normal play loses misère play.
-    Exceptions,
-}
-
+#[derive(Debug)]
 pub struct TaskSpec {
     pub name: &'static str,
-    pub question: &'static str,
+    question: &'static str,
     rules: &'static str,
     play: Play,
-    /// The training board, and the test board.
-    boards: [&'static str; 2],
-    source: Source,
+    /// The training board and the test board, and then those of the development split.
+    boards: [[&'static str; 2]; 2],
 }
 
-pub const TASKS: [TaskSpec; 10] = {
-    use {Play::*, Source::*};
-    const fn task(
-        name: &'static str,
-        question: &'static str,
-        (rules, play): (&'static str, Play),
-        boards: [&'static str; 2],
-        source: Source,
-    ) -> TaskSpec {
-        TaskSpec { name, question, rules, play, boards, source }
-    }
-    const NIM: (&str, Play) = ("nim", Normal);
-    const FIVE: &str = "7,7,7,7,7";
-    const TWELVE: &str = "7,7,7,7,7,7,7,7,7,7,7,7";
-    [
-        task(
-            "held-out",
-            "Does it play positions of its own board that it was never shown?",
-            NIM,
-            ["1,3,5,7,9,11"; 2],
-            HeldOut,
-        ),
-        task("more-piles", "Does it play more piles than it has seen?", NIM, [FIVE, TWELVE], Uniform),
-        task(
-            "larger-piles",
-            "Does it play larger piles than it has seen?",
-            NIM,
-            [FIVE, "31,31,31,31,31"],
-            Uniform,
-        ),
-        task(
-            "more-and-larger",
-            "Does it play more piles that are also larger?",
-            NIM,
-            [FIVE, "31,31,31,31,31,31,31,31,31,31,31,31"],
-            Uniform,
-        ),
-        task(
-            "misere",
-            "Does it know where misère play needs another move than normal play?",
-            ("nim", Misere),
-            [FIVE, TWELVE],
-            Exceptions,
-        ),
-        task(
-            "kayles",
-            "Does it add up rows whose values are irregular?",
-            ("kayles", Normal),
-            ["12,12", "12,12,12,12"],
-            RandomPlay,
-        ),
-        task(
-            "moore",
-            "Does it learn a law that counts modulo 3?",
-            ("moore:2", Normal),
-            [FIVE, "7,7,7,7,7,7,7,7"],
-            Uniform,
-        ),
-        task(
-            "wythoff",
-            "Does it extend a law of the golden ratio?",
-            ("wythoff", Normal),
-            ["20,20", "40,40"],
-            Listed,
-        ),
-        task(
-            "chomp",
-            "Does it play a larger bar of a game with no known law?",
-            ("chomp", Misere),
-            ["5x6", "7x8"],
-            Listed,
-        ),
-        task(
-            "sprouts",
-            "Does it play more spots than it has seen?",
-            ("sprouts", Normal),
-            ["0*3", "0*5"],
-            RandomPlay,
-        ),
-    ]
-};
+pub const TASKS: [TaskSpec; 8] = [
+    TaskSpec {
+        name: "more-piles",
+        question: "Does it play more piles than it has seen?",
+        rules: "nim",
+        play: Play::Normal,
+        boards: [["5x15", "21x15"], ["4x14", "17x14"]],
+    },
+    TaskSpec {
+        name: "larger-piles",
+        question: "Does it play larger piles than it has seen?",
+        rules: "nim",
+        play: Play::Normal,
+        boards: [["5x15", "5x255"], ["4x15", "4x200"]],
+    },
+    TaskSpec {
+        name: "more-and-larger",
+        question: "Does it play more piles that are also larger?",
+        rules: "nim",
+        play: Play::Normal,
+        boards: [["5x15", "12x127"], ["4x15", "9x100"]],
+    },
+    TaskSpec {
+        name: "kayles",
+        question: "Does it add up rows whose values are irregular?",
+        rules: "kayles",
+        play: Play::Normal,
+        boards: [["2x16", "18x16"], ["2x14", "15x14"]],
+    },
+    TaskSpec {
+        name: "moore",
+        question: "Does it learn a law that counts modulo 3?",
+        rules: "moore:2",
+        play: Play::Normal,
+        boards: [["5x7", "41x7"], ["6x6", "32x6"]],
+    },
+    TaskSpec {
+        name: "wythoff",
+        question: "Does it extend a law of the golden ratio?",
+        rules: "wythoff",
+        play: Play::Normal,
+        boards: [["60,60", "5000,5000"], ["45,45", "2000,2000"]],
+    },
+    TaskSpec {
+        name: "chomp",
+        question: "Does it play a longer bar of a game with no known law?",
+        rules: "chomp",
+        play: Play::Misere,
+        boards: [["3x30", "3x240"], ["4x14", "4x70"]],
+    },
+    TaskSpec {
+        name: "sprouts",
+        question: "Does it add up lands that are larger than any that it has seen?",
+        rules: "sprouts",
+        play: Play::Normal,
+        boards: [["0*3+0*2", "0*5+0*5+0*5+0*5+0*5+0*5"], ["0*3", "0*4+0*4+0*4+0*4+0*5"]],
+    },
+];
 
 pub struct Task {
     pub spec: &'static TaskSpec,
@@ -147,8 +111,6 @@ pub struct Task {
     pub oracle: Oracle,
     /// Smallest first.
     pub positions: Vec<Position>,
-    /// Whether those are all that the task could ask.
-    pub is_exact: bool,
     /// The positions that whole games are played from.
     pub starts: Vec<Position>,
 }
@@ -157,76 +119,80 @@ impl TaskSpec {
     pub fn find(typed: &str) -> Result<&'static str> {
         text::choose(typed, &TASKS.each_ref().map(|task| (task.name, task.name)))
     }
+
+    fn game(&self, board: &str) -> Result<Game> {
+        Game::from_position(board, self.play, self.rules.parse()?)
+    }
+}
+
+/// What is left of a sum once its equal piles have cancelled in pairs.
+pub(super) fn unpaired(position: &Position) -> Vec<u64> {
+    let runs = position.piles().chunk_by(|one, other| one == other);
+    runs.filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
 }
 
 impl Task {
-    pub fn new(spec: &'static TaskSpec, size: Size) -> Result<Self> {
-        let [train, test] =
-            spec.boards.map(|board| Game::from_position(board, spec.play, spec.rules.parse()?));
+    pub fn new(spec: &'static TaskSpec, size: Size, is_development: bool) -> Result<Self> {
+        let [train, test] = spec.boards[usize::from(is_development)].map(|board| spec.game(board));
         let (train, test) = (train?, test?);
         let (oracle, positions, starts) = (Oracle::new(&test)?, Vec::new(), Vec::new());
-        let mut task = Self { spec, train, test, oracle, positions, is_exact: false, starts };
-        let mut positions = task.candidates(size.positions + 1)?;
-        task.is_exact = positions.len() <= size.positions;
-        positions.truncate(size.positions);
-        task.starts = positions.iter().take(size.games).cloned().collect();
+        let task = Self { spec, train, test, oracle, positions, starts };
+        let tuned_on = (!is_development).then(|| spec.game(spec.boards[1][1])).transpose()?;
+        let (mut positions, mut results) = (Vec::new(), HashSet::default());
+        for number in 0.. {
+            let drawn = task.draw(&mut Rng::stream(SEED, Purpose::Sampling, number))?;
+            let lost = Vec::from_iter(task.oracle.winning_moves(&drawn).iter().map(|&won| drawn.after(won)));
+            // No two positions share an answer, so each rests on lost positions of its own.
+            let is_fit = |left: &Position| task.is_far(left, tuned_on.as_ref()) && !results.contains(left);
+            if !lost.is_empty() && lost.iter().all(is_fit) {
+                results.extend(lost);
+                positions.push(drawn);
+            }
+            if positions.len() == size.positions {
+                break;
+            }
+        }
+        let starts = positions[..size.games].to_vec();
         positions.sort_by_cached_key(|position| (task.test.rules().size(position), position.clone()));
-        Ok(Self { positions, ..task })
+        Ok(Self { positions, starts, ..task })
     }
 
-    /// The first `count` of the won positions that training may not show.
-    fn candidates(&self, count: usize) -> Result<Vec<Position>> {
-        let (game, oracle, held_out) = (&self.test, &self.oracle, self.held_out());
-        let shuffled = |mut positions: Vec<Position>| {
-            positions.sort_by_cached_key(fingerprint);
-            Box::new(positions.into_iter()) as Box<dyn Iterator<Item = Position>>
-        };
-        let source = match self.spec.source {
-            Source::Uniform => PositionSource::draws(game, oracle, 0, SEED),
-            _ => PositionSource::new(game, oracle, 0, Some((Sampling::RandomPlay, SEED)), |_, rng| {
-                after_random_play(game, rng)
-            }),
-        };
-        let drawn = match self.spec.source {
-            Source::HeldOut | Source::Listed => {
-                shuffled(game.index()?.ids().map(|id| game.built_index().position(id)).collect())
-            }
-            Source::Exceptions => {
-                let (piles, largest) = (game.piles().len(), game.piles()[0]);
-                let beside_ones = |ones| {
-                    (2..=largest).map(move |size| Position::new(&[vec![1; ones], vec![size]].concat()))
-                };
-                shuffled((0..piles).flat_map(beside_ones).collect())
-            }
-            Source::Uniform | Source::RandomPlay => {
-                Box::new((0..).filter_map(|number| source.position(number)))
-            }
-        };
-        let (is_shown, mut seen) = (self.train.reach(), HashSet::default());
-        // Where a winning move leads onto the training board, a table of that board would find it.
-        let is_new = |at: &Position| match held_out {
-            Some(held_out) => held_out.contains(at),
-            None => !is_shown(at) && !oracle.winning_moves(at).iter().any(|&won| is_shown(&at.after(won))),
-        };
-        Ok(drawn
-            .filter(|at| !game.is_over(at) && oracle.mover_wins(at) && is_new(at) && seen.insert(at.clone()))
-            .take(count)
-            .collect())
+    /// Each pile gets a size of its own. A land of Sprouts gets a few random moves.
+    fn draw(&self, rng: &mut Rng) -> Result<Position> {
+        let (game, start) = (&self.test, self.test.start());
+        if game.rules().piles_are_sizes() {
+            return Ok(Position::new(&Vec::from_iter(start.piles().iter().map(|&pile| rng.up_to(pile)))));
+        }
+        (0..4 * start.piles().len()).try_fold(start, |at, _| Ok(at.after(Random.choose(game, &at, rng)?)))
     }
 
-    /// `base` with the board, the budget and the held-out positions that every learner gets.
+    /// Whether a lost position lies well beyond training, even with its pairs cancelled, and beyond any tuning.
+    fn is_far(&self, lost: &Position, tuned_on: Option<&Game>) -> bool {
+        let (rules, trained) = (self.test.rules(), self.train.start());
+        let is_below = |board: &Game| {
+            let (piles, board) = (lost.piles(), board.start());
+            rules.piles_are_sizes()
+                && piles.len() <= board.piles().len()
+                && piles.iter().zip(board.piles()).all(|(pile, bound)| pile <= bound)
+        };
+        let rest = match rules.heaps() {
+            Some(_) => Position::new(&unpaired(lost)),
+            None => lost.clone(),
+        };
+        rules.size(lost) > 3 * rules.size(&trained) / 2
+            && (rest.piles().len() > trained.piles().len() + 2
+                || rules.size(&rest) > 2 * rules.size(&trained))
+            && !tuned_on.is_some_and(is_below)
+    }
+
+    /// `base` with the board and the budget that every learner gets.
     pub fn training(&self, base: &Config, seed: u64) -> Config {
         let mut config = Config { seed, game: self.train.clone(), ..base.clone() };
         let (training, measure) = (&mut config.training, &mut config.measure);
-        (training.episodes, training.held_out_seed) = (Some(EPISODES), Some(SEED));
-        training.held_out = if self.spec.source == Source::HeldOut { HELD_OUT } else { 0.0 };
+        (training.episodes, training.held_out) = (Some(EPISODES), 0.0);
         (measure.every, measure.sample, measure.games, measure.thresholds) =
             (Some(EPISODES), 1, Some(1), Vec::new());
         config
-    }
-
-    pub fn held_out(&self) -> Option<HeldOut> {
-        HeldOut::new(&self.training(&Config::default(), 0))
     }
 
     pub fn source(&self) -> PositionSource<'_> {
@@ -236,40 +202,40 @@ impl Task {
     /// An illegal answer counts as wrong, and the first mistake is the smallest. Where the order of the piles matters,
     /// each position is asked in one random order.
     pub fn options(&self) -> EvalOptions {
-        let probes = self.positions.len().div_ceil(4);
         EvalOptions {
             mistakes: 1,
             on_illegal: OnIllegal::Wrong,
-            probes,
+            probes: self.positions.len().div_ceil(4),
             most_orders: 0,
+            blocks: BLOCKS,
             ..EvalOptions::default()
         }
     }
 
-    pub fn chance(&self) -> Result<f64> {
-        let (options, stop) = (self.options(), Stop::default());
-        let mut examiner = Examiner::new(&Random, &self.test, &options, &stop)?;
-        Ok(examiner.score(&self.source(), &options, &|_, _| ())?.accuracy)
+    /// Its part of the results, with no score yet.
+    pub fn column(&self) -> TaskResults {
+        let (rules, all) = (self.test.rules(), || self.positions.iter());
+        let wins = |at: &Position| self.oracle.winning_moves(at);
+        let chance = all().map(|at| wins(at).len() as f64 / rules.move_count(at) as f64).sum::<f64>();
+        let texts = all().chain(&self.starts).map(|position| rules.text(&rules.written(position)));
+        TaskResults {
+            name: self.spec.name.to_owned(),
+            question: self.spec.question.to_owned(),
+            trained_on: self.train.to_string(),
+            tested_on: self.test.shown_board(),
+            positions: self.positions.len() as u64,
+            lost_positions: Some(all().map(|at| wins(at).len() as u64).sum()),
+            checksum: Some(files::checksum(&text::join(texts, " "))),
+            games: self.starts.len() as u64,
+            chance: chance / self.positions.len() as f64,
+            ..TaskResults::default()
+        }
     }
 }
 
-/// Of every task's boards and positions, and of the budget.
-pub(crate) fn hash(tasks: &[Task], size: Size) -> String {
-    let of_task = |task: &Task| {
-        let rules = task.test.rules();
-        let texts =
-            task.positions.iter().chain(&task.starts).map(|position| rules.text(&rules.written(position)));
-        format!(
-            "{} {} {} {}",
-            task.spec.name,
-            task.train.settings(),
-            task.test.settings(),
-            text::join(texts, " ")
-        )
-    };
-    files::checksum(&format!(
-        "{ID} {EPISODES} {:?} {}",
-        size.seeds,
-        text::join(tasks.iter().map(of_task), "\n")
-    ))
+/// Of all that decides the positions and the budget.
+pub(crate) fn hash(size: Size, is_development: bool) -> String {
+    let of_task = |task: &TaskSpec| format!("{} {} {:?}", task.name, task.rules, task.boards);
+    let (Size { positions, games, .. }, tasks) = (size, text::join(TASKS.iter().map(of_task), "\n"));
+    files::checksum(&format!("{ID} {EPISODES} {SEED} {positions} {games} {is_development} {tasks}"))
 }

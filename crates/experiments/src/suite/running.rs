@@ -1,9 +1,11 @@
 //! Doing the suite's jobs.
 
 use std::sync::PoisonError;
+use std::time::Instant;
 
-use super::entrants::{EntrantKind, Player, Readied};
+use super::entrants::{EntrantKind, Player, Readied, Used};
 use super::plan::{SuiteJob, SuitePlan, SuiteRecord};
+use super::protocol::Task;
 use crate::jobs::execute::{self, JobBatch};
 use crate::jobs::store::Plan;
 use crate::jobs::store::{Jobs, Store};
@@ -13,12 +15,16 @@ use arena::own_games::carried_through;
 use arena::score::accuracy::EvalOptions;
 use arena::score::examiner::Examiner;
 use games::agent::Agent;
+use games::clock::Stopwatch;
 use games::error::Result;
 use games::parallel::Stop;
+use games::rng::Rng;
 use games::text;
 
 /// How many of a finished task's questions are asked again, before a call goes on from it.
 const SPOT_CHECKS: usize = 5;
+/// On how many positions one of our agents is timed.
+const TIMED: usize = 20;
 
 impl SuitePlan {
     pub fn execute(&self, store: &Store, batch: &JobBatch) -> Result<()> {
@@ -49,7 +55,7 @@ impl SuitePlan {
     /// How many answers in a finished job of an outside model were not asked for in this call.
     pub fn reused(&self, job: SuiteJob) -> u64 {
         let counted = self.reused.lock().unwrap_or_else(PoisonError::into_inner).get(&self.id(job)).copied();
-        let all = self.tasks[job.task].positions.len() as u64;
+        let all = self.columns[job.task].positions;
         if self.spec.entries[job.entry].is_outside { counted.unwrap_or(all) } else { 0 }
     }
 
@@ -62,9 +68,10 @@ impl SuitePlan {
         let still_holds = |job: SuiteJob, record: &SuiteRecord| {
             let task = &self.tasks[job.task];
             if self.spec.entries[job.entry].entrant.kind != EntrantKind::Fixed {
-                return Ok(self.work(job, store, stop)? == *record);
+                let seconds_per_answer = record.seconds_per_answer;
+                return Ok(SuiteRecord { seconds_per_answer, ..self.work(job, store, stop)? } == *record);
             }
-            let Ok(agent) = self.ready(job, store, stop)? else { return Ok(false) };
+            let Ok((agent, _)) = self.ready(job, store, stop)? else { return Ok(false) };
             let options = self.options(job);
             self.count_reused(job, task.positions.len().saturating_sub(SPOT_CHECKS) as u64);
             let mut examiner = Examiner::new(&*agent, &task.test, &options, stop)?;
@@ -86,7 +93,7 @@ impl SuitePlan {
         for &job in jobs.iter().filter(|&&job| store.load(self, job).is_none()) {
             let (task, options) = (&self.tasks[job.task], self.options_with_log(job, store));
             if options.log.as_ref().is_some_and(|(path, _)| path.exists())
-                && let Ok(agent) = self.ready(job, store, stop)?
+                && let Ok((agent, _)) = self.ready(job, store, stop)?
                 && !Examiner::new(&*agent, &task.test, &options, stop)?
                     .confirms_log(&task.source(), &options)?
             {
@@ -119,13 +126,25 @@ impl SuitePlan {
 
     fn work(&self, job: SuiteJob, store: &Store, stop: &Stop) -> Result<SuiteRecord> {
         let (entry, task, id) = (&self.spec.entries[job.entry], &self.tasks[job.task], self.id(job));
-        let mut agent = match self.ready(job, store, stop)? {
-            Ok(agent) => agent,
+        let (mut agent, used) = match self.ready(job, store, stop)? {
+            Ok(readied) => readied,
             Err(reason) => return Ok(SuiteRecord { id, skipped: Some(reason), ..SuiteRecord::default() }),
         };
         let (options, source) = (self.options_with_log(job, store), task.source());
         let mut examiner = Examiner::new(&*agent, &task.test, &options, stop)?;
+        let (wall, cpu) = (Instant::now(), Stopwatch::of_process());
         let scored = examiner.score(&source, &options, &|_, _| ())?;
+        let seconds_per_answer = match agent.respondent() {
+            Some(_) => {
+                let passes = 1 + u64::from(scored.sorted_accuracy.is_some());
+                let asked =
+                    passes * scored.positions + scored.order_check.as_ref().map_or(0, |check| check.orders);
+                let (fresh, spent) =
+                    (asked.saturating_sub(examiner.reused()), wall.elapsed().max(cpu.elapsed()));
+                (fresh > 0).then(|| spent.as_secs_f64() / fresh as f64)
+            }
+            None => Some(seconds_per_answer(&*agent, task, entry.is_outside)?),
+        };
         let spot_checks = options.log.as_ref().map(|_| examiner.spot_check(&source, &options, SPOT_CHECKS));
         self.count_reused(job, examiner.reused());
         drop(examiner);
@@ -141,6 +160,8 @@ impl SuitePlan {
             skipped: None,
             accuracy: scored.accuracy,
             sorted_accuracy: scored.sorted_accuracy,
+            blocks: scored.strata.iter().flatten().map(|block| block.accuracy).collect(),
+            seconds_per_answer,
             illegal: scored.illegal,
             smallest_mistake: scored.mistakes.first().and_then(|first| {
                 Some((
@@ -149,8 +170,19 @@ impl SuitePlan {
                 ))
             }),
             games_won,
-            overlaps: entry.overlaps(task),
+            overlaps: entry.overlaps(task, &used),
+            used: Used { boards: Vec::new(), ..used },
             spot_checks: spot_checks.transpose()?.unwrap_or_default(),
         })
     }
+}
+
+/// Scoring shares the threads with other jobs, so a few positions are timed apart, with nothing kept from before.
+fn seconds_per_answer(agent: &dyn Agent, task: &Task, runs_alone: bool) -> Result<f64> {
+    let (mut agent, mut rng) = (dyn_clone::clone_box(agent), Rng::new(0));
+    let clock = if runs_alone { Stopwatch::of_process() } else { Stopwatch::of_thread() };
+    for position in task.positions.iter().step_by(task.positions.len() / TIMED) {
+        agent.choose(&task.test, position, &mut rng)?;
+    }
+    Ok(clock.elapsed().as_secs_f64() / TIMED as f64)
 }

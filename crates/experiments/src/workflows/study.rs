@@ -11,11 +11,12 @@ use crate::jobs::store::{Jobs, Store};
 use crate::report;
 use crate::statistics::Estimate;
 use crate::study::analysis::StudyResults;
-use crate::study::named_agents::UNVERSIONED;
+use crate::study::named_agents::{NETWORK, UNVERSIONED};
 use crate::study::plan::{Starter, StudyPlan};
 use crate::study::power::Power;
 use crate::study::spec::{StudySpec, read_seeds};
 use agents::config::{Config, parse_grid_values};
+use agents::net::own_model::ValueModel;
 use arena::training::custom::CustomLearner;
 use games::Game;
 use games::error::{Error, Result, require};
@@ -94,13 +95,28 @@ impl Study {
         version: &str,
         start: impl Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync + 'static,
     ) -> Result<()> {
+        self.add(name, version, "", Starter::Learner(Arc::new(start)))
+    }
+
+    /// The same for a network of your own, which our trainer trains. Its variant starts from `Config::NETWORK_SETTINGS`.
+    pub fn add_network(
+        &mut self,
+        name: &str,
+        version: &str,
+        make: impl Fn(&Game, u64) -> Result<Box<dyn ValueModel>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.add(name, version, NETWORK, Starter::Network(Arc::new(make)))?;
+        self.spec.start_variant_from(name, &Config::NETWORK_SETTINGS)
+    }
+
+    fn add(&mut self, name: &str, version: &str, kind: &str, starter: Starter) -> Result<()> {
         let identity = if version.is_empty() {
             format!("{UNVERSIONED}{name}")
         } else {
             format!("version {version} of {name}")
         };
-        self.spec.add_custom_learner(name, &identity)?;
-        self.starters.insert(name.to_owned(), Starter(Arc::new(start)));
+        self.spec.add_custom_learner(name, &(identity + kind))?;
+        self.starters.insert(name.to_owned(), starter);
         Ok(())
     }
 

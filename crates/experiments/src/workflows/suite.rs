@@ -8,16 +8,18 @@ use crate::jobs::execute::{JobBatch, Shard};
 use crate::jobs::store::Plan;
 use crate::jobs::store::Store;
 use crate::report;
-use crate::study::plan::Starter;
+use crate::study::named_agents::RUN_BRAIN;
+use crate::suite::controls::CONTROLS;
 use crate::suite::entrants::{EntrantKind, Entry, Player};
 use crate::suite::plan::{SuitePlan, SuiteSpec};
 use crate::suite::results::{FORMAT_VERSION, SuiteResults};
+use agents::config::Config;
 use arena::brain::Brain;
 use arena::roster::{Recipe, file_in};
 use arena::training::custom::CustomLearner;
 use games::Game;
 use games::agent::Agent;
-use games::error::Result;
+use games::error::{Result, bad_input};
 use games::parallel::Stop;
 
 /// Scores agents and learners on the frozen tasks that `docs/suite.md` describes.
@@ -43,6 +45,8 @@ impl Suite {
         let spec = SuiteSpec {
             format_version: FORMAT_VERSION,
             quick: false,
+            development: false,
+            seeds: None,
             tasks,
             baselines: true,
             entries,
@@ -51,7 +55,7 @@ impl Suite {
         Self { spec, stop: Stop::default() }
     }
 
-    /// The size of about 600 questions and one seed.
+    /// The size of 200 positions a task and three seeds.
     pub fn quick() -> Self {
         let mut suite = Self::full();
         suite.spec.quick = true;
@@ -63,6 +67,24 @@ impl Suite {
         self.spec.tasks = tasks.to_vec();
     }
 
+    /// Whether to run the development split, whose other boards are for tuning.
+    pub fn set_development(&mut self, is_development: bool) {
+        self.spec.development = is_development;
+    }
+
+    /// Trains each learner on the seeds from 1 to `count`.
+    pub fn set_seeds(&mut self, count: u64) {
+        self.spec.seeds = Some(count);
+    }
+
+    /// States the `search`, the `hint` or the `training` of an outside model that has been entered, for its row.
+    pub fn declare(&mut self, row: &str, key: &str, words: &str) -> Result<()> {
+        let entry = self.spec.entries.iter_mut().find(|entry| entry.entrant.name == row && entry.is_outside);
+        let entry =
+            entry.ok_or_else(|| bad_input!("{row} is no outside model, so there is nothing to declare"))?;
+        entry.entrant.declare(key, words)
+    }
+
     /// Whether the shipped baselines stand beside the entrants. They do by default.
     pub fn set_baselines(&mut self, shown: bool) {
         self.spec.baselines = shown;
@@ -70,10 +92,11 @@ impl Suite {
 
     /// Enters the agent that `name` gives, as for `load_agent`. With a config in the place of a
     /// brain's path, that learner is trained for each task. The path of a `summary.json` adds the rows of that result,
-    /// under their own names.
+    /// under their own names, and `controls` runs the shipped controls again.
     pub fn enter(&mut self, row: &str, name: &str) -> Result<()> {
         match file_in(name).filter(|parts| parts.prefix.is_empty() && name.ends_with(".json")) {
             Some(parts) => self.spec.merged.push(SuiteResults::read(parts.path)?),
+            None if name == CONTROLS => self.spec.entries.extend(Entry::controls()),
             None => self.spec.entries.push(Entry::named(row, name)?),
         }
         Ok(())
@@ -118,9 +141,21 @@ impl Suite {
         start: impl Fn(&Game, u64) -> Result<Box<dyn CustomLearner>> + Send + Sync + 'static,
     ) {
         let kind = if is_supervised { EntrantKind::Supervised } else { EntrantKind::Rewards };
-        let entry =
-            Entry::new(row, kind, format!("{row} {version}"), Player::Custom(Starter(Arc::new(start))));
+        let entry = Entry::new(row, kind, format!("{row} {version}"), Player::Custom(Arc::new(start)));
         self.spec.entries.push(Entry { tasks: tasks.to_vec(), is_unversioned: version.is_empty(), ..entry });
+    }
+
+    /// The same for a config that our trainer trains for each task, such as one with a network of your own.
+    pub fn enter_config(
+        &mut self,
+        (row, version): (&str, &str),
+        tasks: &[String],
+        config: Config,
+    ) -> Result<()> {
+        let entry = Entry::configured(row, &format!("{row} {version} "), config, RUN_BRAIN.to_owned())?;
+        let is_unversioned = entry.is_outside && version.is_empty();
+        self.spec.entries.push(Entry { tasks: tasks.to_vec(), is_unversioned, ..entry });
+        Ok(())
     }
 
     /// A function for any thread that makes the work end soon, with `Error::Stopped`.
@@ -157,7 +192,7 @@ impl Suite {
 }
 
 pub fn report_suite(plan: &SuitePlan, store: &Store) -> Result<SuiteResults> {
-    let (results, outputs) = (SuiteResults::gather(plan, store)?, store.report());
+    let (results, outputs) = (SuiteResults::gather(plan, store), store.report());
     report::suite::write(&results, &outputs)?;
     outputs.commit()?;
     plan.end_call(store).map(|()| results)

@@ -121,7 +121,17 @@ impl Automaton {
         }
         let is_lost =
             |pair: &Option<_>| pair.is_some_and(|(state, full)| self.lost[state] && columns.may_end(full));
-        Self { columns, next, lost: pairs.iter().map(is_lost).collect() }.minimised()
+        Self { columns, next, lost: pairs.iter().map(is_lost).collect() }.minimised().with_live_states_first()
+    }
+
+    /// What is drawn and exported leaves out the others, and so has no gap in its numbers.
+    fn with_live_states_first(&self) -> Self {
+        let (live, mut order) = (self.live_states(), Vec::from_iter(0..self.lost.len()));
+        order.sort_by_key(|&state| !live[state]);
+        let number =
+            |to: &usize| order.iter().position(|state| state == to).expect("every state has a place");
+        let next = order.iter().map(|&state| self.next[state].iter().map(number).collect()).collect();
+        Self { columns: self.columns, next, lost: order.iter().map(|&state| self.lost[state]).collect() }
     }
 
     /// In the text format of the prover Walnut, for its folder `Automata Library`. It accepts the lost positions.

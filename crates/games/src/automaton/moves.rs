@@ -122,6 +122,9 @@ struct Guess {
     state: usize,
 }
 
+/// Guesses, each with the option's column that leads to it.
+type Steps = Rc<[(u32, usize)]>;
+
 /// The nondeterministic automaton. Its states are guesses, which are numbered as they are met.
 pub struct Options<'a> {
     law: &'a Automaton,
@@ -131,7 +134,7 @@ pub struct Options<'a> {
     digits: Vec<Vec<usize>>,
     guesses: Vec<Guess>,
     numbers: HashMap<Guess, u32>,
-    steps: HashMap<(u32, usize), Rc<[(u32, usize)]>>,
+    steps: HashMap<(u32, usize), Steps>,
 }
 
 impl<'a> Options<'a> {
@@ -174,7 +177,7 @@ impl<'a> Options<'a> {
     }
 
     /// The guesses that follow one when the position has this column, each with the option's column.
-    pub fn step(&mut self, guess: u32, column: usize) -> Rc<[(u32, usize)]> {
+    pub fn step(&mut self, guess: u32, column: usize) -> Steps {
         if let Some(known) = self.steps.get(&(guess, column)) {
             return Rc::clone(known);
         }

@@ -15,15 +15,30 @@ pub const LOG_ROW: AddedKeys =
     AddedKeys(&[("position", r#""""#), ("random", "false"), ("finished", "false")]);
 pub const STUDY_RUN: AddedKeys =
     AddedKeys(&[("custom", "false"), ("evaluation", "{}"), ("samples", "{}"), ("costs/builds", "[]")]);
-pub const SUITE_JOB: AddedKeys = AddedKeys(&[("spot_checks", "[]")]);
-pub const SUITE_RESULTS: AddedKeys = AddedKeys(&[("reused", "0"), ("tasks/*/scores/*/reused", "0")]);
+pub const SUITE_JOB: AddedKeys =
+    AddedKeys(&[("spot_checks", "[]"), ("blocks", "[]"), ("used", r#"{"opponents": []}"#)]);
+pub const SUITE_PLAN: AddedKeys = AddedKeys(&[("development", "false"), ("entries/*/uses", "{}")]);
+pub const SUITE_RESULTS: AddedKeys = AddedKeys(&[
+    ("reused", "0"),
+    ("development", "false"),
+    ("comparisons", "[]"),
+    ("entrants/*/uses", "{}"),
+    ("tasks/*/scores/*/reused", "0"),
+    ("tasks/*/scores/*/blocks", "[]"),
+    ("tasks/*/scores/*/opponents", "[]"),
+]);
 
 impl AddedKeys {
     pub fn read<T: DeserializeOwned>(&self, mut record: Value) -> serde_json::Result<T> {
-        for (path, value) in self.0 {
-            fill(&mut record, path, &serde_json::from_str(value)?);
-        }
+        self.add_to(&mut record)?;
         serde_json::from_value(record)
+    }
+
+    /// Adds the keys to a record that is part of another.
+    pub fn add_to(&self, record: &mut Value) -> serde_json::Result<()> {
+        self.0
+            .iter()
+            .try_for_each(|(path, value)| serde_json::from_str(value).map(|value| fill(record, path, &value)))
     }
 
     pub fn parse<T: DeserializeOwned>(&self, text: impl AsRef<[u8]>) -> serde_json::Result<T> {

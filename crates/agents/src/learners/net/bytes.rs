@@ -1,4 +1,29 @@
 //! A network's two safetensors entries: its weights, and what a resume needs besides.
+//!
+//! | tensor in `network.safetensors` (F32) | shape | holds |
+//! |---|---|---|
+//! | `piles` | `[largest pile, width]` | the vector of each size from 1; with the hint, of each binary digit from the lowest; with `digits`, of the digit 1 alone. With `ranks` it has a row for each size at each rank, and then for each column at each height. |
+//! | `pooled.bias`, `hidden`, `hidden.bias` | `[1, width]`, `[n × width, width]`, `[n, width]` | the MLP's `b1`, and then `W` and `b2` of each of its n = `net.depth` - 1 hidden layers in turn |
+//! | `value`, `value.bias` | `[1, width]`, `[1, 1]` | the value head |
+//! | `policy`, `policy.bias` | `[moves, width]`, `[moves, 1]` | a row for each move of each size from 1, in each size ordered as for a table. A network with no policy has neither. |
+//!
+//! Outside heap games, the moves and the policy's rows are in these orders.
+//!
+//! | game | moves | rows of the policy |
+//! |---|---|---|
+//! | Wythoff's | in the larger pile, in the smaller, and in both, each by rising remainder | for each size from 1, each remainder, and then each remainder as the larger of both piles |
+//! | Moore's Nim | by run of equal piles, largest first: most piles lowered first, and then by rising remainders | those of Nim, with each size's repeated K times, up to four: the j-th pile of a size that a move lowers uses the j-th set |
+//! | Chomp | row by row, and by rising column | a row for each square; with m the larger of its row y and its column x, it is m² + x if y ≥ x, and m² + m + 1 + y otherwise |
+//! | Notakto, and a program's own | by component, largest first, and then by what is left, in dictionary order | one for each option of each component; or for a game of whole positions, four for no pile, of which the first stands for leaving none, and four for each pile, for the first, second, third and later copies that a move leaves |
+//!
+//! In Notakto and a program's own rules, a pile's "size" is its place, from 1, among the different piles that the board
+//! reaches. Under a program's own rules, positions are ordered by the most moves that they can last, and then as for a
+//! table.
+//!
+//! `training.safetensors` holds Adam's moments, `adam.mean` and `adam.square`, flattened in the order of the table
+//! above. It also holds the replay buffer, oldest position first: `replay.position` (U32, numbered as for a table),
+//! `replay.value`, and `replay.policy`, in which the positions' move probabilities are concatenated. A run with no
+//! index has `replay.piles` (U32) in place of `replay.position`: each position's piles, largest first, and then a 0.
 
 use std::collections::VecDeque;
 use std::io;

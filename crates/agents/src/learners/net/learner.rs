@@ -60,7 +60,10 @@ impl Learner for NetLearner {
 
     fn untrained(config: &Config) -> Result<Self> {
         let mut rng = Rng::stream(config.seed, Purpose::Weights, 0);
-        let network = Network::untrained(&config.game, &config.net, &mut rng);
+        let network = match &config.own_network.0 {
+            Some(make) => Network::of_model(&config.game, &config.net, make(&config.game, config.seed)?),
+            None => Network::untrained(&config.game, &config.net, &mut rng),
+        };
         Ok(Self {
             moments: [0, 1].map(|_| vec![0.0; network.weights().len()]),
             network: Arc::new(network),
@@ -156,7 +159,7 @@ impl Learner for NetLearner {
 
     fn warning(&self, game: &Game) -> Option<String> {
         let (shape, seen) = (self.network.shape(), self.network.shape().largest_pile);
-        game.start().piles().iter().any(|&pile| !shape.knows(pile)).then(|| {
+        (self.network.own.is_none() && game.start().piles().iter().any(|&pile| !shape.knows(pile))).then(|| {
             if !game.rules().piles_are_sizes() {
                 return "its network has not seen some of these components, so its moves are legal but guesses".to_owned();
             }

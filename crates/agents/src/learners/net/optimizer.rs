@@ -57,11 +57,21 @@ impl Optimizer {
             let mut rng = Rng::stream(self.seed, Purpose::Descent, step);
             self.drawn.clear();
             self.drawn.extend((0..batch).map(|_| expired + rng.below(learner.replay.len() - expired)));
+            if let Some(own) = &network.own {
+                let drawn = self.drawn.iter().map(|&place| &learner.replay[place]);
+                let (positions, targets): (Vec<_>, Vec<_>) =
+                    drawn.map(|sample| (sample.position.clone(), sample.value)).unzip();
+                own.check().and_then(|()| own.model.update(&positions, &targets))?;
+                continue;
+            }
             helper_time += self.sum_gradient(&network, |place| &learner.replay[place], stop)?;
             self.step(&mut network, &mut moments, step, rate);
             if revive && !settling && step.is_multiple_of(STEPS_BETWEEN_REVIVALS) {
                 revive_idle_units(&mut network, &self.parts[0].activity, &mut rng);
             }
+        }
+        if network.own.is_some() {
+            network.renew();
         }
         (learner.network, learner.moments) = (Arc::new(network), moments);
         learner.progress.steps += steps;

@@ -1,5 +1,16 @@
-//! `table.bin` and `proofs.bin`, as `docs/architecture.md` describes them. Each length is checked before anything is
-//! allocated for it.
+//! A table's entries in a brain. Each length is checked before anything is allocated for it.
+//!
+//! `table.bin` is little-endian: a u64 count and that many f32 values, where negative zero is an entry that was never
+//! updated. Then come a u64 count and that many pairs of a u32 entry and its earlier f32 value, which let a run that
+//! ended in mid-round resume.
+//!
+//! `proofs.bin` is little-endian too: u64 words with a bit for each position that is proved, lowest bit first, and then
+//! as many for each that is proved lost. The u32 positions that an unfinished round has proved follow.
+//!
+//! Positions are all that the board reaches, each written with its largest pile first, in dictionary order. For `[2,2]`
+//! that gives `[]`, `[1]`, `[1,1]`, `[2]`, `[2,1]`, `[2,2]`. An `afterstate` table has each position's value to the
+//! player who just moved there. A `state-action` table has an entry for each move of each position. Moves on the
+//! largest pile come first, then those that take the most, then no split before the splits from the most uneven.
 
 use std::io::{self, Read, Write};
 

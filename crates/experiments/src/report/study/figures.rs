@@ -58,6 +58,13 @@ impl Picture for Drawing {
         }
     }
 
+    fn narrow_svg(&self) -> Result<String> {
+        match self {
+            Self::Lines(chart) => chart.narrow_svg(),
+            Self::Rows(chart) => chart.narrow_svg(),
+        }
+    }
+
     fn pdf(&self) -> Result<Vec<u8>> {
         match self {
             Self::Lines(chart) => chart.pdf(),

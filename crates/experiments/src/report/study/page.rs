@@ -84,14 +84,16 @@ fn table_of_contents(contents: &Contents) -> Markup {
 }
 
 fn plots(series: &Series) -> Result<Markup> {
-    let drawings = series.figures.iter().map(|figure| figure.chart.svg()).collect::<Result<Vec<_>>>()?;
     Ok(html! {
         h3 id=(series.name) { (series.title) }
         div.plots {
-            @for (figure, svg) in series.figures.iter().zip(&drawings) {
+            @for figure in &series.figures {
                 figure {
                     // plotters has escaped the text inside the SVG.
-                    div role="img" aria-label={ (series.title) ": " (figure.chart.subtitle()) } { (PreEscaped(svg)) }
+                    div role="img" aria-label={ (series.title) ": " (figure.chart.subtitle()) } {
+                        div.roomy { (PreEscaped(figure.chart.svg()?)) }
+                        div.narrow { p.files { (figure.chart.subtitle()) } (PreEscaped(figure.chart.narrow_svg()?)) }
+                    }
                     figcaption.files {
                         "figures/" (figure.name)
                         @for format in FORMATS { " " a href={ "figures/" (figure.name) "." (format) } { "." (format) } }
