@@ -14,10 +14,10 @@ GAMES = [
     ("subtract:1,3,4", "misere", 1, 120),
     ("moore:2", "normal", 4, 9),
     ("wythoff:2", "normal", 2, 300),
-    ("wythoff:3", "normal", 2, 400),
+    ("wythoff:3", "normal", 2, 300),
     ("chomp", "misere", 3, 40),
 ]
-# Above this, sizes go up by a tenth at a time.
+# Above this, sizes go up by a tenth at a time, and no run has a curve.
 EVERY_SIZE_UP_TO = 120
 
 
@@ -38,7 +38,7 @@ def row(rules: str, play: str, piles: int, largest: int) -> list[str]:
         if (law and law["proved"]) or size == largest:
             break
         size = min(largest, size + (1 if size < EVERY_SIZE_UP_TO else size // 10))
-    both = attempt(rules, play, [size] * piles, is_timed=True)
+    both = attempt(rules, play, [size] * piles, is_timed=size <= EVERY_SIZE_UP_TO)
     if (rules, play) == ("wythoff", "normal"):
         attempt(rules, play, [size] * 2, "--plot", FOLDER / "wythoff.svg", "--walnut", FOLDER / "wythoff.txt")
     if law is None:

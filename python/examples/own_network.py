@@ -9,7 +9,7 @@ from torch import nn
 import nim_arena
 
 
-class Product(nn.Module):
+class Product(nn.Module):  # type: ignore[misc, unused-ignore]
     """A vector for each pile size, whose cosines are multiplied over the piles. An empty place multiplies by 1."""
 
     def __init__(self, largest_pile: int = 255, width: int = 256) -> None:

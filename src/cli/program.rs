@@ -54,7 +54,7 @@ enum Command {
     Eval(EvalCommand),
     /// Find a won position that an agent throws away, or prove that there is none
     Verify(VerifyCommand),
-    /// Score agents and learners on ten frozen tasks of generalisation, beside the baselines
+    /// Score agents and learners on eight frozen tasks of generalisation, beside the baselines
     Suite(SuiteCommand),
     /// Show an agent's score for each move of a position
     Analyze(AnalyzeCommand),

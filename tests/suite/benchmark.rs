@@ -156,7 +156,7 @@ fn shards_and_other_peoples_results_merge_but_only_of_the_same_positions() {
     assert_eq!(tasks(&merged)[0]["scores"]["q:run"], more_piles["scores"]["q:run"]);
     assert_eq!(sheet(&desk, "merged/scores.csv")[0]["entrant"], "'=dice");
     desk.refuse("suite random whole/summary.json --out other", &["positions differ"]);
-    desk.refuse("suite random --task chump", &["chomp"]);
+    desk.refuse("suite random --task cramp", &["cram"]);
     desk.refuse("suite random --out run", &["other work"]);
 }
 

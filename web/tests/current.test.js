@@ -28,7 +28,7 @@ test("a study's cell leads to its runs, and each to its charts, its brain, a bat
   return visit("studies", async ({ page, field, press, see, go, picture }) => {
     await field("Cell").selectOption("minimax.depth=4");
     const run = page.getByRole("group", { name: "Seed 2" });
-    const name = /studies\/default\/brains\/minimax-depth-4-seed-2-\w+\.zip/;
+    const name = /studies\/default(: |\/brains\/)minimax-depth-4(, seed |-seed-)2/;
     await picture("study-runs");
     assert.equal(String((await downloaded(page, run.getByRole("link"))).subarray(0, 2)), "PK");
     for (const [action, words] of [

@@ -93,13 +93,13 @@ for (const [name, device] of DEVICES)
       await see("An unfinished study: 3 of 4 runs");
       assert.ok(!existsSync(inside(`${study}/report.html`)));
       await press("Write the report");
-      await page.frameLocator("iframe").locator("svg").first().waitFor();
+      await page.frameLocator("iframe").locator("svg:visible").first().waitFor();
       renameSync(`${record}.aside`, record);
       await page.reload();
       await see("out of date: it covers 3 of 4 runs");
       await press("Write the report again");
       await page.getByText("out of date").waitFor({ state: "detached" });
-      await page.frameLocator("iframe").locator("svg").first().waitFor();
+      await page.frameLocator("iframe").locator("svg:visible").first().waitFor();
       const [download] = await Promise.all([
         page.waitForEvent("download"),
         page.getByRole("link", { name: "summary.csv" }).click(),

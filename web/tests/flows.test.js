@@ -25,7 +25,7 @@ test("a run trains, and its copied settings repeat it on the command line", () =
     await page.getByText("Q-learning", { exact: true }).click();
     await page.getByTitle("q.learning_rate").fill("7");
     await press("Start training");
-    await see("q.learning_rate is `7`, but must be");
+    await see("“Learning rate” is `7`, but must be");
     await page.getByTitle("q.learning_rate").fill("0.25");
     await press("Start training");
     await see("finished");
@@ -45,7 +45,7 @@ test("a run trains, and its copied settings repeat it on the command line", () =
 test("a network trains, shows its rule and battles without search", () =>
   visit("train", LAPTOP, async ({ page, field, press, see, picture }) => {
     await field("Preset").selectOption("net-small");
-    await field("piles").fill("3, 4, 5, 6");
+    await field("Piles").fill("3, 4, 5, 6");
     await field("episodes").fill("12000");
     await press("Start training");
     await see("finished");

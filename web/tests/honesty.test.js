@@ -88,8 +88,10 @@ test("a run shows its warnings, reads typed numbers, and its copied config follo
     await field("episodes").fill("10,000");
     await page.getByText("Measuring", { exact: true }).click();
     await field("thresholds").fill("0.9, 1");
+    await field("learner").selectOption("net");
     await page.getByText("Network", { exact: true }).click();
     await field("width").fill("17");
+    await field("learner").selectOption("table");
     await field("Name").fill("extended");
     await field("Name").press("Enter");
     await see("finished");
@@ -151,7 +153,9 @@ test("an uploaded Streamlit ZIP becomes the brains that import makes", () =>
     for (const agent of ["1", "2"]) {
       const made = `../imported${agent}.zip`;
       const { placed } = JSON.parse(arena.run("import", source, "--agent", agent, "--out", made, "--json"));
-      await see(`agent${agent}.zip. Of its table's entries, ${placed.toLocaleString("en")} were placed`);
+      await see(
+        `agent${agent}.zip. Its table has an entry for each move that it tried, of which ${placed.toLocaleString("en")} were placed`,
+      );
       const read = (name) => readFileSync(`${arena.folder}/${name}`);
       assert.ok(read(made).equals(read(`uploads/streamlit-app-agent${agent}.zip`)));
     }

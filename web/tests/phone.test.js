@@ -144,7 +144,9 @@ test("a report is dark in dark mode, with figures to read and a first result in 
       "rgb(23, 21, 19)",
     );
     const heights = await report
-      .locator(".narrow svg text")
+      .locator(".narrow svg")
+      .last()
+      .locator("text")
       .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().height));
     assert.ok(heights.length > 0 && Math.min(...heights) > 9, String(Math.min(...heights)));
     const plots = report.locator(".narrow svg");

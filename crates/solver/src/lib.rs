@@ -1,4 +1,4 @@
-//! Exact answers for every game, the checker of a monoid, and the `optimal` agent. They score the agents' work, and
+//! Exact answers for every game, the checkers of monoids and automata, and the `optimal` agent. They score the agents' work, and
 //! nothing that learns or searches can import them.
 
 pub mod automaton_proof;

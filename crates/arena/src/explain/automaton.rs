@@ -62,7 +62,9 @@ impl LearnedAutomaton {
     /// Such as "an automaton of 7 states over Fibonacci digits".
     #[doc(hidden)]
     pub fn noun(&self) -> String {
-        format!("an automaton of {} states over {} digits", self.states, self.law.columns.numeration.name())
+        let states =
+            if self.states == 1 { "one state".to_owned() } else { format!("{} states", self.states) };
+        format!("an automaton of {states} over {} digits", self.law.columns.numeration.name())
     }
 
     /// Such as "two piles of any size".

@@ -41,7 +41,7 @@ fn first_difference(one: &Automaton, other: &Automaton) -> Option<Vec<u64>> {
 const LAWS: [(&str, Play, &[u64]); 7] = [
     ("wythoff", Play::Normal, &[60, 60]),
     ("wythoff", Play::Misere, &[100, 100]),
-    ("wythoff:2", Play::Normal, &[110, 110]),
+    ("wythoff:2", Play::Normal, &[140, 140]),
     ("nim", Play::Misere, &[15, 15, 15]),
     ("moore:2", Play::Normal, &[7, 7, 7, 7]),
     ("subtract:1,3,4", Play::Misere, &[300]),

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{COLOURS, Drawn, FAINT_INK, HEADING, INK, Pen, Picture, shortened};
 
 /// About the mean width of a letter.
-const LETTER: f64 = 6.2;
+const LETTER: f64 = 6.7;
 const LONGEST_NAME: usize = 52;
 const CELL: (f64, f64) = (58.0, 24.0);
 const TOP: f64 = HEADING + 58.0;

@@ -283,7 +283,7 @@ fn figure(results: &SuiteResults) -> ShareGrid {
         title: format!("Accuracy in percent on {} ({})", results.suite, edition(results)),
         subtitle: sampling(results),
         columns: results.tasks.iter().map(|task| task.name.clone()).collect(),
-        notes: if is_current { USES.into_iter().zip([24, 9, 15, 16]).collect() } else { Vec::new() },
+        notes: if is_current { USES.into_iter().zip([25, 11, 17, 16]).collect() } else { Vec::new() },
         rows: levels(results).map(level).chain(results.entrants.iter().map(row)).collect(),
     }
 }

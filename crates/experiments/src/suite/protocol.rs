@@ -40,7 +40,6 @@ pub struct TaskSpec {
     pub name: &'static str,
     question: &'static str,
     rules: &'static str,
-    play: Play,
     /// The training board and the test board, and then those of the development split.
     boards: [[&'static str; 2]; 2],
 }
@@ -50,56 +49,48 @@ pub const TASKS: [TaskSpec; 8] = [
         name: "more-piles",
         question: "Does it play more piles than it has seen?",
         rules: "nim",
-        play: Play::Normal,
         boards: [["5x15", "21x15"], ["4x14", "17x14"]],
     },
     TaskSpec {
         name: "larger-piles",
         question: "Does it play larger piles than it has seen?",
         rules: "nim",
-        play: Play::Normal,
         boards: [["5x15", "5x255"], ["4x15", "4x200"]],
     },
     TaskSpec {
         name: "more-and-larger",
         question: "Does it play more piles that are also larger?",
         rules: "nim",
-        play: Play::Normal,
         boards: [["5x15", "12x127"], ["4x15", "9x100"]],
     },
     TaskSpec {
         name: "kayles",
         question: "Does it add up rows whose values are irregular?",
         rules: "kayles",
-        play: Play::Normal,
         boards: [["2x16", "18x16"], ["2x14", "15x14"]],
     },
     TaskSpec {
         name: "moore",
         question: "Does it learn a law that counts modulo 3?",
         rules: "moore:2",
-        play: Play::Normal,
         boards: [["5x7", "41x7"], ["6x6", "32x6"]],
     },
     TaskSpec {
         name: "wythoff",
         question: "Does it extend a law of the golden ratio?",
         rules: "wythoff",
-        play: Play::Normal,
         boards: [["60,60", "5000,5000"], ["45,45", "2000,2000"]],
     },
     TaskSpec {
-        name: "chomp",
-        question: "Does it play a longer bar of a game with no known law?",
-        rules: "chomp",
-        play: Play::Misere,
-        boards: [["3x30", "3x240"], ["4x14", "4x70"]],
+        name: "cram",
+        question: "Does it add up shapes that are larger than any that it has seen?",
+        rules: "cram",
+        boards: [["4x4", "5x5+5x5+5x5+5x5+5x5+5x5"], ["3x5", "4x6+4x6+4x6+4x6+4x6"]],
     },
     TaskSpec {
         name: "sprouts",
         question: "Does it add up lands that are larger than any that it has seen?",
         rules: "sprouts",
-        play: Play::Normal,
         boards: [["0*3+0*2", "0*5+0*5+0*5+0*5+0*5+0*5"], ["0*3", "0*4+0*4+0*4+0*4+0*5"]],
     },
 ];
@@ -121,7 +112,7 @@ impl TaskSpec {
     }
 
     fn game(&self, board: &str) -> Result<Game> {
-        Game::from_position(board, self.play, self.rules.parse()?)
+        Game::from_position(board, Play::Normal, self.rules.parse()?)
     }
 }
 
@@ -157,7 +148,7 @@ impl Task {
         Ok(Self { positions, starts, ..task })
     }
 
-    /// Each pile gets a size of its own. A land of Sprouts gets a few random moves.
+    /// Each pile gets a size of its own. In a game of texts, each component gets four random moves on average.
     fn draw(&self, rng: &mut Rng) -> Result<Position> {
         let (game, start) = (&self.test, self.test.start());
         if game.rules().piles_are_sizes() {
