@@ -38,6 +38,7 @@ def test_it_learns_any_game_from_rewards_with_the_same_result_on_any_threads(gam
     assert one.network.values == two.network.values and one.network.widths == {width}
 
 
+@pytest.mark.filterwarnings("error:.*no effect")
 def test_it_votes_beside_the_searches_and_is_a_variant_of_a_study(tmp_path):
     variants = {"alone": {}, "in the ensemble": {"ensemble": {"mcts": 0.4, "minimax": 0.3}}}
     config = {"seeds": 2, "base": {"game.piles": [2, 3, 4]}, "variants": variants}

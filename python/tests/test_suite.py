@@ -52,11 +52,13 @@ class Student(Taker):
 
 
 class Peeker(Taker):
-    """It trains against the solver, on the test board."""
+    """It trains against the solver, on a test board."""
+
+    tasks = ("more-piles", "larger-piles")
 
     def train(self, episodes):
         for _ in range(3):
-            NimEnv(Game("5x255", "normal"), "optimal").reset(seed=1)
+            NimEnv(Game("21x15", "normal"), "optimal").reset(seed=1)
         NimVectorEnv(4, Game([3, 4], "normal")).reset(seed=1)
 
     def save(self, folder):
@@ -73,7 +75,11 @@ def test_functions_and_learners_of_each_kind_share_one_table_that_says_what_each
     taker, peeker, student = (scores[name, "larger-piles"] for name in learners)
     assert [row["kind"] for row in (taker, peeker, student)] == ["rewards", "rewards", "supervised"]
     assert math.isnan(taker["episodes"]) and (peeker["episodes"], student["rows"]) == (7, math.comb(20, 5) - 1)
-    assert peeker["overlaps"] and not taker["overlaps"] and ("control: parity", "more-piles") in scores
+    assert (
+        scores["peeker", "more-piles"]["overlaps"]
+        and not peeker["overlaps"]
+        and ("control: parity", "more-piles") in scores
+    )
     tables = (tmp_path / "tables.md").read_text()
     assert "7 episodes against optimal, random" in tables and "| taker | not counted |" in tables
     assert (tmp_path / "models" / "taker-larger-piles-seed-2" / "episodes.txt").read_text() == "10000"

@@ -113,11 +113,7 @@ impl StudyPlan {
                         json!(fixed.map_or(version.clone(), |name| named_agents::FIXED.to_owned() + &name))
                     )
                 });
-                if spec
-                    .custom_learners
-                    .get(variant)
-                    .is_some_and(|version| !version.ends_with(named_agents::NETWORK))
-                {
+                if spec.has_own_trainer(variant) {
                     config = relevant_settings(&config);
                 }
                 if let Err(cause) = config.check_possible() {
@@ -281,10 +277,9 @@ impl StudyPlan {
     pub fn warnings(&self) -> Vec<String> {
         let variants = self.spec.variants.iter().flat_map(|(_, settings)| settings.keys());
         let varied = self.spec.grid.iter().map(|(key, _)| key).chain(variants).cloned();
-        let mut warnings = shared_warnings(
-            self.cells.iter().filter(|cell| !cell.is_custom).map(|cell| &cell.config),
-            varied,
-        );
+        let takes_settings = |cell: &&Cell| !self.spec.has_own_trainer(&cell.variant);
+        let mut warnings =
+            shared_warnings(self.cells.iter().filter(takes_settings).map(|cell| &cell.config), varied);
         let is_own_baseline = |&(number, cell): &(usize, &Cell)| {
             number != cell.baseline && cell.same_as == self.cells[cell.baseline].same_as
         };

@@ -180,6 +180,13 @@ impl StudySpec {
         Ok(())
     }
 
+    /// Whether the variant is a program's learner or a fixed agent, to which our learners' settings do not apply.
+    pub fn has_own_trainer(&self, variant: &str) -> bool {
+        self.custom_learners
+            .get(variant)
+            .is_some_and(|version| !version.ends_with(super::named_agents::NETWORK))
+    }
+
     /// Gives a variant each of these settings that it does not set itself.
     pub fn start_variant_from(&mut self, name: &str, settings: &[(&str, &str)]) -> Result<()> {
         for (_, own) in self.variants.iter_mut().filter(|(known, _)| known == name) {
