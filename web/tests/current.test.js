@@ -56,7 +56,7 @@ test("another sweep of the same size makes the report out of date, and a suite o
     await press("Write the report again");
     await page.getByText("out of date").waitFor({ state: "detached" });
     await field("Study or tournament").selectOption("suites/default");
-    await page.frameLocator("iframe").getByRole("cell", { name: "wythoff", exact: true }).waitFor();
+    await page.frameLocator("iframe").getByRole("cell", { name: "wythoff", exact: true }).first().waitFor();
     await picture("suite");
   });
 });
