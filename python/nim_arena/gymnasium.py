@@ -93,9 +93,10 @@ class _Games:
         piles = (options or {}).get("piles", (options or {}).get("position"))
         if generators:
             self._core.seed([int(generator.integers(2**63)) for generator in generators])
-        self._core.reset(None if piles is None else self._read_start(piles), bytes(chosen))
+        start = None if piles is None else self._read_start(piles)
+        self._core.reset(start, bytes(chosen))
         self._has_started = True
-        self._count_games(int(np.count_nonzero(chosen)), None if piles is None else self._read_start(piles))
+        self._count_games(int(np.count_nonzero(chosen)), start)
 
     def _count_games(self, games: int, start: list[int] | None = None) -> None:
         """Given starts may lie on a smaller board than the one that shapes the observations."""

@@ -200,6 +200,7 @@ fn a_stored_suite_of_either_protocol_is_reported_on_whole() {
         desk.copy_folder(&project(&format!("tests/fixtures/{fixture}")), "old");
         let stored: Value = serde_json::from_str(&desk.text("old/summary.json")).unwrap();
         let reported = desk.json("report old");
+        assert_eq!(desk.text("old/tables.tex").contains("tab:suite-uses"), fixture == "suite-v2");
         assert_eq!((&reported["suite"], &reported["missing"]), (&stored["suite"], &json!([])));
         for (key, value) in
             agents::config::flatten(&json!({ "0": stored["tasks"][0], "1": stored["tasks"][1] }))

@@ -184,7 +184,7 @@ fn further_tables(results: &SuiteResults) -> Vec<TextTable> {
             count(task.positions),
         ]
     };
-    let is_current = results.tasks.iter().all(|task| task.checksum.is_some());
+    let is_current = results.is_of_current_protocol();
     let over =
         if is_current { "the positions and the seeds" } else { "the positions and not over the seeds" };
     let mut tables = vec![
@@ -257,7 +257,7 @@ fn skips(results: &SuiteResults) -> impl Iterator<Item = (&Entrant, String)> {
 }
 
 fn figure(results: &SuiteResults) -> ShareGrid {
-    let is_current = results.tasks.iter().all(|task| task.checksum.is_some());
+    let is_current = results.is_of_current_protocol();
     let row = |entrant: &Entrant| {
         let score = |task: &TaskResults| {
             task.scores.get(&entrant.name).map(|score| (score.accuracy, accuracy(score)))
@@ -323,9 +323,9 @@ pub(crate) fn write(results: &SuiteResults, outputs: &Outputs) -> Result<()> {
         .map(TextTable::markdown)
         .chain(notes.iter().map(|note| escape_markdown(note) + "\n"));
     outputs.add("tables.md", || Ok(text::join(markdown, "\n")))?;
-    let latex =
-        [(&main, "tab:suite-accuracy"), (&further[0], "tab:suite-games"), (&further[1], "tab:suite-uses")]
-            .map(|(table, label)| latex_table::table(table, label));
+    let uses = results.is_of_current_protocol().then(|| (&further[1], "tab:suite-uses"));
+    let labelled = [(&main, "tab:suite-accuracy"), (&further[0], "tab:suite-games")].into_iter().chain(uses);
+    let latex = Vec::from_iter(labelled.map(|(table, label)| latex_table::table(table, label)));
     outputs.add("tables.tex", || Ok(format!("% Needs the booktabs package.\n{}", latex.join("\n"))))?;
     figure.save_all(outputs, "accuracy")?;
     let body = html! {

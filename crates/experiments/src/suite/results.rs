@@ -135,6 +135,11 @@ pub struct TaskScore {
 }
 
 impl SuiteResults {
+    /// Results of the first protocol have no floors, paired tests or record of what a row used.
+    pub(crate) fn is_of_current_protocol(&self) -> bool {
+        self.suite == super::protocol::ID
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let results: Self =
             added_keys::SUITE_RESULTS.parse(files::read_text(path, MAX_FILE_BYTES)?).map_err(|cause| {
